@@ -1,0 +1,71 @@
+"""The engine's errors. Each keeps its facts in ``args``, so that it survives pickling."""
+
+from typing import ClassVar
+
+
+class StreamHtmlError(Exception):
+    """The base of every error that is particular to this package."""
+
+
+class LimitExceeded(StreamHtmlError):
+    """A page or a query went past one of the :class:`~streamhtml.Limits`."""
+
+    #: The field of ``Limits`` that was exceeded.
+    name: ClassVar[str]
+    _problem: ClassVar[str]
+
+    def __str__(self) -> str:
+        if type(self) is LimitExceeded:
+            return super().__str__()
+        return (
+            f"{self._problem.format(self)}; to allow more, raise Limits({self.name}=...) "
+            f"or, in Scrapy, the STREAMHTML_{self.name.upper()} setting"
+        )
+
+
+class _SizeExceeded(LimitExceeded):
+    def __init__(self, size: int, limit: int) -> None:
+        super().__init__(size, limit)
+        #: What had been reached when the work was given up.
+        self.size = size
+        self.limit = limit
+
+
+class InputTooLarge(_SizeExceeded):
+    """A document that would be kept in memory is longer than ``max_input``."""
+
+    name = "max_input"
+    _problem = "the input has {0.size:,} bytes, and max_input is {0.limit:,}"
+
+
+class TokenTooLarge(_SizeExceeded):
+    """A tag, a comment or a value that must be held whole is longer than ``max_token``."""
+
+    name = "max_token"
+    _problem = "a tag, comment or value is longer than max_token, {0.limit:,} bytes"
+
+
+class TooDeep(_SizeExceeded):
+    """More than ``max_depth`` elements are open at once."""
+
+    name = "max_depth"
+    _problem = "elements are nested deeper than max_depth, {0.limit:,}"
+
+
+class TooManyNodes(_SizeExceeded):
+    """A tree would have more than ``max_nodes`` nodes."""
+
+    name = "max_nodes"
+    _problem = "the document has more nodes than max_nodes, {0.limit:,}"
+
+
+class BudgetExceeded(LimitExceeded):
+    """One parse or one query took longer than ``budget``."""
+
+    name = "budget"
+    _problem = "the time budget of {0.budget:g} s ran out with {0.parsed:,} bytes parsed"
+
+    def __init__(self, budget: float, parsed: int) -> None:
+        super().__init__(budget, parsed)
+        self.budget = budget
+        self.parsed = parsed

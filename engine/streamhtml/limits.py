@@ -1,0 +1,40 @@
+"""The one object that bounds the time and memory of every lane."""
+
+from dataclasses import dataclass
+
+#: Documents index their bytes and nodes with 32-bit integers.
+_LARGEST = 2**31 - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """How much a page may cost. Past a limit, a :class:`LimitExceeded` is raised.
+
+    ``max_input`` (bytes of UTF-8) and ``max_nodes`` bound a document that is kept in memory;
+    a stream may be endless. ``max_token`` bounds the bytes of a tag, a comment or a value
+    that must be held whole, and ``max_depth`` the elements that are open at once. ``budget``
+    is the seconds that one parse or one query may spend inside the engine, or ``None``.
+    """
+
+    max_input: int = 512 * 2**20
+    max_nodes: int = 20_000_000
+    max_token: int = 64 * 2**20
+    max_depth: int = 4_000_000
+    budget: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("max_input", "max_nodes", "max_token", "max_depth"):
+            value = getattr(self, name)
+            if isinstance(value, bool) or not isinstance(value, int):
+                raise TypeError(f"{name} must be a whole number, not {value!r}")
+            if not 1 <= value <= _LARGEST:
+                raise ValueError(f"{name} must be from 1 to {_LARGEST:,}, not {value!r}")
+        if self.budget is None:
+            return
+        if isinstance(self.budget, bool) or not isinstance(self.budget, int | float):
+            raise TypeError(f"budget must be a number of seconds or None, not {self.budget!r}")
+        if not self.budget > 0:
+            raise ValueError(f"budget must be more than 0 seconds, not {self.budget!r}")
+
+
+DEFAULT_LIMITS = Limits()

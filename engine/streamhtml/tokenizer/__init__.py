@@ -1,0 +1,1 @@
+"""The WHATWG tokenizer, and the decoding of the spans that it yields."""

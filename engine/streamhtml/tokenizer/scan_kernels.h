@@ -1,0 +1,62 @@
+/* The scans of scan.h, written once over the vector operations that its includer defines. */
+
+#define WIDTH ((ptrdiff_t)sizeof(VECTOR))
+#define IS(v, byte) EQUAL(v, SPLAT(byte))
+
+/* Returns the first item at which `test`, an expression of the vector `v` loaded at `p`, holds.
+ * `ahead` is how many bytes the test reads beyond that vector. */
+#define SCAN(test, ahead)                                                          \
+    for (; (end - p) * (ptrdiff_t)sizeof(*p) >= WIDTH + (ahead); p += WIDTH / sizeof(*p)) { \
+        VECTOR v = LOAD(p);                                                        \
+        uint64_t mask = MASK(test);                                                \
+        if (mask) return p + FIRST(mask) / sizeof(*p);                             \
+    }
+
+KERNEL(sh_bytes, find_byte)(sh_bytes p, sh_bytes end, uint8_t a) {
+    SCAN(IS(v, a), 0)
+    return NARROWER(find_byte)(p, end, a);
+}
+
+KERNEL(sh_bytes, find_any)(sh_bytes p, sh_bytes end, uint8_t a, uint8_t b, uint8_t c) {
+    SCAN(OR(OR(IS(v, a), IS(v, b)), IS(v, c)), 0)
+    return NARROWER(find_any)(p, end, a, b, c);
+}
+
+KERNEL(sh_bytes, find_delimiter)(sh_bytes p, sh_bytes end, uint8_t a, uint8_t b) {
+    SCAN(OR(OR(IS(v, a), IS(v, b)), AT_MOST(v, ' ')), 0)
+    return NARROWER(find_delimiter)(p, end, a, b);
+}
+
+KERNEL(sh_bytes, find_encoded)(sh_bytes p, sh_bytes end, uint8_t a) {
+    SCAN(OR(OR(IS(v, a), IS(v, '\r')), NUL_OR_HIGH(v)), 0)
+    return NARROWER(find_encoded)(p, end, a);
+}
+
+/* Minified scripts are full of "<", so the two bytes after it are compared in the same step. */
+KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
+    SCAN(AND(IS(v, '<'), OR(IS(LOAD(p + 1), '!'),
+                            AND(IS(LOAD(p + 1), '/'), IS(OR(LOAD(p + 2), SPLAT(0x20)), letter)))), 2)
+    return NARROWER(find_end_tag)(p, end, letter);
+}
+
+KERNEL(const uint32_t *, find_id)(const uint32_t *p, const uint32_t *end, uint32_t id) {
+    SCAN(EQUAL_ID(v, id), 0)
+    return NARROWER(find_id)(p, end, id);
+}
+
+#undef WIDTH
+#undef IS
+#undef SCAN
+#undef KERNEL
+#undef NARROWER
+#undef VECTOR
+#undef LOAD
+#undef SPLAT
+#undef EQUAL
+#undef EQUAL_ID
+#undef AT_MOST
+#undef NUL_OR_HIGH
+#undef OR
+#undef AND
+#undef MASK
+#undef FIRST

@@ -1,0 +1,43 @@
+"""Tokens as Python objects, fully decoded."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Doctype:
+    name: str | None
+    public_id: str | None
+    system_id: str | None
+    force_quirks: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StartTag:
+    name: str
+    attrs: dict[str, str]
+    self_closing: bool
+
+
+@dataclass(frozen=True, slots=True)
+class EndTag:
+    name: str
+    self_closing: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    data: str
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    data: str
+
+
+@dataclass(frozen=True, slots=True)
+class ProcessingInstruction:
+    target: str
+    data: str
+
+
+Token = Doctype | StartTag | EndTag | Text | Comment | ProcessingInstruction

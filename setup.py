@@ -1,0 +1,39 @@
+"""Compiles every Cython module. The rest of the package's metadata is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+ENGINE = Path("engine")
+PLUGIN = Path("scrapy_streamhtml")
+VECTOR_SCANS = ENGINE / "streamhtml" / "tokenizer"
+
+# Fused multiply-add would change the last digit of XPath's numbers.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off"]
+DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
+
+
+def extension(source: Path, root: Path) -> Extension:
+    return Extension(
+        ".".join(source.relative_to(root).with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[VECTOR_SCANS.as_posix()],
+        depends=[header.as_posix() for header in VECTOR_SCANS.glob("*.h")],
+        extra_compile_args=FLAGS,
+    )
+
+
+setup(
+    packages=find_packages(str(ENGINE)) + find_packages(include=[f"{PLUGIN}*"]),
+    ext_modules=cythonize(
+        [extension(source, ENGINE) for source in sorted(ENGINE.rglob("*.pyx"))]
+        + [extension(source, Path()) for source in sorted(PLUGIN.rglob("*.pyx"))],
+        build_dir="build/cython",
+        include_path=[str(ENGINE)],
+        compiler_directives=DIRECTIVES,
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
