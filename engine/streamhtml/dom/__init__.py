@@ -1,0 +1,1 @@
+"""The compact DOM: columns of nodes in document order."""

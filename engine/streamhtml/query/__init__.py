@@ -1,0 +1,1 @@
+"""XPath 1.0 over the compact DOM. CSS arrives here translated to XPath."""

@@ -1,0 +1,1 @@
+"""The rules that nest tokens into a tree."""

@@ -1,0 +1,102 @@
+"""Builds the compact DOM in lxml's shape."""
+
+cimport cython
+
+from streamhtml.dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena
+from streamhtml.dom.columns cimport Node
+from streamhtml.tokenizer.buffer cimport Buffer
+from streamhtml.tokenizer.machine cimport Machine, Token, data_offset, decoding_of
+from streamhtml.tokenizer.meter cimport Meter
+from streamhtml.tokenizer.names cimport NameId
+from streamhtml.tokenizer.spans cimport Span, find_byte, length_of, span_of
+from streamhtml.tokenizer.tags cimport COMMENT, DOCUMENT
+from streamhtml.tokenizer.text cimport FROM_STR
+from streamhtml.tree.lxml_input cimport (
+    append_without_nuls,
+    skip_byte_order_mark,
+    skip_python_spaces,
+    trailing_python_spaces,
+)
+from streamhtml.tree.lxml_nesting cimport LxmlNesting
+from streamhtml.tree.nesting cimport Listener, OpenElements
+
+from streamhtml.dom.arena import new_arena
+
+
+@cython.final
+cdef class Builder(Listener):
+    cdef Arena arena
+    cdef Meter meter
+    cdef Node current
+
+    def __cinit__(self, Arena arena not None, Meter meter not None):
+        self.arena = arena
+        self.meter = meter
+        self.current = arena.add(DOCUMENT, NO_NODE, 0, 0, 0, meter)
+
+    cdef int open(self, NameId name, const Token* tag) except -1 nogil:
+        if self.arena.root_element == NO_NODE:
+            self.arena.root_element = self.arena.count
+        if tag == NULL:
+            self.current = self.arena.add(name, self.current, 0, 0, 0, self.meter)
+        else:
+            self.current = self.arena.add(
+                name, self.current, data_offset(tag), length_of(tag.data), 0, self.meter
+            )
+        return 0
+
+    cdef int close(self, NameId name) except -1 nogil:
+        self.arena.nodes.end[self.current] = self.arena.count
+        self.current = self.arena.nodes.parent[self.current]
+        return 0
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        return self.arena.add_text(
+            self.current, token.source, token.offset, decoding_of(token.mode), self.meter
+        )
+
+    cdef int comment(self, const Token* token) except -1 nogil:
+        return self.arena.add(
+            COMMENT, self.current, data_offset(token), length_of(token.data), 0, self.meter
+        )
+
+    cdef int end_of_input(self) except -1 nogil:
+        self.arena.nodes.end[DOCUMENT_NODE] = self.arena.count
+        return 0
+
+
+cdef int prepare_source(Arena arena, bytes page, Py_ssize_t start, bint strip) except -1:
+    cdef object owner = page
+    cdef Span source = span_of(page)
+    cdef Buffer cleaned
+    cdef bint has_nuls
+    source.start += min(max(start, 0), len(page))
+    with nogil:
+        if strip:
+            source.start = skip_python_spaces(source)
+            source.end = trailing_python_spaces(source)
+        has_nuls = find_byte(source.start, source.end, 0) != source.end
+    if has_nuls:
+        owner = cleaned = Buffer()
+        append_without_nuls(cleaned, source)
+        source = cleaned.since(0)
+    source.start = skip_byte_order_mark(source)
+    return arena.set_source(owner, source)
+
+
+def build_lxml_tree(
+    bytes page not None, limits=None, *, Py_ssize_t start=0, from_str=False, strip=True
+):
+    """Parses the UTF-8 of `page[start:]`, to which the arena then refers."""
+    cdef Meter meter = Meter(limits)
+    meter.check_input(len(page) - start)
+    meter.enter()
+    cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    prepare_source(arena, page, start, strip)
+    cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
+    cdef Machine machine = Machine(LxmlNesting(Builder(arena, meter), stack), meter)
+    with nogil:
+        machine.finish(Span(arena.source, arena.source + arena.source_length))
+        meter.leave()
+    arena.trim()
+    return arena
