@@ -1,0 +1,45 @@
+"""Generates a product listing in chunks, without ever holding it whole."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import count
+
+from corpus.words import Words
+
+_OPENING = b"""<!DOCTYPE html>
+<html lang="en">
+<head><meta charset="utf-8"><title>All products</title></head>
+<body>
+<h1>All products</h1>
+<ul id="products">
+"""
+_ENDING = b"</ul>\n</body>\n</html>\n"
+
+
+def _row(words: Words, number: int) -> str:
+    return (
+        f'<li class="product" data-sku="{number}">'
+        f'<a class="name" href="/products/{number}">{words.product()}</a> '
+        f'<span class="price">{words.price()}</span>'
+        f'<img src="/media/{words.token()}.jpg" alt="">'
+        f'<p class="summary">{escape(words.phrase(6, 18))}</p></li>\n'
+    )
+
+
+def generate_feed(
+    rows: int | None = None, *, seed: int = 0, chunk_size: int = 65_536
+) -> Iterator[bytes]:
+    """UTF-8 chunks of a page with `rows` of ``li.product``, or with no end to them.
+
+    As on a network, a chunk may end inside a tag or a character.
+    """
+    words = Words(seed)
+    pending = bytearray(_OPENING)
+    for number in count() if rows is None else range(rows):
+        pending += _row(words, number).encode()
+        while len(pending) >= chunk_size:
+            yield bytes(pending[:chunk_size])
+            del pending[:chunk_size]
+    pending += _ENDING
+    for start in range(0, len(pending), chunk_size):
+        yield bytes(pending[start : start + chunk_size])
