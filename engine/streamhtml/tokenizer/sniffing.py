@@ -1,0 +1,79 @@
+"""Chooses the encoding of a stream as w3lib does for a whole page, from as little as it can."""
+
+import codecs
+
+from w3lib.encoding import html_body_declared_encoding, html_encoding, read_bom
+
+#: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?")
+#: How much plain text is kept to look for a declaration in.
+_LONGEST_HEAD = 64 * 1024
+#: How much is held back, from the first byte that is not plain, for a declaration or a guess.
+_WINDOW = 1024
+
+
+class Sniffer:
+    """Passes bytes on, less a byte order mark, as soon as it is known what they mean.
+
+    Plain bytes, which mean the same in every encoding that a page can declare, pass before the
+    choice is made. The choice depends on the bytes alone, never on how they were split.
+    """
+
+    def __init__(self, encoding: str | None) -> None:
+        #: None while all that has passed is plain.
+        self.encoding: str | None = None
+        self.mark = b""
+        self._given = encoding
+        self._past_mark = False
+        self._head = b""
+        self._held = b""
+
+    def feed(self, data: bytes, *, final: bool) -> bytes:
+        if self.encoding:
+            return data
+        data, self._held = self._held + data, b""
+        if not self._past_mark:
+            if not final and any(mark.startswith(data) and mark != data for mark in _MARKS):
+                self._held = data
+                return b""
+            self._past_mark = True
+            marked, mark = read_bom(data)
+            self.encoding, self.mark = marked or self._given, mark or b""
+            if self.encoding:
+                return data[len(self.mark) :]
+
+        plain = _plain_length(data)
+        self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
+        if plain < len(data):
+            self.encoding = self._choose(data[plain : plain + _WINDOW], final)
+        if self.encoding:
+            return data
+        self._held = data[plain:]
+        return data[:plain]
+
+    def _choose(self, window: bytes, final: bool) -> str | None:
+        sample = self._head + window
+        encoding = html_body_declared_encoding(sample[: sample.rfind(b">") + 1])
+        if encoding is None and len(window) == _WINDOW:
+            # UTF-8 that is cut inside a character would not be recognised.
+            _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
+            encoding = html_encoding(None, sample[:whole_characters])
+        elif encoding is None and final:
+            encoding = html_encoding(None, sample)
+        # That one turns a whole page into U+FFFD, and the start of this page has passed already.
+        return "utf-8" if encoding == "replacement" else encoding
+
+
+def _plain_length(data: bytes) -> int:
+    """How many bytes at the start are ASCII, other than the shifts and escapes of ISO-2022-JP."""
+    length = len(data)
+    for start in range(0, length, _LONGEST_HEAD):
+        try:
+            data[start : start + _LONGEST_HEAD].decode("ascii")
+        except UnicodeDecodeError as error:
+            length = start + error.start
+            break
+    for control in b"\x0e\x0f\x1b":
+        found = data.find(control, 0, length)
+        length = length if found < 0 else found
+    return length
