@@ -10,14 +10,37 @@ from streamhtml.errors import (
     TooManyNodes,
 )
 from streamhtml.limits import Limits
+from streamhtml.tokenizer.parse_errors import ParseError
+from streamhtml.tokenizer.positions import Position
+from streamhtml.tokenizer.tokens import (
+    Comment,
+    Doctype,
+    EndTag,
+    ProcessingInstruction,
+    StartTag,
+    Text,
+    TextMode,
+)
+from streamhtml.tokenizing import Tokenizer, tokenize
 
 __all__ = [
     "BudgetExceeded",
+    "Comment",
+    "Doctype",
+    "EndTag",
     "InputTooLarge",
     "LimitExceeded",
     "Limits",
+    "ParseError",
+    "Position",
+    "ProcessingInstruction",
+    "StartTag",
     "StreamHtmlError",
+    "Text",
+    "TextMode",
     "TokenTooLarge",
+    "Tokenizer",
     "TooDeep",
     "TooManyNodes",
+    "tokenize",
 ]

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from streamhtml import TextMode
 from streamhtml.tokenizer import tokens
-from streamhtml.tokenizer.machine import TextMode
-from streamhtml.tokenizer.reader import read_tokens
 from tests.support import shared
+from tests.support.tokens import Collector, ErrorCollector, read
 
 MODES = {
     "Data state": TextMode.DATA,
@@ -45,25 +45,53 @@ def as_html5lib(found):
     return output
 
 
-def ways_to_split(data):
-    yield [data]
+def ways_to_split(page):
+    yield [page]
+    # Only a str can hold a lone surrogate, and only in bytes is U+FEFF a byte order mark.
+    data = page if re.search("[\ud800-\udfff\ufeff]", page) else page.encode()
     yield [data[index : index + 1] for index in range(len(data))]
     for index in range(1, len(data)):
         yield [data[:index], data[index:]]
 
 
+def is_superseded(case):
+    return re.match(r"<\?([A-Za-z_]|\Z)", case["input"])
+
+
+def run(case, state, sink, chunks):
+    return read(
+        sink, chunks, mode=MODES[state], last_start_tag=case.get("lastStartTag"), encoding="utf-8"
+    )
+
+
 @pytest.mark.parametrize("path", shared.files("html5lib-tests/tokenizer/*.test"))
 def test_every_case_passes_whole_and_split_at_every_byte(path):
     for case in shared.tokenizer_cases(path):
-        expected = case["output"]
-        if re.match(r"<\?([A-Za-z_]|\Z)", case["input"]):
-            expected = SUPERSEDED[case["description"]]
+        expected = SUPERSEDED[case["description"]] if is_superseded(case) else case["output"]
         for state in case.get("initialStates", ["Data state"]):
-            for chunks in ways_to_split(case["input"].encode("utf-8", "surrogatepass")):
-                found = read_tokens(
-                    chunks,
-                    mode=MODES[state],
-                    last_start_tag=case.get("lastStartTag", "").encode(),
-                    from_str=True,
-                )
+            for chunks in ways_to_split(case["input"]):
+                found = run(case, state, Collector(), chunks).tokens
                 assert as_html5lib(found) == expected, (case["description"], state, chunks)
+
+
+def utf16_column(page, error):
+    """The suite counts a character outside the basic plane as two columns."""
+    line = re.split("\r\n?|\n", page)[error.line - 1]
+    return error.column + sum(character > "\uffff" for character in line[: error.column - 1])
+
+
+@pytest.mark.parametrize("path", shared.files("html5lib-tests/tokenizer/*.test"))
+def test_errors_have_the_suites_names_and_positions(path):
+    for case in shared.tokenizer_cases(path):
+        page = case["input"]
+        expected = [
+            (error["line"], error["col"], error["code"]) for error in case.get("errors", [])
+        ]
+        if is_superseded(case):
+            unfinished = [(1, len(page) + 1, "eof-in-processing-instruction")]
+            expected = [] if SUPERSEDED[case["description"]] else unfinished
+        for state in case.get("initialStates", ["Data state"]):
+            for chunks in ([page], list(page)):
+                errors = run(case, state, ErrorCollector(), chunks).errors
+                found = [(error.line, utf16_column(page, error), error.name) for error in errors]
+                assert found == expected, (page, state, chunks)

@@ -8,7 +8,8 @@ from streamhtml.tokenizer.spans cimport Bytes, Span
 from streamhtml.tokenizer.text cimport KEEP_NULS, REFERENCES
 
 # The states that yield text. A sink chooses one of the first five after each start tag.
-cpdef enum TextMode:
+# tokens.py has the same for Python, in the same order.
+cdef enum TextMode:
     DATA, RCDATA, RAWTEXT, SCRIPT_DATA, PLAINTEXT, CDATA_SECTION
 
 # Input that the standard consumes without a token.
@@ -16,6 +17,7 @@ cdef enum Skipped:
     EMPTY_END_TAG  # "</>"
     CDATA_MARKER  # "<![CDATA[" or "]]>"
     UNFINISHED_START_TAG, UNFINISHED_END_TAG, UNFINISHED_INSTRUCTION
+    UNFINISHED_SECTION  # empty: the input ended in CDATA, or in a script after "<!--"
 
 # Spans are undecoded, and valid only during the sink's call. Each byte of the input is in the
 # source of exactly one token.

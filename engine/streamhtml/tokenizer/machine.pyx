@@ -126,7 +126,12 @@ cdef class Machine:
 
     cdef int finish(self, Span last_chunk) except -1 nogil:
         read_chunk(self, last_chunk, True)
-        return 0 if self.meter.halted else self.sink.end_of_input()
+        if self.meter.halted:
+            return 0
+        if CDATA_SECTION <= self.state <= SCRIPT_DATA_DOUBLE_ESCAPED:
+            self.token.mode = CDATA_SECTION if self.state == CDATA_SECTION else SCRIPT_DATA
+            self.sink.skipped(take(self, self.start), UNFINISHED_SECTION)
+        return self.sink.end_of_input()
 
 
 cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:

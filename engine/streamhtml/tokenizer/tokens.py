@@ -1,6 +1,18 @@
 """Tokens as Python objects, fully decoded."""
 
 from dataclasses import dataclass
+from enum import Enum
+
+
+class TextMode(str, Enum):
+    """How text is read, which depends on the element that holds it."""
+
+    DATA = "data"
+    RCDATA = "rcdata"
+    RAWTEXT = "rawtext"
+    SCRIPT_DATA = "script"
+    PLAINTEXT = "plaintext"
+    CDATA_SECTION = "cdata"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,103 @@
+/* Compares each vector kernel with the portable loop, beside pages that fault when read.
+ * Prints the name of each kernel that passed. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "scan.h"
+
+enum { LONGEST = 200, ALIGNMENTS = 32, ID = 0x01020304 };
+
+/* Bytes that some scan stops at, and their neighbours in value. */
+static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"\x1f\x7f\x80\xff";
+static const char *const SEQUENCES[] = {"</s", "</S", "<!", "</t", "<s", "</"};
+static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
+
+#define PICK(array) (array)[rand() % (sizeof(array) / sizeof(*(array)))]
+
+#define COMPARE(kernel, scan, p, end, ...)                                               \
+    if (kernel##_##scan(p, end, __VA_ARGS__) != portable_##scan(p, end, __VA_ARGS__)) {  \
+        printf(#kernel "_" #scan " differs on %d items at %p\n", (int)(end - p), (void *)p); \
+        exit(1);                                                                         \
+    }
+
+#define DEFINE_CHECKS(kernel)                                                   \
+    static void kernel##_on_bytes(sh_bytes p, sh_bytes end) {                   \
+        COMPARE(kernel, find_byte, p, end, '<')                                 \
+        COMPARE(kernel, find_byte, p, end, 0xFF)                                \
+        COMPARE(kernel, find_any, p, end, '=', '>', 0)                          \
+        COMPARE(kernel, find_delimiter, p, end, '/', '>')                       \
+        COMPARE(kernel, find_encoded, p, end, '&')                              \
+        COMPARE(kernel, find_end_tag, p, end, 's')                              \
+    }                                                                           \
+    static void kernel##_on_ids(const uint32_t *p, const uint32_t *end) {       \
+        COMPARE(kernel, find_id, p, end, ID)                                    \
+    }
+
+#define CHECK(kernel) check(#kernel, kernel##_on_bytes, kernel##_on_ids)
+
+DEFINE_CHECKS(sh)
+#if defined(__x86_64__)
+DEFINE_CHECKS(sse2)
+DEFINE_CHECKS(avx2)
+#elif defined(__aarch64__)
+DEFINE_CHECKS(neon)
+#endif
+
+static uint8_t *page, *page_end;
+
+/* Each place is tried with something to find there. What lies outside [p, end) matches too. */
+static void check_bytes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, int length) {
+    memset(page, '<', page_end - page);
+    memset(p, 'x', length);
+    compare(p, p + length);
+    for (int place = length - 1; place >= 0; place--) {
+        const char *sequence = PICK(SEQUENCES);
+        int size = length - place < (int)strlen(sequence) ? length - place : (int)strlen(sequence);
+        p[place] = PICK(INTERESTING);
+        compare(p, p + length);
+        memcpy(p + place, sequence, size);
+        compare(p, p + length);
+        if (rand() % 8) memset(p + place, 'x', size);
+    }
+}
+
+static void check_ids(void (*compare)(const uint32_t *, const uint32_t *), uint32_t *p, int length) {
+    memset(p, 0, length * sizeof(*p));
+    compare(p, p + length);
+    for (int place = length - 1; place >= 0; place--) {
+        p[place] = PICK(IDS);
+        compare(p, p + length);
+    }
+}
+
+static void check(const char *name, void (*bytes)(sh_bytes, sh_bytes),
+                  void (*ids)(const uint32_t *, const uint32_t *)) {
+    for (int length = 0; length <= LONGEST; length++) {
+        check_bytes(bytes, page_end - length, length);
+        check_ids(ids, (uint32_t *)page_end - length, length);
+        for (int shift = 0; shift < ALIGNMENTS; shift++) {
+            check_bytes(bytes, page + shift, length);
+            if (shift < ALIGNMENTS / 4) check_ids(ids, (uint32_t *)page + shift, length);
+        }
+    }
+    puts(name);
+}
+
+int main(void) {
+    long size = sysconf(_SC_PAGESIZE);
+    uint8_t *pages = mmap(NULL, 3 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages + size, size, PROT_READ | PROT_WRITE)) return 2;
+    page = pages + size;
+    page_end = page + size;
+    CHECK(sh);
+#if defined(__x86_64__)
+    CHECK(sse2);
+    if (sh_has_wide()) CHECK(avx2);
+#elif defined(__aarch64__)
+    CHECK(neon);
+#endif
+    return 0;
+}
