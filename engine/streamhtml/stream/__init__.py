@@ -1,0 +1,1 @@
+"""Consumers of tokens that keep no tree."""
