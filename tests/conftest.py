@@ -1,0 +1,26 @@
+import ssl
+from contextlib import ExitStack
+
+import pytest
+
+from corpus.server import Site
+from tests.support.tls import key_and_certificate
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a corpus.server.Site on loopback for the rest of the test."""
+
+    def tls_context():
+        path = tmp_path / "site.pem"
+        path.write_bytes(key_and_certificate())
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(path)
+        return context
+
+    def start(routes, *, tls=False, **options):
+        site = Site(routes, tls=tls_context() if tls else None, **options)
+        return sites.enter_context(site.running())
+
+    with ExitStack() as sites:
+        yield start
