@@ -1,15 +1,19 @@
 """An HTML engine: one WHATWG tokenizer under a time budget and size limits."""
 
+from streamhtml.document import Document, Node
 from streamhtml.errors import (
     BudgetExceeded,
+    DocumentClosed,
     InputTooLarge,
     LimitExceeded,
+    NotInProfile,
     StreamHtmlError,
     TokenTooLarge,
     TooDeep,
     TooManyNodes,
 )
 from streamhtml.limits import Limits
+from streamhtml.parsing import Parser, parse, parse_fragment
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tokenizer.positions import Position
 from streamhtml.tokenizer.tokens import (
@@ -27,11 +31,16 @@ __all__ = [
     "BudgetExceeded",
     "Comment",
     "Doctype",
+    "Document",
+    "DocumentClosed",
     "EndTag",
     "InputTooLarge",
     "LimitExceeded",
     "Limits",
+    "Node",
+    "NotInProfile",
     "ParseError",
+    "Parser",
     "Position",
     "ProcessingInstruction",
     "StartTag",
@@ -42,5 +51,7 @@ __all__ = [
     "Tokenizer",
     "TooDeep",
     "TooManyNodes",
+    "parse",
+    "parse_fragment",
     "tokenize",
 ]

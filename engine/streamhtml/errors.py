@@ -69,3 +69,20 @@ class BudgetExceeded(LimitExceeded):
         super().__init__(budget, parsed)
         self.budget = budget
         self.parsed = parsed
+
+
+class DocumentClosed(StreamHtmlError, ValueError):
+    """A document, or one of its nodes, was used after ``close()``."""
+
+    def __str__(self) -> str:
+        return "the document is closed: read its nodes before close() or inside its with block"
+
+
+class NotInProfile(StreamHtmlError, ValueError):
+    """A document was asked for something that the profile it was parsed with does not keep."""
+
+    def __init__(self, wanted: str, profile: str, sufficient: str) -> None:
+        super().__init__(wanted, profile, sufficient)
+
+    def __str__(self) -> str:
+        return "the {1!r} profile keeps no {0}: parse with profile={2!r}".format(*self.args)

@@ -6,7 +6,7 @@ from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId, Names
 from streamhtml.tokenizer.spans cimport Bytes, Span, span_at
-from streamhtml.tokenizer.tags cimport FIRST_ELEMENT
+from streamhtml.tokenizer.tags cimport FIRST_ELEMENT, NO_NAME
 
 cdef enum:
     NO_NODE = -1
@@ -15,8 +15,16 @@ cdef enum:
 # A node's flags.
 cdef enum:
     DECODING_FLAGS = 0x1F  # of text and comments: the flags of tokenizer/text.pxd
+    NAMESPACE_FLAGS = 0x03  # of elements
     IN_EXTRA = 0x20  # the span lies in `extra` rather than in the source
     DROPPED = 0x40  # the node keeps its place in the columns, but is the root of its own tree
+    FOSTERED = 0x80  # only while the html5 tree is being built: see tree/html5/repacking.pyx
+
+# In the order of NAMESPACES and QUIRKS_MODES.
+cdef enum:
+    HTML, SVG, MATHML
+cdef enum:
+    NO_QUIRKS, LIMITED_QUIRKS, QUIRKS
 
 
 @cython.final
@@ -26,11 +34,15 @@ cdef class Arena:
     cdef Names names
     cdef object source_owner
     cdef Bytes source
+    cdef readonly Py_ssize_t source_start  # how many bytes of the page come before the source
     cdef readonly Py_ssize_t source_length
     cdef int decoding  # FROM_STR or nothing
     cdef Buffer extra  # text that is not one span of the source
+    cdef Buffer origins  # where in the source each part of `extra` came from
     cdef Buffer links  # live siblings, once a node has been dropped; otherwise None
-    cdef readonly Node root_element
+    cdef readonly Node root_element  # NO_NODE in a fragment
+    cdef readonly bint is_html5, scripting
+    cdef readonly int quirks
 
     cdef int set_source(self, object owner, Span source) except -1
     cdef int grow(self, Meter meter) except -1 nogil
@@ -38,6 +50,11 @@ cdef class Arena:
         self, Node parent, Span raw, int64_t offset, int decoding, Meter meter
     ) except -1 nogil
     cdef int append_to_text(self, Node node, Span raw, int decoding) except -1 nogil
+    cdef int note_origin(self, int64_t offset) except -1 nogil
+    cdef int point_to_extra(self, Node node, Py_ssize_t start, uint8_t flags) except -1 nogil
+    cdef int64_t source_offset(self, Node node, Bytes p) noexcept nogil
+    cdef Arena take_nodes(self)
+    cdef Node add_copy(self, Arena draft, Node node, Node parent, Meter meter) except -1 nogil
     cdef int trim(self) except -1
     cpdef Arena copy(self)
 
@@ -68,6 +85,19 @@ cdef class Arena:
 
     cdef inline bint is_element(self, Node node) noexcept nogil:
         return self.nodes.name[node] >= FIRST_ELEMENT
+
+    cdef inline int namespace_of(self, Node element) noexcept nogil:
+        return self.nodes.flags[element] & NAMESPACE_FLAGS
+
+    cdef inline NameId html_name(self, Node node) noexcept nogil:
+        """NO_NAME for anything but an HTML element."""
+        if self.is_element(node) and self.namespace_of(node) == HTML:
+            return self.nodes.name[node]
+        return NO_NAME
+
+    cdef inline bint reaches_end(self, Node node) noexcept nogil:
+        """Whether the input ends within a comment or a doctype."""
+        return self.span_of(node).end == self.source + self.source_length
 
     cdef inline bint is_dropped(self, Node node) noexcept nogil:
         return self.nodes.flags[node] & DROPPED

@@ -5,6 +5,22 @@ from libc.string cimport memcpy, memset
 
 from streamhtml.tokenizer.buffer cimport out_of_memory
 
+cdef extern from * nogil:
+    """
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+    static void prefer_huge_pages(void *block, size_t size) {
+    #ifdef MADV_HUGEPAGE
+        size_t skipped = -(size_t)block % 0x200000;
+        if (size > skipped + 0x800000)
+            madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
+    #endif
+    }
+    """
+    # For a block of many megabytes, page faults otherwise cost more than the parse.
+    void prefer_huge_pages(void* block, size_t size)
+
 cdef enum:
     FIRST_CAPACITY = 4096
     POOL_SIZE = 2
@@ -20,6 +36,7 @@ cdef int allocate(Columns* columns, Node capacity) except -1 nogil:
     cdef void* block = malloc(<size_t>capacity * BYTES_PER_NODE)
     if block == NULL:
         out_of_memory()
+    prefer_huge_pages(block, <size_t>capacity * BYTES_PER_NODE)
     columns.capacity = capacity
     columns.name = <NameId*>block
     columns.parent = <Node*>(columns.name + capacity)

@@ -8,6 +8,8 @@ cdef Span boolean_attribute(Span name) noexcept nogil
 cdef int append_string_value(Buffer out, Arena arena, Node node) except -1 nogil
 cdef str string_value(Arena arena, Node node, Buffer scratch)
 cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffer scratch)
+cdef Span instruction_target(Arena arena, Node instruction) noexcept nogil
+cdef object doctype_of(Arena arena, Node doctype)
 
 
 cdef inline Span lxml_value(const Attribute* attribute) noexcept nogil:
@@ -16,4 +18,4 @@ cdef inline Span lxml_value(const Attribute* attribute) noexcept nogil:
 
 
 cdef inline Span written_value(Arena arena, const Attribute* attribute) noexcept nogil:
-    return lxml_value(attribute)
+    return attribute.value if arena.is_html5 else lxml_value(attribute)

@@ -1,10 +1,13 @@
 """The text and the attributes of nodes."""
 
 from streamhtml.dom.arena cimport NO_NODE
+from streamhtml.dom.foreign_names cimport attribute_spelling
 from streamhtml.tokenizer.names cimport NameId
-from streamhtml.tokenizer.spans cimport equal_ignoring_case, span, span_of
+from streamhtml.tokenizer.spans cimport Bytes, equal_ignoring_case, is_space, span, span_of
 from streamhtml.tokenizer.tags cimport COMMENT, INSTRUCTION, JOINED_TEXT, TEXT
 from streamhtml.tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, decode, to_str
+
+from streamhtml.tokenizer.doctype import read_doctype
 
 cdef enum:
     BOOLEAN_COUNT = 13
@@ -77,7 +80,23 @@ cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffe
         attributes.read(arena.span_of(node), arena.decoding)
         for index in range(attributes.count):
             value = written_value(arena, attributes.at(index))
-            result[to_str(attributes.name(index))] = decode(
+            result[to_str(attribute_spelling(arena, node, attributes.name(index)))] = decode(
                 value, ATTRIBUTE_VALUE | arena.decoding, scratch
             )
     return result
+
+
+cdef Span instruction_target(Arena arena, Node instruction) noexcept nogil:
+    """The node's span is its data. In the source, the target lies between "<?" and that."""
+    cdef Bytes end = arena.span_of(instruction).start
+    while is_space(end[-1]):
+        end -= 1
+    cdef Bytes start = end
+    while start[-1] != c'?':
+        start -= 1
+    return span(start, end)
+
+
+cdef object doctype_of(Arena arena, Node doctype):
+    text = decode(arena.span_of(doctype), arena.decoding, Buffer())
+    return read_doctype(text, cut_short=arena.reaches_end(doctype))

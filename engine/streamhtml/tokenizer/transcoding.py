@@ -93,7 +93,7 @@ class Transcoder:
         if encoding is None or encoding == "utf-8":
             return data
         if self._decoder is None:
-            self._decoder = _decoder_for(encoding)
+            self._decoder = decoder_for(encoding)
         return self._decoder.decode(data, final).encode()
 
 
@@ -112,7 +112,7 @@ def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
         size -= 1
 
 
-def _decoder_for(encoding: str) -> codecs.IncrementalDecoder:
+def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
     if encoding in ("utf-16-le", "utf-16-be", "replacement"):
         return codecs.getincrementaldecoder(encoding)("replace")
     return _Iso2022JpDecoder() if encoding == "iso2022_jp" else _LegacyDecoder(encoding)

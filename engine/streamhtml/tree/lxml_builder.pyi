@@ -1,5 +1,6 @@
 from streamhtml.dom.arena import Arena
 from streamhtml.limits import Limits
+from streamhtml.tokenizer.parse_errors import ParseError
 
 def build_lxml_tree(
     page: bytes,
@@ -8,4 +9,6 @@ def build_lxml_tree(
     start: int = 0,
     from_str: bool = False,
     strip: bool = True,
+    comments: bool = True,
+    errors: list[ParseError] | None = None,
 ) -> Arena: ...

@@ -5,7 +5,8 @@ cimport cython
 from streamhtml.dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena
 from streamhtml.dom.columns cimport Node
 from streamhtml.tokenizer.buffer cimport Buffer
-from streamhtml.tokenizer.machine cimport Machine, Token, data_offset, decoding_of
+from streamhtml.tokenizer.error_recorder cimport ErrorRecorder
+from streamhtml.tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId
 from streamhtml.tokenizer.spans cimport Span, find_byte, length_of, span_of
@@ -28,8 +29,10 @@ cdef class Builder(Listener):
     cdef Arena arena
     cdef Meter meter
     cdef Node current
+    cdef bint keeps_comments
 
-    def __cinit__(self, Arena arena not None, Meter meter not None):
+    def __cinit__(self, Arena arena not None, Meter meter not None, bint keeps_comments):
+        self.keeps_comments = keeps_comments
         self.arena = arena
         self.meter = meter
         self.current = arena.add(DOCUMENT, NO_NODE, 0, 0, 0, meter)
@@ -56,6 +59,8 @@ cdef class Builder(Listener):
         )
 
     cdef int comment(self, const Token* token) except -1 nogil:
+        if not self.keeps_comments:
+            return 0
         return self.arena.add(
             COMMENT, self.current, data_offset(token), length_of(token.data), 0, self.meter
         )
@@ -76,16 +81,25 @@ cdef int prepare_source(Arena arena, bytes page, Py_ssize_t start, bint strip) e
             source.start = skip_python_spaces(source)
             source.end = trailing_python_spaces(source)
         has_nuls = find_byte(source.start, source.end, 0) != source.end
+    arena.source_start = source.start - span_of(page).start
     if has_nuls:
         owner = cleaned = Buffer()
         append_without_nuls(cleaned, source)
         source = cleaned.since(0)
+    arena.source_start += skip_byte_order_mark(source) - source.start
     source.start = skip_byte_order_mark(source)
     return arena.set_source(owner, source)
 
 
 def build_lxml_tree(
-    bytes page not None, limits=None, *, Py_ssize_t start=0, from_str=False, strip=True
+    bytes page not None,
+    limits=None,
+    *,
+    Py_ssize_t start=0,
+    from_str=False,
+    strip=True,
+    comments=True,
+    list errors=None,
 ):
     """Parses the UTF-8 of `page[start:]`, to which the arena then refers."""
     cdef Meter meter = Meter(limits)
@@ -94,7 +108,8 @@ def build_lxml_tree(
     cdef Arena arena = new_arena(FROM_STR if from_str else 0)
     prepare_source(arena, page, start, strip)
     cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
-    cdef Machine machine = Machine(LxmlNesting(Builder(arena, meter), stack), meter)
+    cdef Sink sink = LxmlNesting(Builder(arena, meter, comments), stack)
+    cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
     with nogil:
         machine.finish(Span(arena.source, arena.source + arena.source_length))
         meter.leave()

@@ -1,0 +1,1 @@
+"""The WHATWG tree builder: the tree that a browser makes."""

@@ -1,0 +1,16 @@
+from streamhtml.dom.arena import Arena
+from streamhtml.limits import Limits
+from streamhtml.tokenizer.parse_errors import ParseError
+
+def build_html5_tree(
+    page: bytes,
+    limits: Limits | None = None,
+    *,
+    start: int = 0,
+    from_str: bool = False,
+    scripting: bool = False,
+    comments: bool = True,
+    errors: list[ParseError] | None = None,
+    context: str | None = None,
+    namespace: str = "html",
+) -> Arena: ...

@@ -1,0 +1,193 @@
+# https://html.spec.whatwg.org/multipage/parsing.html#the-stack-of-open-elements
+
+ctypedef int32_t Slot
+
+cdef enum:
+    NOT_OPEN = 0  # a slot that holds no element, and is in no scope
+    ROOT = 1
+
+cdef struct OpenElement:
+    Node node
+    NameId name  # NO_NAME for a foreign element, which no rule for HTML names matches
+    uint32_t key  # the name and whether it is foreign
+    Traits traits
+    # The next elements down and up with this key. At the ends of a run of holes, the elements
+    # on either side of the run.
+    Slot lower, higher
+    Slot html  # of the nearest HTML element from here down, or of the hole that it left
+    int32_t listing  # its entry among the active formatting elements, if it ever had one
+    # How many elements from here down have each trait.
+    int32_t specials, scope_bounds, shields
+
+
+@cython.final
+cdef class ElementStack:
+    """Pushing, popping, finding a name and every scope check are O(1), and so is removal.
+
+    An element that is removed from the middle leaves a hole, so that those above keep their slots.
+    Nothing with a trait lies above an element if the top has counted as many as that element has.
+    """
+
+    cdef Arena arena
+    cdef Meter meter
+    cdef Buffer elements, innermost
+    cdef OpenElement* top
+    cdef Slot height  # the top's slot
+    cdef int32_t holes
+
+    def __cinit__(self, Arena arena not None, Meter meter not None):
+        self.arena = arena
+        self.meter = meter
+        self.elements = Buffer()
+        self.innermost = Buffer()
+        self.top = <OpenElement*>extend_with_zeros(self.elements, sizeof(OpenElement))
+        extend_with_zeros(self.innermost, 2 * <int>KNOWN_NAMES * sizeof(Slot))
+
+    cdef inline OpenElement* at(self, Slot slot) noexcept nogil:
+        return <OpenElement*>self.elements.data + slot
+
+    cdef inline Slot* innermost_of(self, uint32_t key) noexcept nogil:
+        return <Slot*>self.innermost.data + key
+
+    cdef inline int check_depth(self) except -1 nogil:
+        return self.meter.refuse_depth() if self.height - self.holes >= self.meter.max_depth else 0
+
+    cdef inline int push(self, Node node, NameId name, Traits traits) except -1 nogil:
+        cdef bint is_foreign = traits & NAMESPACE_FLAGS != HTML
+        cdef uint32_t key = 2 * name + is_foreign
+        cdef Slot slot = self.height + 1
+        self.check_depth()
+        if name >= KNOWN_NAMES:
+            self.make_room(key)
+        cdef OpenElement* top = <OpenElement*>self.elements.extend(sizeof(OpenElement))
+        top.node = node
+        top.name = NO_NAME if is_foreign else name
+        top.key = key
+        top.traits = traits
+        top.lower = self.innermost_of(key)[0]
+        top.higher = NOT_OPEN
+        top.html = top[-1].html if is_foreign else slot
+        top.listing = UNLISTED
+        top.specials = top[-1].specials + (traits & SPECIAL != 0)
+        top.scope_bounds = top[-1].scope_bounds + (traits & BOUNDS_SCOPE != 0)
+        top.shields = top[-1].shields + (traits & SHIELDS_LIST_ITEM != 0)
+        self.at(top.lower).higher = self.innermost_of(key)[0] = self.height = slot
+        self.top = top
+        return 0
+
+    cdef int make_room(self, uint32_t key) except -1 nogil:
+        cdef Py_ssize_t missing = <Py_ssize_t>((key + 1) * sizeof(Slot)) - self.innermost.size
+        if missing > 0:
+            extend_with_zeros(self.innermost, missing)
+        return 0
+
+    cdef inline void pop(self) noexcept nogil:
+        cdef OpenElement* top = self.top
+        cdef Slot height = self.below(self.height)
+        self.arena.nodes.end[top.node] = self.arena.count
+        self.innermost_of(top.key)[0] = top.lower
+        self.at(top.lower).higher = NOT_OPEN
+        self.holes -= self.height - 1 - height
+        self.height = height
+        self.top = self.at(height)
+        self.elements.size = (height + 1) * sizeof(OpenElement)
+
+    cdef inline void pop_through(self, Slot slot) noexcept nogil:
+        while self.height >= slot:
+            self.pop()
+
+    cdef inline Slot below(self, Slot slot) noexcept nogil:
+        return self.at(slot - 1).lower if self.at(slot - 1).traits & HOLE else slot - 1
+
+    cdef inline Slot above(self, Slot slot) noexcept nogil:
+        return self.at(slot + 1).higher if self.at(slot + 1).traits & HOLE else slot + 1
+
+    cdef inline Slot find(self, NameId name, bint is_foreign=False) noexcept nogil:
+        """The innermost element of this name."""
+        cdef uint32_t key = 2 * name + is_foreign
+        if key * sizeof(Slot) >= <size_t>self.innermost.size:
+            return NOT_OPEN
+        return self.innermost_of(key)[0]
+
+    cdef inline bint holds(self, Slot slot, Node node) noexcept nogil:
+        return slot <= self.height and self.at(slot).node == node
+
+    cdef inline bint is_in_scope(self, Slot slot) noexcept nogil:
+        return self.at(slot).scope_bounds == self.top.scope_bounds
+
+    cdef inline bint has_special_above(self, Slot slot) noexcept nogil:
+        return self.at(slot).specials != self.top.specials
+
+    cdef inline Slot find_in_scope(self, NameId name) noexcept nogil:
+        cdef Slot slot = self.find(name)
+        return slot if self.is_in_scope(slot) else NOT_OPEN
+
+    cdef inline Slot find_in_table_scope(self, NameId name) noexcept nogil:
+        cdef Slot slot = self.find(name)
+        return slot if slot >= max(self.find(TAG_TABLE), self.find(TAG_TEMPLATE)) else NOT_OPEN
+
+    cdef Slot innermost_html(self) noexcept nogil:
+        """Shortens the path that it follows through holes, so that it is amortized O(log n)."""
+        cdef Slot* link = &self.top.html
+        cdef Slot hole, found = link[0]
+        while self.at(found).traits & HOLE:
+            found = self.at(found - 1).html
+        while link[0] != found:
+            hole = link[0]
+            link[0] = found
+            link = &self.at(hole - 1).html
+        return found
+
+    cdef void remove(self, Slot slot) noexcept nogil:
+        """The only special elements that are removed are the head and a form.
+
+        Each was the latest of its kind, so the counts of an element are corrected at most once.
+        """
+        cdef OpenElement* element = self.at(slot)
+        cdef Slot other
+        if slot == self.height:
+            self.pop()
+            return
+        if element.traits & SPECIAL:
+            for other in range(slot + 1, self.height + 1):
+                self.at(other).specials -= 1
+                self.at(other).shields -= 1
+        self.link(element.key, element.lower, element.higher)
+        cdef Slot below = self.below(slot)
+        cdef Slot above = self.above(slot)
+        element.node = NO_NODE
+        element.traits = HOLE
+        self.at(below + 1).higher = above
+        self.at(above - 1).lower = below
+        self.holes += 1
+
+    cdef inline void link(self, uint32_t key, Slot lower, Slot higher) noexcept nogil:
+        self.at(lower).higher = higher
+        if higher == NOT_OPEN:
+            self.innermost_of(key)[0] = lower
+        else:
+            self.at(higher).lower = lower
+
+    cdef Slot lift(self, Slot slot) noexcept nogil:
+        """Swaps a formatting element with the HTML element above it, and returns its new slot."""
+        cdef Slot above = self.above(slot)
+        cdef OpenElement lifted = self.at(slot)[0]
+        cdef OpenElement lowered = self.at(above)[0]
+        if lifted.key == lowered.key:
+            lifted.lower, lowered.lower = lowered.lower, lifted.lower
+            lifted.higher, lowered.higher = lowered.higher, lifted.higher
+        lifted.specials = lowered.specials
+        lifted.shields = lowered.shields
+        self.put(slot, lowered)
+        self.put(above, lifted)
+        return above
+
+    cdef inline void put(self, Slot slot, OpenElement element) noexcept nogil:
+        element.html = slot
+        self.at(slot)[0] = element
+        self.link(element.key, element.lower, slot)
+        self.link(element.key, slot, element.higher)
+
+
+cdef inline void* extend_with_zeros(Buffer buffer, Py_ssize_t count) except NULL nogil:
+    return memset(buffer.extend(count), 0, count)

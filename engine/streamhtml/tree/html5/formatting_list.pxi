@@ -1,0 +1,183 @@
+# https://html.spec.whatwg.org/multipage/parsing.html#the-list-of-active-formatting-elements
+
+ctypedef int32_t Listing
+
+cdef enum:
+    UNLISTED = 0  # an entry that holds no element, and lies before every marker
+    UNSIGNED = -1
+    MOST_ALIKE = 3  # the Noah's Ark clause
+
+# An entry is in a chain of all entries, one of its namesakes and, once signed, one of its likes.
+cdef enum Chain:
+    ALL, NAMESAKES, ALIKE, CHAINS
+
+cdef struct Listed:
+    Node node  # NO_NODE in an unused entry
+    Slot slot  # where the node is on the stack, if it is still open
+    NameId name
+    int32_t markers  # how many come before it
+    int32_t signature  # the same for the same name and attributes
+    Listing earlier[<int>CHAINS]
+    Listing later[<int>CHAINS]
+
+
+@cython.final
+cdef class FormattingList:
+    """Every operation is O(1), except that an element's attributes may be read once.
+
+    That happens only when more than three of one name are listed, which is rare on real pages.
+    """
+
+    cdef Arena arena
+    cdef Buffer entries
+    cdef Listing unused  # a chain of entries to be used again
+    cdef int32_t markers
+    cdef Listing last
+    cdef Listing last_of_name[<int>KNOWN_NAMES]
+    cdef Buffer last_of_signature
+    cdef Interner attribute_ids, signatures
+    cdef AttributeList attributes
+    cdef Buffer spelling, ids
+
+    def __cinit__(self, Arena arena not None, AttributeList attributes not None):
+        self.arena = arena
+        self.attributes = attributes
+        self.entries = Buffer()
+        self.last_of_signature = Buffer()
+        self.attribute_ids = Interner()
+        self.signatures = Interner()
+        self.spelling = Buffer()
+        self.ids = Buffer()
+        extend_with_zeros(self.entries, sizeof(Listed))
+        self.at(UNLISTED).node = NO_NODE
+        self.at(UNLISTED).markers = -1
+
+    cdef inline Listed* at(self, Listing listing) noexcept nogil:
+        return <Listed*>self.entries.data + listing
+
+    cdef inline Listing after_last_marker(self, Listing listing) noexcept nogil:
+        return listing if self.at(listing).markers == self.markers else UNLISTED
+
+    cdef inline Listing find(self, NameId name) noexcept nogil:
+        return self.after_last_marker(self.last_of_name[name])
+
+    cdef inline Listing before(self, Listing listing, Chain chain) noexcept nogil:
+        return self.after_last_marker(self.at(listing).earlier[<int>chain])
+
+    cdef inline Listing listing_of(self, const OpenElement* element) noexcept nogil:
+        return element.listing if self.at(element.listing).node == element.node else UNLISTED
+
+    cdef inline Listing* end_of(self, Listing listing, Chain chain) noexcept nogil:
+        if chain == ALL:
+            return &self.last
+        if chain == NAMESAKES:
+            return &self.last_of_name[self.at(listing).name]
+        return <Listing*>self.last_of_signature.data + self.at(listing).signature
+
+    cdef inline void join(self, Listing* end, Chain chain, Listing a, Listing b) noexcept nogil:
+        self.at(a).later[<int>chain] = b
+        if b == UNLISTED:
+            end[0] = a
+        else:
+            self.at(b).earlier[<int>chain] = a
+
+    cdef inline void append(self, Listing listing, Chain chain) noexcept nogil:
+        cdef Listing* end = self.end_of(listing, chain)
+        self.join(end, chain, end[0], listing)
+        self.join(end, chain, listing, UNLISTED)
+
+    cdef inline void unlink(self, Listing listing, Chain chain) noexcept nogil:
+        cdef Listed* entry = self.at(listing)
+        self.join(
+            self.end_of(listing, chain), chain, entry.earlier[<int>chain], entry.later[<int>chain]
+        )
+
+    cdef inline Listing push(self, Node node, NameId name, Slot slot) except -1 nogil:
+        cdef Listing listing = self.unused
+        if listing == UNLISTED:
+            listing = self.entries.size // sizeof(Listed)
+            self.entries.extend(sizeof(Listed))
+        else:
+            self.unused = self.at(listing).later[<int>ALL]
+        cdef Listed* entry = self.at(listing)
+        entry.node = node
+        entry.slot = slot
+        entry.name = name
+        entry.markers = self.markers
+        entry.signature = UNSIGNED
+        self.append(listing, ALL)
+        self.append(listing, NAMESAKES)
+        if self.one_too_many(listing, NAMESAKES):
+            self.limit_likes(listing)
+        return listing
+
+    cdef inline void remove(self, Listing listing) noexcept nogil:
+        self.unlink(listing, ALL)
+        self.unlink(listing, NAMESAKES)
+        if self.at(listing).signature != UNSIGNED:
+            self.unlink(listing, ALIKE)
+        self.at(listing).node = NO_NODE
+        self.at(listing).later[<int>ALL] = self.unused
+        self.unused = listing
+
+    cdef void move_after(self, Listing listing, Listing bookmark) noexcept nogil:
+        """Only the last of a name is moved, and only later, so its other chains stay in order."""
+        self.unlink(listing, ALL)
+        self.join(&self.last, ALL, listing, self.at(bookmark).later[<int>ALL])
+        self.join(&self.last, ALL, bookmark, listing)
+
+    cdef void clear_to_last_marker(self) noexcept nogil:
+        while self.after_last_marker(self.last):
+            self.remove(self.last)
+        self.markers = max(self.markers - 1, 0)
+
+    cdef inline Listing one_too_many(self, Listing listing, Chain chain) noexcept nogil:
+        cdef int _
+        for _ in range(MOST_ALIKE):
+            listing = self.before(listing, chain)
+            if listing == UNLISTED:
+                break
+        return listing
+
+    cdef int limit_likes(self, Listing newest) except -1 nogil:
+        cdef Listing listing = newest
+        cdef Listing earlier = self.before(listing, NAMESAKES)
+        while earlier and self.at(earlier).signature == UNSIGNED:
+            listing = earlier
+            earlier = self.before(listing, NAMESAKES)
+        while listing:
+            self.sign(listing)
+            listing = self.at(listing).later[<int>NAMESAKES]
+        listing = self.one_too_many(newest, ALIKE)
+        if listing:
+            self.remove(listing)
+        return 0
+
+    cdef int sign(self, Listing listing) except -1 nogil:
+        """Attributes are alike in any order, so the signature is made from their sorted ids."""
+        cdef Listed* entry = self.at(listing)
+        cdef Py_ssize_t index
+        self.attributes.read(self.arena.span_of(entry.node), self.arena.decoding)
+        self.ids.size = 0
+        cdef int32_t* ids = <int32_t*>self.ids.extend((self.attributes.count + 1) * sizeof(int32_t))
+        ids[0] = entry.name
+        for index in range(self.attributes.count):
+            self.spelling.size = 0
+            self.spelling.append(self.attributes.name(index))
+            self.spelling.append_byte(c' ')
+            append_decoded(
+                self.spelling,
+                self.attributes.at(index).value,
+                ATTRIBUTE_VALUE | self.arena.decoding,
+            )
+            ids[index + 1] = self.attribute_ids.add(self.spelling.since(0))
+        qsort(ids + 1, self.attributes.count, sizeof(int32_t), compare_ids)
+        entry.signature = self.signatures.add(self.ids.since(0))
+        if entry.signature * sizeof(Listing) == <size_t>self.last_of_signature.size:
+            extend_with_zeros(self.last_of_signature, sizeof(Listing))
+        self.append(listing, ALIKE)
+        return 0
+
+
+cdef int compare_ids(const void* left, const void* right) noexcept nogil:
+    return (<const int32_t*>left)[0] - (<const int32_t*>right)[0]
