@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# cython-lint runs pycodestyle by name.
+export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build test lint clean
+.PHONY: build test lint bench clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -23,6 +25,10 @@ lint: build
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint engine scrapy_streamhtml
 	$(BIN)/mypy
+
+# For example: make bench ARGS="parse traces --brief"
+bench: build
+	$(BIN)/python -m benchmarks $(ARGS)
 
 clean:
 	rm -rf build

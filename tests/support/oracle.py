@@ -2,8 +2,39 @@
 
 import pytest
 from lxml import etree
+from scrapy.http import HtmlResponse
+
+from scrapy_streamhtml import StreamHtmlResponse
+from streamhtml import Limits
 
 needs_libxml2_2_14 = pytest.mark.skipif(
     etree.LIBXML_VERSION[:2] != (2, 14),
     reason=f"the lxml tree is libxml2 2.14's, and this lxml has {etree.LIBXML_VERSION}",
 )
+
+
+class Counter(dict):
+    """Stands in for a crawler's stats."""
+
+    def inc_value(self, key, count=1):
+        self[key] = self.get(key, 0) + count
+
+
+def responses(body, **kwargs):
+    """A stock response, and ours as the middleware makes it, with its stats."""
+    if isinstance(body, str):
+        kwargs.setdefault("encoding", "utf-8")
+    url = kwargs.pop("url", "http://shop.example/dir/page")
+    stats = Counter()
+    ours = StreamHtmlResponse.adopt(
+        HtmlResponse(url, body=body, **kwargs), tree="lxml", limits=Limits(), stats=stats
+    )
+    return HtmlResponse(url, body=body, **kwargs), ours, stats
+
+
+def outcome(function, *args, **kwargs):
+    """What a query selects, or the type of its error."""
+    try:
+        return function(*args, **kwargs).getall()
+    except Exception as error:
+        return type(error)

@@ -1,0 +1,81 @@
+"""From the text of a query to its plan: parse, check, optimize, build."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+
+from parsel.csstranslator import css2xpath
+
+from streamhtml.query.checker import TOO_DEEP, Checker
+from streamhtml.query.evaluator import Plan
+from streamhtml.query.optimizer import optimize
+from streamhtml.query.parser import check_characters, parse_xpath
+from streamhtml.query.planner import build
+from streamhtml.query.signatures import EXTENSIONS
+from streamhtml.query.syntax import Type, XPathError, in_query
+
+Namespaces = tuple[tuple[str, str], ...]
+Value = str | float | bool | None
+
+DEFAULT_NAMESPACES: Namespaces = tuple((prefix, uri) for uri, prefix in EXTENSIONS.items())
+CACHED_PLANS = 2048
+
+_TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): Type.NODES}
+
+
+@contextmanager
+def naming(query: str) -> Iterator[None]:
+    """Names the query in the errors of the passes over it."""
+    try:
+        yield
+    except XPathError as error:
+        raise in_query(error, query) from None
+    except RecursionError:
+        raise in_query(XPathError(TOO_DEEP), query) from None
+
+
+@lru_cache(maxsize=CACHED_PLANS)
+def compile_xpath(
+    query: str,
+    namespaces: Namespaces = DEFAULT_NAMESPACES,
+    variables: tuple[tuple[str, Type], ...] = (),
+) -> Plan:
+    """One plan serves all values of the variables, as long as their types are the same."""
+    for prefix, uri in namespaces:
+        if not prefix:
+            raise TypeError("empty namespace prefix is not supported in XPath")
+        if not uri:
+            raise TypeError("setting default namespace is not supported in XPath")
+    checker = Checker(dict(namespaces), dict(variables))
+    with naming(query):
+        expression = build(optimize(checker.check(parse_xpath(query))))
+    return Plan(expression, query, tuple(checker.functions))
+
+
+def compile_css(query: str) -> Plan:
+    return compile_xpath(css2xpath(query))
+
+
+def bind_variables(given: Mapping[str, object]) -> dict[str, Value]:
+    """The values of variables as XPath has them. None is the empty node set."""
+    return {name: _value(value) for name, value in given.items()}
+
+
+def types_of(variables: Mapping[str, Value]) -> tuple[tuple[str, Type], ...]:
+    return tuple((name, _TYPES[type(value)]) for name, value in variables.items())
+
+
+def _value(value: object) -> Value:
+    if isinstance(value, bytes):
+        value = value.decode("ascii")
+    if isinstance(value, str):
+        return check_characters(str.__str__(value))
+    if value is None or isinstance(value, bool):
+        return value
+    if hasattr(value, "__float__"):
+        return float(value)
+    if isinstance(value, list | tuple):
+        if value:
+            raise XPathError(f"Non-Element values not supported at this point - got {value[0]!r}")
+        return None
+    raise XPathError(f"Unknown return type: {type(value).__name__}")

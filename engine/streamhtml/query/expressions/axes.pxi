@@ -1,0 +1,219 @@
+# Walks one axis from one node: https://www.w3.org/TR/1999/REC-xpath-19991116/#axes
+
+# As syntax.Axis. The reverse axes come last.
+cdef enum:
+    CHILD, DESCENDANT, DESCENDANT_OR_SELF, FOLLOWING_SIBLING, FOLLOWING, ATTRIBUTE, NAMESPACE, SELF
+    PARENT, ANCESTOR, ANCESTOR_OR_SELF, PRECEDING_SIBLING, PRECEDING
+
+# As syntax.Test.
+cdef enum:
+    NAME_TEST, ANY_NAME_TEST, NODE_TEST, TEXT_TEST, COMMENT_TEST, INSTRUCTION_TEST, NOTHING_TEST
+
+cdef enum:
+    NO_LIMIT = 0x7FFFFFFF
+
+# One walk in progress. A node passes the test if its id is at most `range` above `lowest`.
+cdef struct Walk:
+    NameId lowest
+    NameId range
+    Py_ssize_t wanted  # how many more matches
+
+
+@cython.final
+cdef class Step:
+    """`conditions` are the leading predicates that look only at the node; `filters` the rest."""
+
+    cdef int axis, test
+    cdef bytes name
+    cdef NameId known  # the name's fixed id, if it has one
+    cdef bint is_unusual  # the name has a U+FFFD
+    cdef tuple conditions, filters
+    cdef Py_ssize_t limit  # how many matches the first filter can need
+
+    def __cinit__(self, int axis, int test, str name, conditions, filters, limit):
+        self.axis = axis
+        self.test = test
+        self.name = name.encode()
+        self.known = Names().find(span_of(self.name))
+        self.is_unusual = "\ufffd" in name
+        self.conditions = tuple([<Expression?>condition for condition in conditions])
+        self.filters = tuple([<Expression?>predicate for predicate in filters])
+        self.limit = limit or NO_LIMIT
+
+    cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
+        if self.test == NAME_TEST:
+            return Walk(self.known or run.arena.names.find(span_of(self.name)), 0, wanted)
+        if self.test == ANY_NAME_TEST:
+            return Walk(FIRST_ELEMENT, UINT32_MAX - <uint32_t>FIRST_ELEMENT, wanted)
+        if self.test == NODE_TEST:
+            return Walk(DOCUMENT, UINT32_MAX - <uint32_t>DOCUMENT, wanted)
+        if self.test == NOTHING_TEST:
+            return Walk(NO_NAME, 0, wanted)
+        return Walk(TEXT + (self.test - TEXT_TEST), 0, wanted)
+
+    cdef inline int holds(self, Run run, Ref ref) except -1:
+        cdef Focus focus = Focus(ref, 0, 0)
+        for condition in self.conditions:
+            if not (<Expression>condition).boolean(run, &focus):
+                return False
+        return True
+
+    cdef inline int matches(self, Run run, const Walk* walk, Node node) except -1:
+        if <NameId>(run.arena.nodes.name[node] - walk.lowest) > walk.range:
+            return False
+        return self.holds(run, ref_to(node))
+
+    cdef inline int accept(self, Run run, Walk* walk, Ref ref) except -1:
+        if self.holds(run, ref):
+            run.push(ref)
+            walk.wanted -= 1
+        return 0
+
+    cdef inline int offer(self, Run run, Walk* walk, Node node) except -1:
+        run.visited += 1
+        run.meter.spend(1)
+        if <NameId>(run.arena.nodes.name[node] - walk.lowest) <= walk.range:
+            self.accept(run, walk, ref_to(node))
+        return 0
+
+    cdef int walk(self, Run run, Ref context, Py_ssize_t wanted) except -1:
+        """Pushes up to `wanted` nodes that pass the test and the conditions, in axis order."""
+        cdef Walk walk = self.begin(run, wanted)
+        cdef Node node = node_of(context)
+        cdef int axis = self.axis
+        if slot_of(context):
+            return self.walk_from_attribute(run, &walk, context)
+        if axis == DESCENDANT or axis == DESCENDANT_OR_SELF:
+            if axis == DESCENDANT_OR_SELF:
+                self.offer(run, &walk, node)
+            return self.scan(run, &walk, node + 1, run.arena.nodes.end[node])
+        if axis == ATTRIBUTE:
+            return self.walk_attributes(run, &walk, node) if run.arena.is_element(node) else 0
+        if axis == CHILD:
+            return self.walk_siblings(run, &walk, run.arena.first_child(node))
+        if axis == FOLLOWING_SIBLING:
+            return self.walk_siblings(run, &walk, run.arena.next_sibling(node))
+        if axis == PRECEDING_SIBLING:
+            return self.walk_siblings(run, &walk, run.arena.previous_sibling(node))
+        if axis == SELF:
+            return self.offer(run, &walk, node)
+        if axis == FOLLOWING:
+            return self.walk_following(run, &walk, node, run.arena.nodes.end[node])
+        if axis == PRECEDING:
+            return self.walk_preceding(run, &walk, node)
+        if axis == NAMESPACE:
+            return self.walk_namespaces(run, &walk, node) if run.arena.is_element(node) else 0
+        if axis != ANCESTOR_OR_SELF:
+            node = run.arena.parent(node)
+        return self.walk_up(run, &walk, node)
+
+    cdef int walk_from_attribute(self, Run run, Walk* walk, Ref context) except -1:
+        cdef Node element = node_of(context)
+        if self.axis in (SELF, DESCENDANT_OR_SELF, ANCESTOR_OR_SELF) and self.test == NODE_TEST:
+            self.accept(run, walk, context)
+        if self.axis in (PARENT, ANCESTOR, ANCESTOR_OR_SELF):
+            return self.walk_up(run, walk, element)
+        if self.axis == FOLLOWING:
+            return self.walk_following(run, walk, element, element + 1)
+        return self.walk_preceding(run, walk, element) if self.axis == PRECEDING else 0
+
+    cdef int scan(self, Run run, Walk* walk, Node node, Node end) except -1:
+        """Offers the nodes of an interval. One name is found by a vector scan."""
+        cdef const NameId* names
+        cdef Node start
+        if walk.range or run.arena.links is not None:
+            node = run.arena.skip_dropped(node, end)
+            while node < end and walk.wanted:
+                self.offer(run, walk, node)
+                node = run.arena.skip_dropped(node + 1, end)
+            return 0
+        while node < end and walk.wanted:
+            names = run.arena.nodes.name
+            start = node
+            node = find_id(names + node, names + end, walk.lowest) - names + 1
+            run.visited += 1 + (node - start) // 8
+            run.meter.spend(1 + (node - start) // 8)
+            if node <= end:
+                self.accept(run, walk, ref_to(node - 1))
+        return 0
+
+    cdef int walk_siblings(self, Run run, Walk* walk, Node node) except -1:
+        while node != NO_NODE and walk.wanted:
+            self.offer(run, walk, node)
+            if self.axis == PRECEDING_SIBLING:
+                node = run.arena.previous_sibling(node)
+            else:
+                node = run.arena.next_sibling(node)
+        return 0
+
+    cdef int walk_up(self, Run run, Walk* walk, Node node) except -1:
+        while node != NO_NODE and walk.wanted:
+            self.offer(run, walk, node)
+            node = NO_NODE if self.axis == PARENT else run.arena.parent(node)
+        return 0
+
+    cdef int walk_following(self, Run run, Walk* walk, Node context, Node start) except -1:
+        return self.scan(run, walk, start, run.arena.nodes.end[run.top(context)])
+
+    cdef int walk_preceding(self, Run run, Walk* walk, Node context) except -1:
+        cdef Node node = context
+        cdef Node previous
+        cdef Node ancestor = run.arena.parent(context)
+        while ancestor != NO_NODE and walk.wanted:
+            previous = run.arena.previous_sibling(node)
+            node = run.arena.parent(node) if previous == NO_NODE else last_within(run, previous)
+            if node == ancestor:
+                ancestor = run.arena.parent(node)
+                run.meter.spend(1)
+            else:
+                self.offer(run, walk, node)
+        return 0
+
+    cdef int walk_attributes(self, Run run, Walk* walk, Node element) except -1:
+        cdef Span source = run.arena.span_of(element)
+        cdef Ref first = ref_to(element) + FIRST_ATTRIBUTE_SLOT
+        cdef Attribute found
+        cdef Py_ssize_t index, listed, base = run.height()
+        run.meter.spend(1 + length_of(source) // BYTES_PER_STEP)
+        if self.test == NAME_TEST:
+            if self.find_own_attribute(run, source, &found):
+                self.accept(run, walk, first + (found.name.start - source.start))
+        elif self.test == ANY_NAME_TEST or self.test == NODE_TEST:
+            # The conditions may read other attribute lists, so this one is set down first.
+            run.attributes.read(source, run.arena.decoding)
+            for index in range(run.attributes.count):
+                run.push(first + (run.attributes.at(index).name.start - source.start))
+            listed = run.height()
+            for index in range(base, listed):
+                if walk.wanted:
+                    self.accept(run, walk, run.at(index))
+            run.replace(base, listed)
+        return 0
+
+    cdef inline int find_own_attribute(self, Run run, Span source, Attribute* found) except -1:
+        if self.is_unusual:
+            return find_unusual_attribute(
+                source, span_of(self.name), run.arena.decoding, run.scratch, found
+            )
+        return find_attribute(source, span_of(self.name), found)
+
+    cdef int walk_namespaces(self, Run run, Walk* walk, Node element) except -1:
+        """An HTML element has only the namespace that every element has."""
+        cdef bint is_named = self.test == NAME_TEST and self.name == b"xml"
+        if is_named or self.test in (ANY_NAME_TEST, NODE_TEST):
+            self.accept(run, walk, ref_to(element) + NAMESPACE_SLOT)
+        return 0
+
+
+cdef Node last_within(Run run, Node node) noexcept:
+    """The last node of a subtree."""
+    cdef Node child
+    if run.arena.links is None:
+        return run.arena.nodes.end[node] - 1
+    child = run.arena.first_child(node)
+    while child != NO_NODE:
+        node = child
+        child = run.arena.next_sibling(node)
+        if child == NO_NODE:
+            child = run.arena.first_child(node)
+    return node

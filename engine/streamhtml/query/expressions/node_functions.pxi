@@ -1,0 +1,125 @@
+# https://www.w3.org/TR/1999/REC-xpath-19991116/#section-Node-Set-Functions and EXSLT's sets.
+
+cdef enum:
+    DIFFERENCE, INTERSECTION, LEADING, TRAILING
+
+
+@cython.final
+cdef class Name(Operation):
+    """name() and local-name(), which agree since HTML's names have no prefixes."""
+
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Ref ref = first_node(self.first, run, focus)
+        if ref == NO_REF:
+            return 0
+        if slot_of(ref) == NAMESPACE_SLOT:
+            return run.text.append(word("xml"))
+        if slot_of(ref):
+            return append_name(run.text, run.attribute(ref).name, run.arena.decoding)
+        if run.arena.is_element(node_of(ref)):
+            run.text.append(run.arena.names.spelling(run.arena.nodes.name[node_of(ref)]))
+        return 0
+
+
+@cython.final
+cdef class Namespaced(Operation):
+    """lang() and namespace-uri(), which find nothing where nothing is in a namespace."""
+
+    cdef int boolean(self, Run run, const Focus* focus) except -1:
+        scalar(self.first, run, focus)
+        return False
+
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        first_node(self.first, run, focus)
+        return 0
+
+
+@cython.final
+cdef class Id(Operation):
+    """The variant keeps the order of the ids, which a predicate right after id() sees in lxml."""
+
+    cdef int nodes(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height(), mark = run.text.size
+        if self.first.type == NODES:
+            self.first.nodes(run, focus)
+            for index in range(base, run.height()):
+                run.append_value(run.at(index))
+                run.text.append_byte(c' ')
+            run.pop_to(base)
+        else:
+            self.first.string(run, focus)
+        run.text.size = mark + normalize_space(run.text.data + mark, run.text.size - mark)
+        wanted = to_bytes(run.pop_text(mark)).split(b" ")
+        cdef dict elements = elements_by_id(run)
+        for node in dict.fromkeys([elements[name] for name in wanted if name and name in elements]):
+            run.push(ref_to(node))
+        return 0 if self.variant else run.sort(base)
+
+
+cdef dict elements_by_id(Run run):
+    """The first element with each `id`, or for a link `name`."""
+    cdef Node end = run.arena.nodes.end[DOCUMENT_NODE]
+    cdef Node node = DOCUMENT_NODE
+    cdef Span value
+    if run.tables is None:
+        run.tables = {}
+    if Id in run.tables:
+        return run.tables[Id]
+    cdef dict elements = {}
+    while node < end:
+        run.meter.spend(1)
+        if attribute_value(run, ref_to(node), word("id"), &value):
+            elements.setdefault(to_bytes(value), node)
+        if run.arena.nodes.name[node] == TAG_A:
+            if attribute_value(run, ref_to(node), word("name"), &value):
+                elements.setdefault(to_bytes(value), node)
+        node = run.arena.skip_dropped(node + 1, end)
+    run.tables[Id] = elements
+    return elements
+
+
+@cython.final
+cdef class SetOperation(Operation):
+    """As a boolean, an intersection is set:has-same-node()."""
+
+    cdef int nodes(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height(), kept = base
+        self.first.nodes(run, focus)
+        cdef Py_ssize_t middle = run.height()
+        self.second.nodes(run, focus)
+        cdef Py_ssize_t top = run.height()
+        cdef bint has_boundary = top > middle and is_among(run, run.at(middle), base, middle)
+        cdef bint keep
+        cdef Ref ref
+        for index in range(base, middle):
+            ref = run.at(index)
+            if self.variant == DIFFERENCE or self.variant == INTERSECTION:
+                keep = is_among(run, ref, middle, top) == (self.variant == INTERSECTION)
+            elif not has_boundary:
+                keep = top == middle
+            else:
+                keep = ref < run.at(middle) if self.variant == LEADING else ref > run.at(middle)
+            run.stack()[kept] = ref
+            kept += keep
+        run.pop_to(kept)
+        return 0
+
+    cdef int boolean(self, Run run, const Focus* focus) except -1:
+        return first_node(self, run, focus) != NO_REF
+
+
+@cython.final
+cdef class Distinct(Operation):
+    cdef int nodes(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height()
+        cdef Interner values = Interner()
+        cdef int32_t kept = 0
+        cdef Span value
+        self.first.nodes(run, focus)
+        for index in range(base, run.height()):
+            run.peek_value(run.at(index), &value)
+            if values.add(value) == kept:
+                run.stack()[base + kept] = run.at(index)
+                kept += 1
+        run.pop_to(base + kept)
+        return 0

@@ -1,0 +1,111 @@
+# https://www.w3.org/TR/1999/REC-xpath-19991116/#section-String-Functions
+
+
+@cython.final
+cdef class Concat(Operation):
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        for operand in self.operands:
+            (<Expression>operand).string(run, focus)
+        return 0
+
+
+@cython.final
+cdef class Contains(Operation):
+    """contains(), or as its variant starts-with()."""
+
+    cdef int boolean(self, Run run, const Focus* focus) except -1:
+        cdef Span text, part
+        self.two_strings(run, focus, &text, &part)
+        return starts_with(text, part) if self.variant else find_text(text, part) != NULL
+
+
+@cython.final
+cdef class Partition(Operation):
+    """substring-before(), or as its variant substring-after()."""
+
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Span text, separator
+        self.two_strings(run, focus, &text, &separator)
+        cdef Bytes found = find_text(text, separator)
+        if found != NULL and self.variant:
+            run.keep_text(run.text.size, span(found + length_of(separator), text.end))
+        elif found != NULL:
+            run.keep_text(run.text.size, span(text.start, found))
+        return 0
+
+
+cdef Bytes skip_characters(Span text, double count) noexcept:
+    cdef Bytes p = text.start
+    while p < text.end and count >= 1:
+        count -= 1
+        p += 1
+        while p < text.end and is_continuation(p[0]):
+            p += 1
+    return p
+
+
+@cython.final
+cdef class Substring(Operation):
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t mark = run.text.size
+        self.first.string(run, focus)
+        cdef double start = round_half_up(self.second.number(run, focus))
+        cdef double end = INFINITY
+        if len(self.operands) > 2:
+            end = start + round_half_up((<Expression>self.operands[2]).number(run, focus))
+        cdef Span text = run.pop_text(mark)
+        if start < end:
+            run.keep_text(
+                mark, span(skip_characters(text, start - 1), skip_characters(text, end - 1))
+            )
+        return 0
+
+
+@cython.final
+cdef class StringLength(Operation):
+    cdef double number(self, Run run, const Focus* focus) except? -1:
+        cdef Py_ssize_t index, count = 0, mark = run.text.size
+        self.first.string(run, focus)
+        cdef Span text = run.pop_text(mark)
+        for index in range(length_of(text)):
+            count += not is_continuation(text.start[index])
+        return count
+
+
+@cython.final
+cdef class NormalizeSpace(Operation):
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t mark = run.text.size
+        self.first.string(run, focus)
+        run.text.size = mark + normalize_space(run.text.data + mark, run.text.size - mark)
+        return 0
+
+
+@cython.final
+cdef class Translate(Operation):
+    cdef tuple cached  # the last two lists of characters, and the table for them
+
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        text, old, new = [scalar(<Expression>operand, run, focus) for operand in self.operands]
+        cdef tuple cached = self.cached
+        if cached is None or cached[0] != old or cached[1] != new:
+            # The first occurrence of a character counts, and one without a partner is removed.
+            table = {
+                ord(old[index]): new[index : index + 1] or None
+                for index in reversed(range(len(old)))
+            }
+            cached = self.cached = (old, new, table)
+        return append_str(run.text, text.translate(cached[2]))
+
+
+@cython.final
+cdef class HasClass(Operation):
+    """parsel's has-class() for any strings. For plain words the optimizer makes attribute tests."""
+
+    cdef int boolean(self, Run run, const Focus* focus) except -1:
+        cdef Span value
+        wanted = [scalar(<Expression>operand, run, focus) for operand in self.operands]
+        if not attribute_value(run, focus.node, word("class"), &value):
+            return False
+        classes = regex.HTML_SPACES.sub(" ", f" {to_str(value)} ")
+        return all([f" {name} " in classes for name in wanted])

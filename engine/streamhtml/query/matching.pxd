@@ -1,0 +1,57 @@
+# Operations on decoded text, for the evaluator and the stream matcher alike.
+
+from streamhtml.query.numbers cimport is_xml_space
+from streamhtml.tokenizer.spans cimport (
+    Bytes,
+    Span,
+    equal,
+    find_text,
+    length_of,
+    span,
+    starts_with,
+)
+
+# As syntax.Match.
+cdef enum:
+    EXISTS, EQUALS, DIFFERS, CONTAINS, STARTS_WITH, ENDS_WITH, WORD, HTML_WORD
+
+
+cdef inline Py_ssize_t normalize_space(unsigned char* text, Py_ssize_t length) noexcept nogil:
+    """XPath's normalize-space(), in place. Returns the new length."""
+    cdef Py_ssize_t index, kept = 0
+    for index in range(length):
+        if not is_xml_space(text[index]):
+            text[kept] = text[index]
+            kept += 1
+        elif kept and text[kept - 1] != c' ':
+            text[kept] = c' '
+            kept += 1
+    return kept - (kept > 0 and text[kept - 1] == c' ')
+
+
+cdef inline bint separates_words(unsigned char byte, int match) noexcept nogil:
+    return is_xml_space(byte) or (match == HTML_WORD and byte == c'\f')
+
+
+cdef inline bint has_word(Span value, int match, Span wanted) noexcept nogil:
+    cdef Bytes found = find_text(value, wanted)
+    cdef Bytes after
+    while found != NULL:
+        after = found + length_of(wanted)
+        if found == value.start or separates_words(found[-1], match):
+            if after == value.end or separates_words(after[0], match):
+                return True
+        found = find_text(span(after, value.end), wanted)
+    return False
+
+
+cdef inline bint value_matches(Span value, int match, Span wanted) noexcept nogil:
+    if match == WORD or match == HTML_WORD:
+        return has_word(value, match, wanted)
+    if match == EQUALS or match == DIFFERS:
+        return equal(value, wanted) == (match == EQUALS)
+    if match == CONTAINS:
+        return find_text(value, wanted) != NULL
+    if match == ENDS_WITH and length_of(value) > length_of(wanted):
+        value.start = value.end - length_of(wanted)
+    return match == EXISTS or starts_with(value, wanted)

@@ -1,0 +1,89 @@
+import random
+import re
+
+import pytest
+
+from tests.support import queries
+from tests.support.oracle import needs_libxml2_2_14, outcome, responses
+from tests.support.soup import soup
+
+pytestmark = needs_libxml2_2_14
+
+
+def assert_same_answers(rng, kind, make_query, prepare=None):
+    for _ in range(60):
+        page = queries.page(rng)
+        stock, ours, stats = responses(page)
+        contexts = list(zip(stock.css("*"), ours.css("*"), strict=True))
+        if prepare:
+            prepare(contexts)
+        for _ in range(25):
+            query = make_query(rng)
+            expected, found = contexts[0] if rng.random() < 0.6 else rng.choice(contexts)
+            assert outcome(getattr(found, kind), query) == outcome(
+                getattr(expected, kind), query
+            ), (query, page, expected)
+        assert not stats
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_generated_xpath(seed):
+    assert_same_answers(random.Random(seed), "xpath", queries.xpath)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_generated_css(seed):
+    assert_same_answers(random.Random(seed), "css", queries.css)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_generated_xpath_after_drops(seed):
+    rng = random.Random(seed)
+
+    def drop_some(contexts):
+        for expected, found in rng.sample(contexts[1:], min(3, len(contexts) - 1)):
+            expected.drop()
+            # lxml also leaves a copy of the following text beside the dropped element.
+            expected.root.tail = None
+            found.drop()
+
+    def without_id(rng):
+        """lxml's index of ids goes on finding dropped elements."""
+        query = queries.xpath(rng)
+        return without_id(rng) if "id(" in query else query
+
+    assert_same_answers(rng, "xpath", without_id, drop_some)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_node_of_tag_soup(seed):
+    rng = random.Random(seed)
+    for _ in range(1000):
+        page = "<x-first/>"[: rng.choice([0, 10])] + soup(rng) + "</script><br>"
+        stock, ours, _ = responses(page)
+        for query in ("//*", "//text()", "//@*", "//body//comment()", "count(//@class)"):
+            assert ours.xpath(query).getall() == stock.xpath(query).getall(), (query, page)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_damaged_queries_fail_or_answer_as_in_parsel(seed):
+    rng = random.Random(seed)
+    stock, ours, _ = responses(queries.page(rng))
+    for _ in range(2000):
+        query = queries.path(rng, 1)
+        index = rng.randrange(len(query))
+        query = query[:index] + rng.choice(["", "", " ", *"()[]/.:$'*-,=1e"]) + query[index + 1 :]
+        if not re.search(r"has-class|following::|^/ *=", query):  # where lxml goes wrong
+            assert outcome(ours.xpath, query) == outcome(stock.xpath, query), query
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_numbers_keep_libxml2s_last_digit(seed):
+    rng = random.Random(seed)
+    stock, ours, _ = responses("<p>")
+    for _ in range(2000):
+        digits = "".join(rng.choices("00123456789", k=rng.randint(1, 26)))
+        point = rng.randint(0, len(digits))
+        text = f"{digits[:point]}.{digits[point:]}{rng.choice(['', '', 'e-7', 'E+3'])}"
+        for query in (text, f"string(-{text})", f"number(' {text}')", f"round({text})"):
+            assert ours.xpath(query).get() == stock.xpath(query).get(), query

@@ -1,0 +1,119 @@
+import pytest
+
+from scrapy_streamhtml import Selector, StreamHtmlResponse
+from streamhtml import BudgetExceeded, Limits
+from tests.support.oracle import needs_libxml2_2_14, outcome, responses
+
+PAGE = (
+    '<!DOCTYPE html><!--t--><p id=a class="x y" xml:lang=en>1<b name=n>2</b><!--c-->3</p>'
+    "<a name=k id=z \ufffd=u>é</a><div>4</div><og:title>T</og:title>"
+)
+
+CORNERS = r"""
+    / ; // ; p/ ; .[1] ; - - 1 ; --"1" ; 1e ; 1.e1 ; 1..2 ; 1 2 ; $a ; $a:b ; $ a ; a:b ; re:*
+    //nope/x:a ; //nope[x:a] ; //nope[$v] ; false() and foo() ; x:foo() ; count() ; count(1) ; 1|2
+    "a"/b ; (1)[1] ; position() ; last() ; child :: body ; //@ id ; foo::a ; text(1) ; //text ()
+    processing-instruction("a") ; //p[] ; 1 div1 ; 1or 0 ; div div div ; * * * ; //*:p ; 1<2<3 ; "a
+    or(1) ; mod(1,2) ; //é ; //-a ; namespace::* ; namespace::xml/.. ; name(namespace::*) ; /and
+    string(namespace::*) ; count(//namespace::*) ; //@id/self::* ; //@id/ancestor-or-self::node()
+    //@id/descendant-or-self::node() ; //@name/preceding::node() ; //p/attribute::node() ; /node()
+    id("a k z") ; id(//@id) ; id("z a")[1] ; (id("z a"))[1] ; //p[lang("en")] ; //@xml:lang ; sum(1)
+    round(-0.2) ; round(-2.5) ; round(0.49999999999999994) ; number("-") ; number("1e+") ; 5 mod 0
+    substring("12345",0 div 0) ; substring("12345",-1 div 0,1 div 0) ; substring("é23",2,1e10)
+    translate("abé","aéa","XY") ; string(1e15) ; string(2147483647) ; string(-1 div 0) ; 0e400
+    //*[has-class()] ; //*[has-class(1)] ; //*[has-class("x y")] ; //*[has-class("y", "x")]
+    re:test(1,"1.0") ; re:test(true(),"True") ; re:test(/,"1") ; re:test("a") ; re:test("a","(")
+    re:match("ab","(a)(x)?")/text() ; re:match("ab","a")/.. ; re:match("abab","(a)(b)","g")
+    re:match(//p,"(\d)(\d)")[3] ; count(re:match("ab","(a)")|//p) ; re:match("ab","(a)")[//p]
+    //*[re:match(.,"\d")="4"] ; re:replace("aA","a","gi","-") ; re:foo() ; set:leading(//*,//zz)
+    set:trailing(//*,//b|//a) ; set:intersection(1,2) ; //*[name()="og:title"] ; //og:title ; //P
+    ///b ; ////b ; /////b ; / /html ; / //b ; (//p)///b ; //p///b ; round(4852502607956301)
+    //@*[name()="�"] ; //@*[name()="xml:lang"] ; //p[1.5] ; //p[0 div 0] ; count(/*/..) ; / * 2
+"""
+
+
+@needs_libxml2_2_14
+@pytest.mark.parametrize(
+    "query", [query.strip() for line in CORNERS.splitlines() for query in line.split(" ; ")]
+)
+def test_corners_of_xpath_are_as_in_parsel(query):
+    stock, ours, stats = responses(PAGE)
+    assert outcome(ours.xpath, query) == outcome(stock.xpath, query)
+    assert not stats
+
+
+@pytest.mark.parametrize(
+    "value", ["é", b"a", 1, 2.5, True, None, [], (), ["a"], {}, object(), "\x01"], ids=repr
+)
+@pytest.mark.parametrize("query", ["$x", "//*[$x]", "//*[@id = $x]", "string($x)", "1"])
+def test_variables_are_as_in_parsel(query, value):
+    stock, ours, _ = responses(PAGE)
+    assert outcome(ours.xpath, query, x=value) == outcome(stock.xpath, query, x=value)
+
+
+def test_a_variable_stays_text():
+    assert Selector(text="<p id=a>").xpath("//p[@id = $x]", x="' or '1'='1") == []
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "expected"),
+    [
+        ("<b>1</b><p><b>2</b></p><b>3</b>", "(//b[2]|//b[last()])[1]/text()", ["2"]),
+        ("<p>1", "/ = '1'", ["1"]),
+        ("<p id=a>1", "id(' a')/text()", ["1"]),
+        ("<p id=a><b>1</b></p><b>2</b>", "//@id/following::b/text()", ["1", "2"]),
+    ],
+)
+def test_lxmls_wrong_answers_are_not_copied(page, query, expected):
+    assert Selector(text=page).xpath(query).getall() == expected
+
+
+def test_an_error_names_the_query():
+    with pytest.raises(ValueError, match=r"XPath error: Invalid predicate in //a\[1"):
+        Selector(text=PAGE).xpath("//a[1")
+
+
+def test_long_and_deep_queries():
+    selector = Selector(text=PAGE)
+    assert selector.xpath("(" * 400 + "1" + ")" * 400).get() == "1.0"
+    assert selector.xpath(" or ".join(["false()"] * 2000 + ["//p"])).get() == "1"
+    assert len(selector.css(", ".join(["p"] * 500))) == 1
+    with pytest.raises(ValueError, match="Recursion limit"):
+        selector.xpath("not(" * 5000 + "1" + ")" * 5000)
+
+
+DEEP = "<div>" * 100_000 + "<a>x</a>"
+WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
+
+
+@pytest.mark.parametrize(
+    ("page", "kind", "query", "count"),
+    [
+        (DEEP, "css", "div div div a", 1),
+        (DEEP, "xpath", "//*//*", 100_002),
+        (DEEP, "css", "div:has(a)", 100_000),
+        (DEEP, "css", "div:has(div b)", 0),
+        (DEEP, "css", "div:not(p div)", 100_000),
+        (DEEP, "xpath", "//div/ancestor::div", 99_999),
+        (DEEP, "xpath", "//div[count(ancestor::*) = 70000]", 1),
+        (WIDE, "css", "li:nth-last-child(2n)", 50_000),
+        (WIDE, "css", "li:nth-of-type(99999)", 1),
+        (WIDE, "css", "li ~ li", 99_999),
+        (WIDE, "css", "li + li", 99_999),
+        (WIDE, "css", "li:has(~ p)", 100_000),
+        (WIDE, "xpath", "//li/preceding-sibling::li", 99_999),
+        (WIDE, "xpath", "//li/following::b | //li/preceding::b", 100_000),
+    ],
+    ids=lambda value: value if len(str(value)) < 100 else len(value),
+)
+def test_deep_and_wide_pages_fit_a_budget_that_quadratic_work_would_not(page, kind, query, count):
+    response = StreamHtmlResponse("data:,", body=page.encode(), limits=Limits(budget=4))
+    assert len(getattr(response, kind)(query)) == count
+
+
+def test_the_budget_ends_a_query_that_is_cubic_by_nature():
+    response = StreamHtmlResponse("data:,", body=b"<br>" * 5000, limits=Limits(budget=0.3))
+    with pytest.raises(BudgetExceeded, match="STREAMHTML_BUDGET") as caught:
+        response.xpath("//*[count(//*[count(//*) = 1]) = 1]")
+    assert caught.value.budget == 0.3
+    assert len(response.css("br")) == 5000
