@@ -1,0 +1,13 @@
+"""A faster, leaner HTML engine for Scrapy that returns the same items."""
+
+from scrapy_streamhtml.loader import ItemLoader
+from scrapy_streamhtml.response import StreamHtmlResponse
+from scrapy_streamhtml.selector import HandoverError, Selector, SelectorList
+
+__all__ = [
+    "HandoverError",
+    "ItemLoader",
+    "Selector",
+    "SelectorList",
+    "StreamHtmlResponse",
+]

@@ -1,0 +1,1 @@
+"""Benchmarks. Each checks its values, then times the engines against each other in one run."""

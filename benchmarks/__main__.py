@@ -1,0 +1,37 @@
+"""Runs the benchmarks: python -m benchmarks [NAME ...]. Each is a module with `run(setup)`."""
+
+import argparse
+import importlib
+import platform
+from pathlib import Path
+
+from benchmarks.harness import Setup
+from benchmarks.pages import load_pages
+
+BENCHMARKS = [
+    "parse",
+    "css",
+    "traces",
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--pages", type=Path, help="a folder of *.html or *.html.gz files")
+    parser.add_argument("--rounds", type=int, default=5, help="each runs every engine twice")
+    parser.add_argument("--brief", action="store_true", help="leave out the row for each page")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark named {unknown[0]}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    setup = Setup(load_pages(arguments.pages), arguments.rounds, every_page=not arguments.brief)
+    print(f"Python {platform.python_version()} on {platform.machine()}, {len(setup.pages)} pages\n")
+    for name in arguments.names or BENCHMARKS:
+        importlib.import_module(f"benchmarks.{name}").run(setup)
+
+
+if __name__ == "__main__":
+    main()

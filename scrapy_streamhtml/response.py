@@ -1,0 +1,138 @@
+"""The response class that the middleware swaps in."""
+
+from __future__ import annotations
+
+import weakref
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import parsel
+from scrapy.http import HtmlResponse, Response
+
+from scrapy_streamhtml.selector import Selector, fast
+from scrapy_streamhtml.selector.page import Page
+from scrapy_streamhtml.selector.source import Options, Source
+from streamhtml import Limits
+from streamhtml.dom.inspection import element_name
+from streamhtml.limits import DEFAULT_LIMITS
+from streamhtml.query.compiler import DEFAULT_NAMESPACES
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from scrapy import Request
+    from scrapy.statscollectors import StatsCollector
+
+
+class StreamHtmlResponse(HtmlResponse):
+    """An HtmlResponse whose selectors run on the engine. Nothing is parsed until the first query.
+
+    `tree` names the shape of the tree and `limits` bounds the parse and each query.
+    """
+
+    # A selector refers to its response, so the response may only refer to it weakly. What the
+    # selector must remember is in the page. Thus no cycle keeps a document in memory.
+    __slots__ = ("_page", "_source", "_streamhtml_options", "_weak_selector")
+
+    def __init__(
+        self, *args: Any, tree: str = "lxml", limits: Limits | None = None, **kwargs: Any
+    ) -> None:
+        self._streamhtml_options = Options(tree, DEFAULT_LIMITS if limits is None else limits)
+        self._source: Source | None = None
+        self._page: Page | None = None
+        self._weak_selector: weakref.ref[Selector] | None = None
+        super().__init__(*args, **kwargs)
+
+    @classmethod
+    def adopt(
+        cls, response: HtmlResponse, *, tree: str, limits: Limits, stats: StatsCollector | None
+    ) -> StreamHtmlResponse:
+        """The same response as this class. replace() would have Scrapy detect its encoding."""
+        fields = {name: getattr(response, name) for name in Response.attributes}
+        adopted = cls(**fields, encoding=response._encoding)
+        adopted._streamhtml_options = Options(tree, limits, stats)
+        adopted._cached_benc = response._cached_benc
+        adopted._cached_ubody = response._cached_ubody
+        return adopted
+
+    @property
+    def tree(self) -> str:
+        return self._streamhtml_options.tree
+
+    @property
+    def limits(self) -> Limits:
+        return self._streamhtml_options.limits
+
+    def _streamhtml_source(self) -> Source:
+        if self._source is None:
+            self._source = Source.of_response(self, self._streamhtml_options)
+        return self._source
+
+    @property
+    def selector(self) -> Selector:
+        selector = self._weak_selector() if self._weak_selector else None
+        if selector is None:
+            page = self._page
+            if page is None:
+                page = self._page = Page(self._streamhtml_source(), DEFAULT_NAMESPACES)
+            selector = fast.new_selector(page, page.arena.root_element, page.namespaces, None, self)
+            self._weak_selector = weakref.ref(selector)
+        return selector
+
+    def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
+        if not issubclass(cls or type(self), StreamHtmlResponse):
+            return super().replace(*args, cls=cls, **kwargs)
+        kwargs = {"tree": self.tree, "limits": self.limits, **kwargs}
+        replaced = super().replace(*args, cls=cls, **kwargs)
+        stats = self._streamhtml_options.stats
+        replaced._streamhtml_options = Options(replaced.tree, replaced.limits, stats)
+        return replaced
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "tree": self.tree, "limits": asdict(self.limits)}
+
+    @classmethod
+    def from_dict(cls, d: dict[str, Any]) -> Any:
+        return super().from_dict({**d, "limits": Limits(**d.get("limits", {}))})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leaves out the document and the crawler's stats."""
+        slots = {"request": self.request, "certificate": self.certificate}
+        return self.from_dict, (self.to_dict(),), (getattr(self, "__dict__", None), slots)
+
+    def follow(self, url: Any, *args: Any, **kwargs: Any) -> Request:
+        return super().follow(_without_lxml(url), *args, **kwargs)
+
+    def follow_all(
+        self,
+        urls: Any = None,
+        *args: Any,
+        css: str | None = None,
+        xpath: str | None = None,
+        **kwargs: Any,
+    ) -> Iterable[Request]:
+        if urls is None and css and xpath is None:
+            urls, css = self.css(css), None
+        elif urls is None and xpath and css is None:
+            urls, xpath = self.xpath(xpath), None
+        if isinstance(urls, parsel.SelectorList):
+            selectors, urls = urls, parsel.SelectorList()
+            for selector in selectors:
+                with suppress(ValueError):
+                    urls.append(_without_lxml(selector))
+        return super().follow_all(urls, *args, css=css, xpath=xpath, **kwargs)  # type: ignore[misc]
+
+
+def _without_lxml(link: Any) -> Any:
+    """Scrapy reads a link's `root`, so an element of ours is replaced with its href."""
+    page = link._native_page() if isinstance(link, Selector) else None
+    if page is None:
+        return link
+    name = element_name(page.arena, link._value)
+    if name not in ("a", "link"):
+        raise ValueError(f"Only <a> and <link> elements are supported; got <{name or '!--'}>")
+    href = link.attrib.get("href")
+    if href is None:
+        raise ValueError(f"<{name}> element has no href attribute: {link}")
+    return fast.new_selector(None, href, DEFAULT_NAMESPACES, None, None)

@@ -1,0 +1,97 @@
+"""Gives a document to lxml, for code that needs lxml's own objects."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import parsel
+from lxml import etree
+from parsel.xpathfuncs import has_class
+
+from streamhtml import StreamHtmlError
+from streamhtml.dom.inspection import markup_nodes
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from scrapy_streamhtml.selector.source import Source
+    from streamhtml.dom.arena import Arena
+    from streamhtml.query.checker import Function
+    from streamhtml.query.regex import Matched
+
+#: The EXSLT modules that lxml has beyond the two that parsel enables.
+_LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math", "strings")}
+
+
+class HandoverError(StreamHtmlError):
+    """A node has no lxml object, because lxml lost it when it parsed the page."""
+
+    def __str__(self) -> str:
+        return (
+            "this node has no .root, because lxml loses it: lxml drops everything after a depth "
+            "of 2,048 elements, and the comments of a page that has nothing else. "
+            "get(), css(), xpath() and attrib still work on it"
+        )
+
+
+def parse(source: Source, base_url: str | None) -> etree._Element:
+    base_url = base_url or source.base_url()
+    if source.strip or not source.utf8:
+        selector = parsel.Selector(text=source.text(), type="html", base_url=base_url)
+    else:
+        selector = parsel.Selector(body=source.utf8, type="html", base_url=base_url)
+    root: etree._Element = selector.root
+    return root
+
+
+def pair(arena: Arena, root: etree._Element) -> dict[int, etree._Element]:
+    """Both trees have the same nodes in the same order, except that lxml's may stop short."""
+    nodes = markup_nodes(arena)
+    split = nodes.index(arena.root_element)
+    before = root.itersiblings(preceding=True)
+    after = (element for top in (root, *root.itersiblings()) for element in top.iter())
+    return {
+        **dict(zip(reversed(nodes[:split]), before, strict=False)),
+        **dict(zip(nodes[split:], after, strict=False)),
+    }
+
+
+def replay_drops(elements: Iterable[etree._Element]) -> None:
+    for element in elements:
+        parsel.Selector(root=element).drop()
+
+
+def match_element(matched: Matched) -> etree._Element:
+    """What lxml's re:match() returns. It belongs to no page."""
+    parent = etree.Element("matches")
+    for text in matched.texts:
+        etree.SubElement(parent, "match").text = text
+    return parent if matched.position is None else parent[matched.position]
+
+
+def has_elements(variables: Mapping[str, Any]) -> bool:
+    return any(
+        isinstance(item, etree._Element)
+        for value in variables.values()
+        for item in (value if isinstance(value, list | tuple) else [value])
+    )
+
+
+def is_lxml_function(function: Function) -> bool:
+    """Whether lxml would call a function that the engine does not have."""
+    if function.prefix and function.namespace is None:
+        return _is_global_prefix(function.prefix)
+    if function.namespace in _LXML_EXSLT:
+        return True
+    registered = dict(etree.FunctionNamespace(function.namespace).items())
+    is_has_class = function.name == "has-class" and not function.prefix
+    return registered.get(function.name.encode()) is not (has_class if is_has_class else None)
+
+
+def _is_global_prefix(prefix: str) -> bool:
+    """lxml has no way to list the prefixes of its function namespaces, but it can be asked."""
+    try:
+        etree.Element("probe").xpath(f"{prefix}:probe")
+    except etree.XPathError:
+        return False
+    return True

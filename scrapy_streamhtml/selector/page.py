@@ -1,0 +1,75 @@
+"""The document behind one root selector and everything selected from it."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING
+
+from parsel.selector import CannotDropElementWithoutParent
+
+from scrapy_streamhtml.selector import handover
+from scrapy_streamhtml.selector.fast import PageState
+from streamhtml.dom import editing
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+    from scrapy_streamhtml.selector.source import Source
+    from streamhtml.query.compiler import Namespaces
+
+
+class Page(PageState):
+    """Reads its source's arena until the first drop(), then a copy, and lxml's after a handover."""
+
+    __slots__ = ("_dropped", "_elements", "arena", "base_url", "namespaces", "source")
+
+    def __init__(self, source: Source, namespaces: Namespaces, base_url: str | None = None) -> None:
+        self.source = source
+        self.arena = self.fast_arena = source.arena
+        self.budget = source.options.limits.budget or inf
+        self.base_url = base_url
+        #: The root selector's, which a response may have to make again.
+        self.namespaces: Namespaces | dict[str, str] = namespaces
+        self._dropped: list[int] = []
+        self._elements: dict[int, _Element] | None = None
+
+    @property
+    def is_unedited(self) -> bool:
+        """False too once lxml has the tree, since edits to that cannot be seen."""
+        return not self._dropped and self._elements is None
+
+    def is_in_lxml(self, node: int) -> bool:
+        """A node that lxml has lost stays with the engine."""
+        return self._elements is not None and node in self._elements
+
+    def element(self, node: int) -> _Element:
+        """The node in lxml's tree, which from now on is the page's tree."""
+        if self._elements is None:
+            self._hand_over()
+        assert self._elements is not None
+        if node not in self._elements:
+            raise handover.HandoverError
+        return self._elements[node]
+
+    def _hand_over(self) -> None:
+        root = handover.parse(self.source, self.base_url)
+        elements = {self.arena.root_element: root}
+        if self.has_results:
+            elements = handover.pair(self.source.arena, root)
+        handover.replay_drops(elements[node] for node in self._dropped if node in elements)
+        self._elements = elements
+        self.fast_arena = None
+        self.source.options.count("lxml_handovers")
+
+    def drop(self, node: int) -> None:
+        if not editing.has_parent_element(self.arena, node):
+            raise CannotDropElementWithoutParent(
+                "The node you're trying to remove has no parent, "
+                "are you trying to remove a root element?"
+            )
+        if self.arena is self.source.arena:
+            self.arena = self.arena.copy()
+            if self.fast_arena is not None:
+                self.fast_arena = self.arena
+        editing.drop(self.arena, node)
+        self._dropped.append(node)

@@ -1,0 +1,225 @@
+"""Selector and SelectorList. Whatever is not a node of an HTML page is left to parsel."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import parsel
+import scrapy.selector
+from scrapy.http import HtmlResponse, TextResponse
+
+from scrapy_streamhtml.selector import fast, handover
+from scrapy_streamhtml.selector.page import Page
+from scrapy_streamhtml.selector.source import Options, Source
+from streamhtml.dom.inspection import attributes_of, element_name, leading_text, outer_html
+from streamhtml.query.compiler import (
+    DEFAULT_NAMESPACES,
+    Namespaces,
+    bind_variables,
+    compile_xpath,
+    naming,
+    types_of,
+)
+from streamhtml.query.regex import Matched
+
+if TYPE_CHECKING:
+    from scrapy.selector.unified import SelectorType
+
+_NOT_SET: Any = parsel.selector._NOT_SET
+_NATIVE_ARGUMENTS = {"_expr", "base_url", "body", "encoding", "huge_tree", "namespaces"}
+
+
+class _Node(NamedTuple):
+    """The `root` argument with which a subclass's constructor is called for a result."""
+
+    page: Page
+    node: int
+
+
+class SelectorList(scrapy.selector.SelectorList):
+    """A list of selectors, with the methods of parsel's."""
+
+    if not TYPE_CHECKING:
+        css = fast.list_css
+        xpath = fast.list_xpath
+        getall = extract = fast.list_getall
+        get = extract_first = fast.list_get
+
+
+class Selector(scrapy.selector.Selector):
+    """Scrapy's Selector, with HTML parsed and queried by the engine.
+
+    It takes Scrapy's arguments, and `tree` to name the shape of the tree. A str in place of the
+    response is parsel's `text`, whose type is then detected as parsel does.
+
+    Reading `root` hands the document over to lxml, where all later queries on it then run.
+    """
+
+    # _value is the index of a node of _page or, if that is None, parsel's root. _namespaces is a
+    # tuple shared with other selectors until someone asks for the dictionary.
+    __slots__ = ("_namespaces", "_page", "_value")
+    selectorlist_cls = SelectorList
+
+    _page: Page | None
+    _value: Any
+    _namespaces: Namespaces | dict[str, str]
+
+    def __init__(
+        self,
+        response: TextResponse | str | None = None,
+        text: str | None = None,
+        type: SelectorType | None = None,
+        root: Any = _NOT_SET,
+        *,
+        tree: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self._page = None
+        self.response = None
+        if isinstance(response, str) and text is None:
+            text, response = response, None
+            if type is None and text.lstrip("\ufeff \t\r\n").startswith(("<?xml", "{", "[")):
+                parsel.Selector.__init__(self, text, root=root, **kwargs)
+                return
+        source = None
+        if root is _NOT_SET and kwargs.keys() <= _NATIVE_ARGUMENTS and kwargs.get("huge_tree", 1):
+            source = self._find_source(response, text, type, tree, kwargs)
+        if source is not None:
+            page = Page(source, DEFAULT_NAMESPACES, kwargs.pop("base_url", None))
+            kwargs.pop("body", None)
+            root = _Node(page, page.arena.root_element)
+        if isinstance(root, _Node):
+            parsel.Selector.__init__(self, root=root, type="html", **kwargs)
+            if self._namespaces == dict(DEFAULT_NAMESPACES):
+                self._namespaces = DEFAULT_NAMESPACES
+        elif root is _NOT_SET:
+            super().__init__(response, text, type, **kwargs)  # type: ignore[arg-type]
+        else:
+            super().__init__(response, text, type, root, **kwargs)  # type: ignore[arg-type]
+
+    def _find_source(
+        self, response: Any, text: Any, type: Any, tree: str | None, kwargs: dict[str, Any]
+    ) -> Source | None:
+        """The page, if Scrapy would read these arguments as HTML."""
+        options = getattr(response, "_streamhtml_options", None) or Options()
+        if tree is not None:
+            options = replace(options, tree=tree)
+        if type not in ("html", None) or (response is not None and text is not None):
+            return None
+        if isinstance(text, str | bytes):
+            response = HtmlResponse("about:blank", body=text, encoding="utf-8")
+        if isinstance(response, HtmlResponse) or (type and isinstance(response, TextResponse)):
+            self.response = response
+            if options == getattr(response, "_streamhtml_options", None):
+                shared: Source = response._streamhtml_source()  # type: ignore[attr-defined]
+                return shared
+            return Source.of_response(response, options)
+        body = kwargs.get("body")
+        if response is None and text is None and body and isinstance(body, bytes | bytearray):
+            return Source.of_body(bytes(body), kwargs.get("encoding", "utf-8"), options)
+        return None
+
+    @property
+    def root(self) -> Any:
+        return self._value if self._page is None else self._page.element(self._value)
+
+    @root.setter
+    def root(self, root: Any) -> None:
+        self._page, self._value = root if isinstance(root, _Node) else (None, root)
+
+    @property
+    def namespaces(self) -> dict[str, str]:
+        if not isinstance(self._namespaces, dict):
+            self.namespaces = dict(self._namespaces)
+        return self._namespaces  # type: ignore[return-value]
+
+    @namespaces.setter
+    def namespaces(self, namespaces: dict[str, str]) -> None:
+        self._namespaces = namespaces
+        if self._page is not None and self.response is not None:
+            self._page.namespaces = namespaces
+
+    def _native_page(self) -> Page | None:
+        """The page, if this is one of its nodes and the engine still answers for it."""
+        page = self._page
+        return None if page is None or page.is_in_lxml(self._value) else page
+
+    if not TYPE_CHECKING:
+        css = fast.css
+        xpath = fast.xpath
+        get = extract = fast.get
+        attrib = property(fast.attrib)
+
+    def _css(self, query: str) -> Any:
+        return super().css(query)
+
+    def _xpath(
+        self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
+    ) -> Any:
+        page = self._native_page()
+        if page is None or self._lxml_smart_strings or handover.has_elements(variables):
+            return super().xpath(query, namespaces, **variables)
+        if not isinstance(query, str | bytes):
+            raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
+        text = query if isinstance(query, str) else query.decode()
+        with naming(text):
+            values = bind_variables(variables)
+        prefixes = {**dict(self._namespaces), **(namespaces or {})}
+        plan = compile_xpath(text, tuple(prefixes.items()), types_of(values))
+        if element_name(page.arena, self._value) is None:
+            raise ValueError("Input object is not an XML element: HtmlComment")
+        if any(map(handover.is_lxml_function, plan.functions)):
+            return super().xpath(query, namespaces, **variables)
+
+        found = plan.evaluate(page.arena, self._value, page.budget, values)
+        page.has_results = True
+        items = found if isinstance(found, list) else [found]
+        return self.selectorlist_cls([self._result(page, item, query) for item in items])
+
+    def _result(self, page: Page, item: Any, query: str) -> Any:
+        is_node = type(item) is int
+        if isinstance(item, Matched):
+            item = handover.match_element(item)
+        namespaces = self._namespaces
+        if type(self) is Selector:
+            shared = tuple(namespaces.items()) if isinstance(namespaces, dict) else namespaces
+            return fast.new_selector(page if is_node else None, item, shared, query, None)
+        root = _Node(page, item) if is_node else item
+        return type(self)(root=root, _expr=query, namespaces=dict(namespaces), type="html")
+
+    def _get(self) -> Any:
+        page = self._native_page()
+        return super().get() if page is None else outer_html(page.arena, self._value)
+
+    def _attrib(self) -> dict[str, str]:
+        page = self._native_page()
+        return super().attrib if page is None else attributes_of(page.arena, self._value)
+
+    def jmespath(self, query: str, **kwargs: Any) -> Any:
+        """Apply a JMESPath to JSON, or to the JSON in an element's text."""
+        page = self._native_page()
+        if page is None:
+            return super().jmespath(query, **kwargs)
+        text = type(self)(root=leading_text(page.arena, self._value) or "", type="html")
+        return text.jmespath(query, **kwargs)
+
+    def remove_namespaces(self) -> None:
+        """Remove all namespaces, of which HTML has none."""
+        if self._native_page() is None:
+            super().remove_namespaces()
+
+    def drop(self) -> None:
+        """Drop the matched node from its parent."""
+        page = self._native_page()
+        if page is None:
+            super().drop()
+        else:
+            page.drop(self._value)
+
+    def __bool__(self) -> bool:
+        return self._page is not None or super().__bool__()
+
+
+fast.install(Selector, SelectorList)

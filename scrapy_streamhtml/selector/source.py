@@ -1,0 +1,95 @@
+"""A page as it was downloaded, parsed at most once however many selectors read it."""
+
+from __future__ import annotations
+
+import codecs
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from scrapy.http import TextResponse
+from w3lib.encoding import read_bom, resolve_encoding
+from w3lib.html import get_base_url
+
+from streamhtml.limits import DEFAULT_LIMITS, Limits
+from streamhtml.tree import check_tree
+from streamhtml.tree.lxml_builder import build_lxml_tree
+
+if TYPE_CHECKING:
+    from scrapy.statscollectors import StatsCollector
+
+    from streamhtml.dom.arena import Arena
+
+#: How much of a page Scrapy searches for its <base>.
+_BASE_URL_WINDOW = 4096
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a page is read, and where that is counted."""
+
+    tree: str = "lxml"
+    limits: Limits = DEFAULT_LIMITS
+    stats: StatsCollector | None = None
+
+    def __post_init__(self) -> None:
+        check_tree(self.tree)
+        if not isinstance(self.limits, Limits):
+            raise TypeError(f"limits must be a Limits object or None, not {self.limits!r}")
+
+    def count(self, stat: str) -> None:
+        if self.stats is not None:
+            self.stats.inc_value(f"streamhtml/{stat}")
+
+
+class Source:
+    """The UTF-8 of a page from `start` on. It never refers to the response, which refers to it."""
+
+    def __init__(self, utf8: bytes, options: Options, *, start: int = 0, strip: bool = True):
+        self.utf8 = utf8
+        self.start = start
+        self.strip = strip
+        self.options = options
+        self.url: str | None = None
+        self.encoding = "utf-8"
+
+    @classmethod
+    def of_response(cls, response: TextResponse, options: Options) -> Source:
+        """A body in UTF-8 is read where it lies. Any other is decoded by Scrapy."""
+        marked_encoding, mark = read_bom(response.body)
+        encoding = response.encoding
+        is_utf8 = (marked_encoding or resolve_encoding(encoding)) == "utf-8"
+        if is_utf8 and type(response).text is TextResponse.text:
+            source = cls(response.body, options, start=len(mark or b""))
+        else:
+            source = cls(response.text.encode(), options)
+        source.url = response.url
+        source.encoding = encoding
+        return source
+
+    @classmethod
+    def of_body(cls, body: bytes, encoding: str, options: Options) -> Source:
+        """parsel's `body` argument, which for valid UTF-8 strips only ASCII whitespace."""
+        if codecs.lookup(encoding).name != "utf-8":
+            return cls(body.decode(encoding, "replace").encode(), options)
+        body = body.replace(b"\0", b"").strip()
+        return cls(body, options, strip=body.decode("utf-8", "replace").encode() != body)
+
+    @cached_property
+    def arena(self) -> Arena:
+        return build_lxml_tree(self.utf8, self.options.limits, start=self.start, strip=self.strip)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "arena" in self.__dict__
+
+    def text(self) -> str:
+        return self.utf8[self.start :].decode("utf-8", "replace")
+
+    def base_url(self) -> str | None:
+        if self.url is None:
+            return None
+        # No character is longer than four bytes.
+        window = self.utf8[self.start : self.start + 4 * _BASE_URL_WINDOW]
+        text = window.decode("utf-8", "replace")[:_BASE_URL_WINDOW]
+        return get_base_url(text, self.url, self.encoding)

@@ -1,0 +1,101 @@
+import random
+
+import pytest
+from lxml import etree
+from parsel.xpathfuncs import has_class, set_xpathfunc
+from scrapy import FormRequest
+from scrapy.linkextractors import LinkExtractor
+
+from scrapy_streamhtml import HandoverError, Selector
+from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.soup import soup
+
+PAGE = """<base href=/other/><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
+<form action=go><input name=q value=tea></form>"""
+ONE_HANDOVER = {"streamhtml/lxml_handovers": 1}
+
+
+def test_earlier_selectors_and_later_queries_see_edits_to_the_root():
+    _, response, stats = responses(PAGE)
+    first, second = response.css("p")
+    second.root.set("class", "new")
+    first.root.remove(first.root[0])
+    assert first.get() == '<p id="a">one</p>'
+    assert second.attrib == {"id": "b", "class": "new"}
+    assert response.css(".new")[0].root is second.root
+    assert stats == ONE_HANDOVER
+
+
+def test_drops_before_and_after_a_handover_both_hold():
+    _, response, _ = responses(PAGE)
+    bold, link = response.css("b, a")
+    bold.drop()
+    assert response.selector.root.xpath("//p[1]/text()") == ["onetwo"]
+    assert bold.root.getparent() is None
+    link.drop()
+    assert response.css("a, b") == []
+
+
+def test_code_that_needs_lxml_works():
+    stock, ours, stats = responses(PAGE)
+    assert LinkExtractor().extract_links(ours) == LinkExtractor().extract_links(stock)
+    assert FormRequest.from_response(ours).url == "http://shop.example/other/go?q=tea"
+    assert ours.selector.root.base_url == stock.selector.root.base_url
+    assert stats == ONE_HANDOVER
+
+
+@needs_libxml2_2_14
+def test_every_node_is_paired_with_lxmls():
+    rng = random.Random(0)
+    for _ in range(500):
+        page = "<!--a--><!--b--><p>" + soup(rng)
+        nodes = Selector(text=page).xpath("//* | //comment()")
+        before = nodes.getall()
+        assert nodes[0].root is not None
+        assert nodes.getall() == before, page
+
+
+def test_a_node_that_lxml_loses_has_no_root_but_still_answers():
+    selector = Selector(text="<b>" * 3000 + "<a href=x>end</a>")
+    link = selector.css("a")[0]
+    with pytest.raises(HandoverError, match="2,048"):
+        _ = link.root
+    assert link.css("::attr(href)").get() == "x"
+    assert selector.root.tag == "html"
+
+
+def test_a_registered_function_hands_over_only_when_it_is_used():
+    _, response, stats = responses(PAGE)
+    set_xpathfunc("is-b", lambda context: context.context_node.get("id") == "b")
+    try:
+        assert response.xpath("//p[has-class('x')]") == []
+        assert not stats
+        assert response.xpath("//p[is-b()]/text()").getall() == ["three"]
+    finally:
+        set_xpathfunc("is-b", None)
+    assert stats == ONE_HANDOVER
+
+
+def test_a_replaced_has_class_is_the_one_that_runs():
+    set_xpathfunc("has-class", lambda context, name: True)
+    try:
+        assert len(Selector(text=PAGE).xpath("//p[has-class('x')]")) == 2
+    finally:
+        set_xpathfunc("has-class", has_class)
+
+
+def test_functions_in_other_namespaces_run_in_lxml():
+    functions = etree.FunctionNamespace("urn:shop")
+    functions["answer"] = lambda context: 42
+    functions.prefix = "shop"
+    try:
+        assert Selector(text=PAGE).xpath("shop:answer()").get() == "42.0"
+    finally:
+        del functions.prefix
+    math = {"math": "http://exslt.org/math"}
+    assert Selector(text=PAGE).xpath("math:max(//b)", namespaces=math).get() == "1.0"
+
+
+def test_an_lxml_element_can_be_a_variable():
+    element = Selector(text="<p id=b>").css("p")[0].root
+    assert Selector(text=PAGE).xpath("//p[@id = $p/@id]/text()", p=element).get() == "three"

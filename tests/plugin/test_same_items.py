@@ -1,0 +1,85 @@
+"""Real pages, real spiders' calls and public suites give what stock Scrapy gives."""
+
+import json
+
+import pytest
+
+from benchmarks.traces import replay
+from tests.support import shared
+from tests.support.oracle import needs_libxml2_2_14, responses
+
+pytestmark = needs_libxml2_2_14
+
+
+def assert_same_content(body, **kwargs):
+    stock, ours, stats = responses(body, **kwargs)
+    assert ours.selector.get() == stock.selector.get(), body[:200]
+    for query in ("//text()", "//@*"):
+        assert ours.xpath(query).getall() == stock.xpath(query).getall(), (query, body[:200])
+    assert not stats
+
+
+@pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
+def test_real_pages(path):
+    assert_same_content(shared.unzip(path), encoding="utf-8")
+
+
+@shared.needs_data
+def test_html5lib_inputs():
+    inputs = shared.html5lib_inputs()
+    assert len(inputs) > 8500
+    for text in inputs:
+        if text.startswith("<test attribute" + "-" * 100):
+            # lxml cuts the name to 100 bytes, a loss that is not reproduced.
+            assert text in responses(text)[1].selector.get()
+        else:
+            assert_same_content(text.encode("utf-8", "surrogatepass"), encoding="utf-8")
+
+
+@pytest.mark.parametrize("path", shared.files("traces/*/*.json.gz"))
+def test_traces(path):
+    trace = json.loads(shared.unzip(path))
+    body = shared.unzip(path.with_name(path.name.replace(".json", ".html")))
+    stock, ours, stats = responses(body, url=trace["url"], encoding=trace["encoding"])
+    assert replay(ours, trace["calls"], read_all=True) == replay(
+        stock, trace["calls"], read_all=True
+    )
+    assert not stats
+
+
+@shared.needs_data
+def test_reports():
+    reports = [report for report in shared.reports() if report["tree"] != "html5"]
+    assert reports
+    for report in reports:
+        body = report["body"].encode(report["body_encoding"])
+        _, ours, stats = responses(body, headers={"Content-Type": report["content_type"]})
+        assert getattr(ours, report["kind"])(report["query"]).getall() == report["expected"]
+        assert not stats
+
+
+TEXT = "<title>Čaj – 日本 €</title>\r\n<p class=é>a\0b</p>"
+
+
+@pytest.mark.parametrize(
+    ("body", "kwargs"),
+    [
+        (b"", {}),
+        (b"\xef\xbb\xbf", {}),
+        (b"\xef\xbb\xbf" * 2 + b" <p>a", {}),
+        (TEXT.encode("utf-8-sig"), {"headers": {"Content-Type": "text/html; charset=koi8-r"}}),
+        (TEXT.encode("utf-8-sig"), {"encoding": "cp1252"}),
+        (TEXT.encode("utf-16"), {}),
+        (TEXT.encode("utf-16"), {"encoding": "utf-8"}),
+        (TEXT.encode("gb18030"), {"headers": {"Content-Type": "text/html; charset=gbk"}}),
+        (TEXT.encode(), {"headers": {"Content-Type": "text/html; charset=latin-1"}}),
+        (TEXT.encode(), {"encoding": "cp437"}),
+        (TEXT.encode()[:-20], {}),
+        (b"<meta charset=shift_jis><p>" + "日本".encode("cp932"), {}),
+        (b'{"a": "<b>c</b>"}', {}),
+        (b'<?xml version="1.0" encoding="latin1"?><a><B/>\xe9</a>', {}),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}),
+    ],
+)
+def test_encodings_are_scrapys(body, kwargs):
+    assert_same_content(body, **kwargs)
