@@ -47,12 +47,12 @@ def test_generated_xpath_after_drops(seed):
             expected.root.tail = None
             found.drop()
 
-    def without_id(rng):
-        """lxml's index of ids goes on finding dropped elements."""
+    def sound_in_lxml(rng):
+        """id() finds dropped elements there, and following:: leads from one back into the page."""
         query = queries.xpath(rng)
-        return without_id(rng) if "id(" in query else query
+        return sound_in_lxml(rng) if re.search(r"id\(|following::", query) else query
 
-    assert_same_answers(rng, "xpath", without_id, drop_some)
+    assert_same_answers(rng, "xpath", sound_in_lxml, drop_some)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -71,9 +71,11 @@ def test_damaged_queries_fail_or_answer_as_in_parsel(seed):
     stock, ours, _ = responses(queries.page(rng))
     for _ in range(2000):
         query = queries.path(rng, 1)
+        if "has-class" in query:  # which can crash lxml on nodes other than elements
+            continue
         index = rng.randrange(len(query))
         query = query[:index] + rng.choice(["", "", " ", *"()[]/.:$'*-,=1e"]) + query[index + 1 :]
-        if not re.search(r"has-class|following::|^/ *=", query):  # where lxml goes wrong
+        if not re.search(r"following::|^/ *=", query):  # where lxml goes wrong
             assert outcome(ours.xpath, query) == outcome(stock.xpath, query), query
 
 
