@@ -22,6 +22,7 @@ from streamhtml.query.compiler import (
     naming,
     types_of,
 )
+from streamhtml.query.parser import ascii_text
 from streamhtml.query.regex import Matched
 
 if TYPE_CHECKING:
@@ -163,7 +164,7 @@ class Selector(scrapy.selector.Selector):
             return super().xpath(query, namespaces, **variables)
         if not isinstance(query, str | bytes):
             raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
-        text = query if isinstance(query, str) else query.decode()
+        text = query if isinstance(query, str) else ascii_text(query)
         with naming(text):
             values = bind_variables(variables)
         prefixes = {**dict(self._namespaces), **(namespaces or {})}

@@ -16,7 +16,7 @@ def assert_same_answers(rng, kind, make_query, prepare=None):
         stock, ours, stats = responses(page)
         contexts = list(zip(stock.css("*"), ours.css("*"), strict=True))
         if prepare:
-            prepare(contexts)
+            contexts = prepare(rng, contexts)
         for _ in range(25):
             query = make_query(rng)
             expected, found = contexts[0] if rng.random() < 0.6 else rng.choice(contexts)
@@ -36,23 +36,31 @@ def test_generated_css(seed):
     assert_same_answers(random.Random(seed), "css", queries.css)
 
 
+def drop_some(rng, contexts):
+    for expected, found in rng.sample(contexts[1:], min(3, len(contexts) - 1)):
+        expected.drop()
+        # lxml also leaves a copy of the following text beside the dropped element.
+        expected.root.tail = None
+        found.drop()
+    return contexts
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_generated_xpath_after_drops(seed):
-    rng = random.Random(seed)
+def test_generated_xpath_on_what_is_left_after_drops(seed):
+    def left(rng, contexts):
+        root = drop_some(rng, contexts)[0][0].root
+        return [pair for pair in contexts if pair[0].root in root.iter()]
 
-    def drop_some(contexts):
-        for expected, found in rng.sample(contexts[1:], min(3, len(contexts) - 1)):
-            expected.drop()
-            # lxml also leaves a copy of the following text beside the dropped element.
-            expected.root.tail = None
-            found.drop()
-
-    def sound_in_lxml(rng):
-        """id() finds dropped elements there, and following:: leads from one back into the page."""
+    def without_id(rng):
+        """lxml's index of ids goes on finding dropped elements."""
         query = queries.xpath(rng)
-        return sound_in_lxml(rng) if re.search(r"id\(|following::", query) else query
+        return without_id(rng) if "id(" in query else query
 
-    assert_same_answers(rng, "xpath", sound_in_lxml, drop_some)
+    assert_same_answers(random.Random(seed), "xpath", without_id, left)
+
+
+def test_generated_css_also_on_what_was_dropped():
+    assert_same_answers(random.Random(0), "css", queries.css, drop_some)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -75,7 +83,7 @@ def test_damaged_queries_fail_or_answer_as_in_parsel(seed):
             continue
         index = rng.randrange(len(query))
         query = query[:index] + rng.choice(["", "", " ", *"()[]/.:$'*-,=1e"]) + query[index + 1 :]
-        if not re.search(r"following::|^/ *=", query):  # where lxml goes wrong
+        if not re.search(r"following::|^/ *=|1/\.", query):  # where lxml goes wrong
             assert outcome(ours.xpath, query) == outcome(stock.xpath, query), query
 
 

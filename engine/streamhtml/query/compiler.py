@@ -9,7 +9,7 @@ from parsel.csstranslator import css2xpath
 from streamhtml.query.checker import TOO_DEEP, Checker
 from streamhtml.query.evaluator import Plan
 from streamhtml.query.optimizer import optimize
-from streamhtml.query.parser import check_characters, parse_xpath
+from streamhtml.query.parser import ascii_text, check_characters, parse_xpath
 from streamhtml.query.planner import build
 from streamhtml.query.signatures import EXTENSIONS
 from streamhtml.query.syntax import Type, XPathError, in_query
@@ -67,7 +67,7 @@ def types_of(variables: Mapping[str, Value]) -> tuple[tuple[str, Type], ...]:
 
 def _value(value: object) -> Value:
     if isinstance(value, bytes):
-        value = value.decode("ascii")
+        return ascii_text(value)
     if isinstance(value, str):
         return check_characters(str.__str__(value))
     if value is None or isinstance(value, bool):

@@ -69,6 +69,11 @@ def check_characters(text: str) -> str:
     return text
 
 
+def ascii_text(data: bytes) -> str:
+    """lxml takes bytes for text only if they are ASCII. Any others fail as surrogates."""
+    return check_characters(data.decode("ascii", "surrogateescape"))
+
+
 def parse_xpath(query: str) -> Expression:
     parser = _Parser(check_characters(query))
     expression = parser.expression()

@@ -36,6 +36,7 @@ USES = [
     lambda s: (s.css("ul")[0].register_namespace("x", "urn:x"), s.xpath("x:li")),
     lambda s: (s.remove_namespaces(), s.get()),
     lambda s: s.xpath(b"//b").getall(),
+    lambda s: s.xpath("//é".encode()),
     lambda s: s.xpath(None),
     lambda s: s.css("li["),
     lambda s: s.css("li::nothing"),
