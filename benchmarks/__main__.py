@@ -10,6 +10,8 @@ from benchmarks.pages import load_pages
 
 BENCHMARKS = [
     "parse",
+    "html5",
+    "tree_memory",
     "css",
     "traces",
 ]

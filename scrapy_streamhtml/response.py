@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 import parsel
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 class StreamHtmlResponse(HtmlResponse):
     """An HtmlResponse whose selectors run on the engine. Nothing is parsed until the first query.
 
-    `tree` names the shape of the tree and `limits` bounds the parse and each query.
+    `tree` names the shape of the tree and `limits` bounds the parse and each query. With
+    `scripting`, the content of <noscript> is raw text in the html5 tree.
     """
 
     # A selector refers to its response, so the response may only refer to it weakly. What the
@@ -36,9 +37,15 @@ class StreamHtmlResponse(HtmlResponse):
     __slots__ = ("_page", "_source", "_streamhtml_options", "_weak_selector")
 
     def __init__(
-        self, *args: Any, tree: str = "lxml", limits: Limits | None = None, **kwargs: Any
+        self,
+        *args: Any,
+        tree: str = "lxml",
+        limits: Limits | None = None,
+        scripting: bool = False,
+        **kwargs: Any,
     ) -> None:
-        self._streamhtml_options = Options(tree, DEFAULT_LIMITS if limits is None else limits)
+        limits = DEFAULT_LIMITS if limits is None else limits
+        self._streamhtml_options = Options(tree, limits, scripting=scripting)
         self._source: Source | None = None
         self._page: Page | None = None
         self._weak_selector: weakref.ref[Selector] | None = None
@@ -46,12 +53,18 @@ class StreamHtmlResponse(HtmlResponse):
 
     @classmethod
     def adopt(
-        cls, response: HtmlResponse, *, tree: str, limits: Limits, stats: StatsCollector | None
+        cls,
+        response: HtmlResponse,
+        *,
+        tree: str,
+        limits: Limits,
+        stats: StatsCollector | None,
+        scripting: bool = False,
     ) -> StreamHtmlResponse:
         """The same response as this class. replace() would have Scrapy detect its encoding."""
         fields = {name: getattr(response, name) for name in Response.attributes}
         adopted = cls(**fields, encoding=response._encoding)
-        adopted._streamhtml_options = Options(tree, limits, stats)
+        adopted._streamhtml_options = Options(tree, limits, stats, scripting)
         adopted._cached_benc = response._cached_benc
         adopted._cached_ubody = response._cached_ubody
         return adopted
@@ -63,6 +76,10 @@ class StreamHtmlResponse(HtmlResponse):
     @property
     def limits(self) -> Limits:
         return self._streamhtml_options.limits
+
+    @property
+    def scripting(self) -> bool:
+        return self._streamhtml_options.scripting
 
     def _streamhtml_source(self) -> Source:
         if self._source is None:
@@ -83,14 +100,15 @@ class StreamHtmlResponse(HtmlResponse):
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         if not issubclass(cls or type(self), StreamHtmlResponse):
             return super().replace(*args, cls=cls, **kwargs)
-        kwargs = {"tree": self.tree, "limits": self.limits, **kwargs}
+        kwargs = {"tree": self.tree, "limits": self.limits, "scripting": self.scripting, **kwargs}
         replaced = super().replace(*args, cls=cls, **kwargs)
         stats = self._streamhtml_options.stats
-        replaced._streamhtml_options = Options(replaced.tree, replaced.limits, stats)
+        replaced._streamhtml_options = replace(replaced._streamhtml_options, stats=stats)
         return replaced
 
     def to_dict(self) -> dict[str, Any]:
-        return {**super().to_dict(), "tree": self.tree, "limits": asdict(self.limits)}
+        options = {"tree": self.tree, "limits": asdict(self.limits), "scripting": self.scripting}
+        return {**super().to_dict(), **options}
 
     @classmethod
     def from_dict(cls, d: dict[str, Any]) -> Any:

@@ -98,3 +98,36 @@ def test_nothing_can_be_read_after_close():
 def test_nodes_are_read_only():
     with pytest.raises(AttributeError):
         parse(PAGE).root.text = ""
+
+
+@pytest.mark.parametrize("tree", ["html5", "lxml"])
+def test_queries_give_nodes_or_strings(tree):
+    document = parse(PAGE, tree=tree)
+    item = document.css("#list > li")[0]
+    assert item == named(document, "li")
+    assert item.css("b") == document.xpath("html/body//b") == [named(document, "b")]
+    assert item.css("::text") == ["One & ", "two"]
+    assert item.xpath("comment()") == item.children[-1:]
+    assert item.children[0].xpath("..") == [item]
+    assert document.xpath("//*[@id=$query]/@class", query="list") == ["a b"]
+    assert document.xpath("re:match(//b, '(t)w')") == ["tw", "t"]
+    scalars = ["count(//li)", "boolean(//b)", "string(//b)"]
+    assert [document.xpath(query) for query in scalars] == [["2.0"], ["1"], ["two"]]
+
+
+def test_queries_on_a_fragment_start_above_its_top_nodes():
+    fragment = streamhtml.parse_fragment("a<td>b<td>c", context="tr")
+    assert fragment.xpath("td/text()") == fragment.xpath("/td/text()") == ["b", "c"]
+    assert fragment.css("td + td::text") == ["c"]
+    assert fragment.css("td")[0].xpath("..") == [fragment.root]
+
+
+def test_a_query_is_held_to_the_documents_budget():
+    document = parse("<div>a" * 100_000, limits=streamhtml.Limits(budget=0.2))
+    with pytest.raises(streamhtml.BudgetExceeded):
+        document.xpath("//div[contains(., 'b')]")
+
+
+def test_a_wrong_query_is_named():
+    with pytest.raises(ValueError, match="//a\\["):
+        parse(PAGE).xpath("//a[")

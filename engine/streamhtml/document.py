@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from streamhtml.dom import inspection, navigation
 from streamhtml.dom.arena import QUIRKS_MODES, Arena
 from streamhtml.errors import DocumentClosed, NotInProfile
 from streamhtml.limits import Limits
+from streamhtml.query.compiler import css_to_xpath
+from streamhtml.selecting import select
 from streamhtml.source_map import SourceMap
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tokenizer.positions import Position
@@ -75,6 +77,12 @@ class Document:
     @property
     def html(self) -> str:
         return self.root.html
+
+    def css(self, query: str) -> list[Any]:
+        return self.root.css(query)
+
+    def xpath(self, query: str, /, **variables: object) -> list[Any]:
+        return self.root.xpath(query, **variables)
 
     def close(self) -> None:
         """Gives the memory back. From then on, using a node raises :class:`DocumentClosed`."""
@@ -209,6 +217,16 @@ class Node:
         source_map = self._document._positions()
         offsets = navigation.attribute_offsets(self._document._arena(), self._index)
         return {name: source_map.position(offset) for name, offset in offsets.items()}
+
+    def css(self, query: str) -> list[Any]:
+        """The nodes that match, from this one down, or strings for ``::text`` and ``::attr()``."""
+        return self.xpath(css_to_xpath(query, self._document._arena()))
+
+    def xpath(self, query: str, /, **variables: object) -> list[Any]:
+        """Nodes, and strings for texts, attributes and computed values. Keywords are variables."""
+        document = self._document
+        found = select(document._arena(), self._index, query, variables, document._limits)
+        return [Node(document, item) if isinstance(item, int) else item for item in found]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Node):

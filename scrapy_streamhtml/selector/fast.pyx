@@ -7,7 +7,7 @@ engine still has, and otherwise calls the method of selector.py that has its nam
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 
-from streamhtml.dom.arena cimport Arena
+from streamhtml.dom.arena cimport QUIRKS, Arena
 from streamhtml.dom.inspection cimport attributes_of, outer_html
 from streamhtml.query.evaluator cimport Plan
 
@@ -36,7 +36,8 @@ cdef type selector_class = None
 cdef type list_class = None
 cdef object default_namespaces = DEFAULT_NAMESPACES
 cdef object HTML = "html"
-cdef dict css_plans = {}
+# For lxml's tree, the html5 tree, and the html5 tree in quirks mode.
+cdef tuple css_plans = ({}, {}, {})
 cdef dict xpath_plans = {}
 
 
@@ -104,12 +105,15 @@ cdef inline PageState fast_page(object selector):
     return <PageState>page
 
 
-cdef Plan plan_for(dict plans, compile, query):
+cdef Plan plan_for(query, bint is_css, Arena arena):
+    cdef dict plans = xpath_plans
+    if is_css:
+        plans = css_plans[arena.is_html5 + (arena.quirks == QUIRKS)]
     plan = plans.get(query)
     if plan is None:
         if len(plans) >= CACHED_PLANS:
             plans.clear()
-        plan = plans[query] = compile(query)
+        plan = plans[query] = compile_css(query, arena) if is_css else compile_xpath(query)
     return <Plan?>plan
 
 
@@ -121,11 +125,7 @@ cdef bint select(object selector, object query, bint is_css, list results) excep
     if read(selector, NAMESPACES) is not default_namespaces:
         return False
     cdef int node = read(selector, VALUE)
-    cdef Plan plan
-    if is_css:
-        plan = plan_for(css_plans, compile_css, query)
-    else:
-        plan = plan_for(xpath_plans, compile_xpath, query)
+    cdef Plan plan = plan_for(query, is_css, page.fast_arena)
     cdef Arena arena = page.fast_arena
     if plan.functions or arena is None or not 0 <= node < arena.count or not arena.is_element(node):
         return False

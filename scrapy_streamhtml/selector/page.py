@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from parsel.selector import CannotDropElementWithoutParent
 
-from scrapy_streamhtml.selector import handover
+from scrapy_streamhtml.selector import handover, html5_handover
 from scrapy_streamhtml.selector.fast import PageState
 from streamhtml.dom import editing
 
@@ -52,10 +52,14 @@ class Page(PageState):
         return self._elements[node]
 
     def _hand_over(self) -> None:
-        root = handover.parse(self.source, self.base_url)
-        elements = {self.arena.root_element: root}
-        if self.has_results:
-            elements = handover.pair(self.source.arena, root)
+        arena = self.source.arena
+        if arena.is_html5:
+            elements = html5_handover.rebuild(arena, self.base_url or self.source.base_url())
+        else:
+            root = handover.parse(self.source, self.base_url)
+            elements = (
+                handover.pair(arena, root) if self.has_results else {arena.root_element: root}
+            )
         handover.replay_drops(elements[node] for node in self._dropped if node in elements)
         self._elements = elements
         self.fast_arena = None

@@ -10,7 +10,7 @@ import parsel
 import scrapy.selector
 from scrapy.http import HtmlResponse, TextResponse
 
-from scrapy_streamhtml.selector import fast, handover
+from scrapy_streamhtml.selector import fast, handover, html5_handover
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Options, Source
 from streamhtml.dom.inspection import attributes_of, element_name, leading_text, outer_html
@@ -19,9 +19,11 @@ from streamhtml.query.compiler import (
     Namespaces,
     bind_variables,
     compile_xpath,
+    css_to_xpath,
     naming,
     types_of,
 )
+from streamhtml.query.html5_css import html5_css_to_xpath
 from streamhtml.query.parser import ascii_text
 from streamhtml.query.regex import Matched
 
@@ -81,7 +83,7 @@ class Selector(scrapy.selector.Selector):
         self.response = None
         if isinstance(response, str) and text is None:
             text, response = response, None
-            if type is None and text.lstrip("\ufeff \t\r\n").startswith(("<?xml", "{", "[")):
+            if not (type or tree) and text.lstrip("\ufeff \t\r\n").startswith(("<?xml", "{", "[")):
                 parsel.Selector.__init__(self, text, root=root, **kwargs)
                 return
         source = None
@@ -156,6 +158,13 @@ class Selector(scrapy.selector.Selector):
     def _css(self, query: str) -> Any:
         return super().css(query)
 
+    def _css2xpath(self, query: str) -> str:
+        if page := self._native_page():
+            return css_to_xpath(query, page.arena)
+        if origin := html5_handover.origin_of(self.root):
+            return html5_css_to_xpath(query, quirks=origin.in_quirks_mode)
+        return super()._css2xpath(query)
+
     def _xpath(
         self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
     ) -> Any:
@@ -191,8 +200,11 @@ class Selector(scrapy.selector.Selector):
         return type(self)(root=root, _expr=query, namespaces=dict(namespaces), type="html")
 
     def _get(self) -> Any:
-        page = self._native_page()
-        return super().get() if page is None else outer_html(page.arena, self._value)
+        if page := self._native_page():
+            return outer_html(page.arena, self._value)
+        if origin := html5_handover.origin_of(self.root):
+            return html5_handover.serialize(self.root, origin)
+        return super().get()
 
     def _attrib(self) -> dict[str, str]:
         page = self._native_page()

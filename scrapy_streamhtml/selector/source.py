@@ -12,7 +12,7 @@ from w3lib.encoding import read_bom, resolve_encoding
 from w3lib.html import get_base_url
 
 from streamhtml.limits import DEFAULT_LIMITS, Limits
-from streamhtml.tree import check_tree
+from streamhtml.tree import build_tree, check_tree
 from streamhtml.tree.lxml_builder import build_lxml_tree
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Options:
     tree: str = "lxml"
     limits: Limits = DEFAULT_LIMITS
     stats: StatsCollector | None = None
+    scripting: bool = False
 
     def __post_init__(self) -> None:
         check_tree(self.tree)
@@ -72,12 +73,19 @@ class Source:
         """parsel's `body` argument, which for valid UTF-8 strips only ASCII whitespace."""
         if codecs.lookup(encoding).name != "utf-8":
             return cls(body.decode(encoding, "replace").encode(), options)
+        if options.tree == "html5":
+            return cls(body.removeprefix(codecs.BOM_UTF8), options)
         body = body.replace(b"\0", b"").strip()
         return cls(body, options, strip=body.decode("utf-8", "replace").encode() != body)
 
     @cached_property
     def arena(self) -> Arena:
-        return build_lxml_tree(self.utf8, self.options.limits, start=self.start, strip=self.strip)
+        options = self.options
+        if not self.strip:
+            return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=False)
+        return build_tree(
+            self.utf8, options.tree, options.limits, start=self.start, scripting=options.scripting
+        )
 
     @property
     def is_parsed(self) -> bool:

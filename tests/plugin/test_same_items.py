@@ -48,13 +48,15 @@ def test_traces(path):
 
 
 @shared.needs_data
-def test_reports():
-    reports = [report for report in shared.reports() if report["tree"] != "html5"]
+@pytest.mark.parametrize("tree", ["lxml", "html5"])
+def test_reports(tree):
+    reports = [report for report in shared.reports() if report["tree"] in (tree, "both")]
     assert reports
     for report in reports:
         body = report["body"].encode(report["body_encoding"])
         _, ours, stats = responses(body, headers={"Content-Type": report["content_type"]})
-        assert getattr(ours, report["kind"])(report["query"]).getall() == report["expected"]
+        select = getattr(ours.replace(tree=tree), report["kind"])
+        assert select(report["query"]).getall() == report["expected"]
         assert not stats
 
 

@@ -59,6 +59,10 @@ cdef class Arena:
         return self.count
 
     @property
+    def in_quirks_mode(self):
+        return self.quirks == QUIRKS
+
+    @property
     def nbytes(self):
         """The memory that the tree takes beyond its source."""
         return (

@@ -28,10 +28,15 @@ cdef enum:
     NO_BREAK_LEAD = 0xC2
     NO_BREAK_TRAIL = 0xA0
 
+VOID_ELEMENTS = """
+    area base basefont bgsound br col embed frame hr img input keygen link meta param source track
+    wbr
+""".split()
+RAW_TEXT_ELEMENTS = "iframe noembed noframes plaintext script style xmp".split()
+
 cdef uint32_t traits[<int>KNOWN_NAMES]
-mark_names(traits, "area base br col embed hr img input link meta source track wbr", VOID)
-mark_names(traits, "basefont bgsound frame keygen param", VOID)
-mark_names(traits, "iframe noembed noframes plaintext script style xmp", RAW_TEXT)
+mark_names(traits, " ".join(VOID_ELEMENTS), VOID)
+mark_names(traits, " ".join(RAW_TEXT_ELEMENTS), RAW_TEXT)
 
 
 cdef inline uint32_t traits_of(Arena arena, Node node) noexcept nogil:

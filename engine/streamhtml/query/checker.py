@@ -96,7 +96,10 @@ class Checker:
         steps = []
         for step in path.steps:
             predicates = self._predicates(step.predicates)
-            if step.test is not Test.NAME or ":" not in step.name:
+            if step.test is Test.INSTRUCTION and step.name:
+                has_target = Call("=", (Call("name", (CONTEXT,)), Constant(step.name)))
+                steps.append(Step(step.axis, step.test, "", (has_target, *predicates)))
+            elif step.test is not Test.NAME or ":" not in step.name:
                 steps.append(step.where(predicates))
             elif step.name.partition(":")[0] in self.namespaces:
                 steps.append(Step(step.axis, Test.NOTHING))

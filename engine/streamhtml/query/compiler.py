@@ -6,8 +6,10 @@ from functools import lru_cache
 
 from parsel.csstranslator import css2xpath
 
+from streamhtml.dom.arena import Arena
 from streamhtml.query.checker import TOO_DEEP, Checker
 from streamhtml.query.evaluator import Plan
+from streamhtml.query.html5_css import html5_css_to_xpath
 from streamhtml.query.optimizer import optimize
 from streamhtml.query.parser import ascii_text, check_characters, parse_xpath
 from streamhtml.query.planner import build
@@ -52,8 +54,15 @@ def compile_xpath(
     return Plan(expression, query, tuple(checker.functions))
 
 
-def compile_css(query: str) -> Plan:
-    return compile_xpath(css2xpath(query))
+def css_to_xpath(query: str, arena: Arena | None = None) -> str:
+    """What CSS means depends on the arena's tree, by default lxml's, and on its quirks mode."""
+    if arena is not None and arena.is_html5:
+        return html5_css_to_xpath(query, quirks=arena.in_quirks_mode)
+    return css2xpath(query)
+
+
+def compile_css(query: str, arena: Arena | None = None) -> Plan:
+    return compile_xpath(css_to_xpath(query, arena))
 
 
 def bind_variables(given: Mapping[str, object]) -> dict[str, Value]:

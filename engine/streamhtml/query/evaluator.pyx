@@ -11,7 +11,13 @@ from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from streamhtml.dom.arena cimport DOCUMENT_NODE, IN_EXTRA, NO_NODE
-from streamhtml.dom.values cimport append_string_value, string_value, written_value
+from streamhtml.dom.foreign_names cimport attribute_spelling, element_spelling
+from streamhtml.dom.values cimport (
+    append_string_value,
+    instruction_target,
+    string_value,
+    written_value,
+)
 from streamhtml.query.matching cimport normalize_space, value_matches
 from streamhtml.query.numbers cimport format_number, to_number
 from streamhtml.tokenizer.attributes cimport (
@@ -42,6 +48,7 @@ from streamhtml.tokenizer.spans cimport (
 from streamhtml.tokenizer.tags cimport (
     DOCUMENT,
     FIRST_ELEMENT,
+    INSTRUCTION,
     KNOWN_NAMES,
     NO_NAME,
     TAG_A,
@@ -84,8 +91,8 @@ cdef class Plan:
     cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables):
         """A bool, a float, a str, or a list with an item for each node but the document.
 
-        The item is the index of an element or a comment, the value of a text or an attribute,
-        the (prefix, URI) of a namespace, or a regex.Matched.
+        The item is the value of a text or an attribute, the (prefix, URI) of a namespace, a
+        regex.Matched, or the index of any other node.
         """
         if arena is None or not 0 <= context < arena.count:
             raise IndexError(f"there is no node {context}")

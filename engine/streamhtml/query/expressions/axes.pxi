@@ -20,12 +20,30 @@ cdef struct Walk:
 
 
 @cython.final
+cdef class WantedName:
+    """Both trees keep names in lower case. In the html5 tree, a query's may be in any case."""
+
+    cdef bytes written, lower_case
+    cdef NameId known  # the fixed id of the name as it is written, if it has one
+
+    def __cinit__(self, str name):
+        self.written = name.encode()
+        self.lower_case = self.written.lower()
+        self.known = Names().find(span_of(self.written))
+
+    cdef inline Span spelling_in(self, Arena arena):
+        return span_of(self.lower_case if arena.is_html5 else self.written)
+
+    cdef inline NameId id_in(self, Arena arena) noexcept:
+        return self.known or arena.names.find(self.spelling_in(arena))
+
+
+@cython.final
 cdef class Step:
     """`conditions` are the leading predicates that look only at the node; `filters` the rest."""
 
     cdef int axis, test
-    cdef bytes name
-    cdef NameId known  # the name's fixed id, if it has one
+    cdef WantedName name
     cdef bint is_unusual  # the name has a U+FFFD
     cdef tuple conditions, filters
     cdef Py_ssize_t limit  # how many matches the first filter can need
@@ -33,8 +51,7 @@ cdef class Step:
     def __cinit__(self, int axis, int test, str name, conditions, filters, limit):
         self.axis = axis
         self.test = test
-        self.name = name.encode()
-        self.known = Names().find(span_of(self.name))
+        self.name = WantedName(name)
         self.is_unusual = "\ufffd" in name
         self.conditions = tuple([<Expression?>condition for condition in conditions])
         self.filters = tuple([<Expression?>predicate for predicate in filters])
@@ -42,7 +59,7 @@ cdef class Step:
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
         if self.test == NAME_TEST:
-            return Walk(self.known or run.arena.names.find(span_of(self.name)), 0, wanted)
+            return Walk(self.name.id_in(run.arena), 0, wanted)
         if self.test == ANY_NAME_TEST:
             return Walk(FIRST_ELEMENT, UINT32_MAX - <uint32_t>FIRST_ELEMENT, wanted)
         if self.test == NODE_TEST:
@@ -193,13 +210,13 @@ cdef class Step:
     cdef inline int find_own_attribute(self, Run run, Span source, Attribute* found) except -1:
         if self.is_unusual:
             return find_unusual_attribute(
-                source, span_of(self.name), run.arena.decoding, run.scratch, found
+                source, self.name.spelling_in(run.arena), run.arena.decoding, run.scratch, found
             )
-        return find_attribute(source, span_of(self.name), found)
+        return find_attribute(source, self.name.spelling_in(run.arena), found)
 
     cdef int walk_namespaces(self, Run run, Walk* walk, Node element) except -1:
         """An HTML element has only the namespace that every element has."""
-        cdef bint is_named = self.test == NAME_TEST and self.name == b"xml"
+        cdef bint is_named = self.test == NAME_TEST and self.name.written == b"xml"
         if is_named or self.test in (ANY_NAME_TEST, NODE_TEST):
             self.accept(run, walk, ref_to(element) + NAMESPACE_SLOT)
         return 0

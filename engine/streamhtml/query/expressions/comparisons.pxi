@@ -92,18 +92,19 @@ cdef class Comparison(Operation):
 
 @cython.final
 cdef class AttributeTest(Expression):
-    cdef bytes name, value
+    cdef WantedName name
+    cdef bytes value
     cdef int match
 
     def __cinit__(self, str name, int match, str value):
         self.type = BOOLEAN
-        self.name = name.encode()
+        self.name = WantedName(name)
         self.match = match
         self.value = value.encode()
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span value
-        if not attribute_value(run, focus.node, span_of(self.name), &value):
+        if not attribute_value(run, focus.node, self.name.spelling_in(run.arena), &value):
             return False
         return value_matches(value, self.match, span_of(self.value))
 

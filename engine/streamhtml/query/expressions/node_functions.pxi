@@ -14,10 +14,15 @@ cdef class Name(Operation):
             return 0
         if slot_of(ref) == NAMESPACE_SLOT:
             return run.text.append(word("xml"))
+        cdef Node node = node_of(ref)
         if slot_of(ref):
-            return append_name(run.text, run.attribute(ref).name, run.arena.decoding)
-        if run.arena.is_element(node_of(ref)):
-            run.text.append(run.arena.names.spelling(run.arena.nodes.name[node_of(ref)]))
+            run.scratch.size = 0
+            append_name(run.scratch, run.attribute(ref).name, run.arena.decoding)
+            run.text.append(attribute_spelling(run.arena, node, run.scratch.since(0)))
+        elif run.arena.is_element(node):
+            run.text.append(element_spelling(run.arena, node))
+        elif run.arena.nodes.name[node] == INSTRUCTION:
+            run.text.append(instruction_target(run.arena, node))
         return 0
 
 
@@ -57,7 +62,7 @@ cdef class Id(Operation):
 
 
 cdef dict elements_by_id(Run run):
-    """The first element with each `id`, or for a link `name`."""
+    """The first element with each `id`, or in lxml's tree for a link `name`."""
     cdef Node end = run.arena.nodes.end[DOCUMENT_NODE]
     cdef Node node = DOCUMENT_NODE
     cdef Span value
@@ -70,7 +75,7 @@ cdef dict elements_by_id(Run run):
         run.meter.spend(1)
         if attribute_value(run, ref_to(node), word("id"), &value):
             elements.setdefault(to_bytes(value), node)
-        if run.arena.nodes.name[node] == TAG_A:
+        if run.arena.nodes.name[node] == TAG_A and not run.arena.is_html5:
             if attribute_value(run, ref_to(node), word("name"), &value):
                 elements.setdefault(to_bytes(value), node)
         node = run.arena.skip_dropped(node + 1, end)

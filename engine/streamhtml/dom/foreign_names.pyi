@@ -1,0 +1,3 @@
+SVG_ELEMENTS: list[str]
+SVG_ATTRIBUTES: list[str]
+MATHML_ATTRIBUTES: list[str]

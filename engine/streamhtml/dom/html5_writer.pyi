@@ -1,0 +1,2 @@
+VOID_ELEMENTS: list[str]
+RAW_TEXT_ELEMENTS: list[str]

@@ -1,0 +1,30 @@
+"""Queries on a Document."""
+
+from collections.abc import Mapping
+from math import inf
+
+from streamhtml.dom.arena import Arena
+from streamhtml.limits import Limits
+from streamhtml.query.compiler import bind_variables, compile_xpath, naming, types_of
+from streamhtml.query.regex import Matched
+
+
+def select(
+    arena: Arena, context: int, xpath: str, variables: Mapping[str, object], limits: Limits
+) -> list[int | str]:
+    """The indices of nodes, and everything else as the string that parsel's get() gives."""
+    if not isinstance(xpath, str):
+        raise TypeError(f"a query must be a str, not {type(xpath).__name__}")
+    with naming(xpath):
+        values = bind_variables(variables)
+    plan = compile_xpath(xpath, variables=types_of(values))
+    found = plan.evaluate(arena, context, limits.budget or inf, values)
+    if not isinstance(found, list):
+        return [str(int(found) if isinstance(found, bool) else found)]
+    return [item if isinstance(item, int | str) else _as_text(item) for item in found]
+
+
+def _as_text(item: Matched | tuple[str, str]) -> str:
+    if not isinstance(item, Matched):
+        return str(item)
+    return "".join(item.texts) if item.position is None else item.texts[item.position]
