@@ -117,7 +117,8 @@ class StreamHtmlResponse(HtmlResponse):
     def __reduce__(self) -> tuple[Any, ...]:
         """Leaves out the document and the crawler's stats."""
         slots = {"request": self.request, "certificate": self.certificate}
-        return self.from_dict, (self.to_dict(),), (getattr(self, "__dict__", None), slots)
+        state = (getattr(self, "__dict__", None), slots)
+        return _restore, (type(self), self.to_dict()), state
 
     def follow(self, url: Any, *args: Any, **kwargs: Any) -> Request:
         return super().follow(_without_lxml(url), *args, **kwargs)
@@ -140,6 +141,11 @@ class StreamHtmlResponse(HtmlResponse):
                 with suppress(ValueError):
                     urls.append(_without_lxml(selector))
         return super().follow_all(urls, *args, css=css, xpath=xpath, **kwargs)  # type: ignore[misc]
+
+
+def _restore(cls: type[StreamHtmlResponse], fields: dict[str, Any]) -> Any:
+    """Twisted changes how methods are pickled, after which class methods cannot be loaded."""
+    return cls.from_dict(fields)
 
 
 def _without_lxml(link: Any) -> Any:
