@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 #: Documents index their bytes and nodes with 32-bit integers.
-_LARGEST = 2**31 - 1
+LARGEST_LIMIT = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +27,8 @@ class Limits:
             value = getattr(self, name)
             if isinstance(value, bool) or not isinstance(value, int):
                 raise TypeError(f"{name} must be a whole number, not {value!r}")
-            if not 1 <= value <= _LARGEST:
-                raise ValueError(f"{name} must be from 1 to {_LARGEST:,}, not {value!r}")
+            if not 1 <= value <= LARGEST_LIMIT:
+                raise ValueError(f"{name} must be from 1 to {LARGEST_LIMIT:,}, not {value!r}")
         if self.budget is None:
             return
         if isinstance(self.budget, bool) or not isinstance(self.budget, int | float):

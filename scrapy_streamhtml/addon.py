@@ -1,0 +1,27 @@
+"""The add-on, which is all that an existing project has to enable."""
+
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+
+from scrapy_streamhtml.middleware import StreamHtmlMiddleware
+from scrapy_streamhtml.settings import Options
+from scrapy_streamhtml.stopping.fingerprinter import StopAwareFingerprinter
+
+#: Responses pass HttpCompressionMiddleware (590), which resets their class, just before this,
+#: and MetaRefreshMiddleware (580), the first to read their text, just after.
+MIDDLEWARE_PRIORITY = 585
+
+
+class Addon:
+    """Enable it with ``ADDONS = {"scrapy_streamhtml.Addon": 500}``.
+
+    A project's own entry for the middleware in DOWNLOADER_MIDDLEWARES is kept.
+    """
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        if not Options.from_settings(settings).enabled:
+            raise NotConfigured
+        settings.setdefault_in_component_priority_dict(
+            "DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY
+        )
+        StopAwareFingerprinter.wrap_setting(settings)

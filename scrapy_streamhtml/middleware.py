@@ -1,0 +1,63 @@
+"""The downloader middleware, which cuts pages short on request and puts them on the engine."""
+
+from typing import TypeGuard
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import HtmlResponse, Response
+
+from scrapy_streamhtml.neighbours import Neighbours
+from scrapy_streamhtml.response import StreamHtmlResponse
+from scrapy_streamhtml.settings import Options, is_left_alone
+from scrapy_streamhtml.stopping.stopper import Stopper
+
+
+class StreamHtmlMiddleware:
+    """Swaps each plain HtmlResponse for a StreamHtmlResponse, which parses on its first query.
+
+    The add-on enables it. It also works when listed in DOWNLOADER_MIDDLEWARES, at any priority.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._options = Options.from_settings(crawler.settings)
+        if not self._options.enabled:
+            raise NotConfigured
+        self._stats = crawler.stats
+        self._neighbours = Neighbours.of(type(self), crawler)
+        self._stopper = Stopper(crawler, self._options, self._neighbours)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "StreamHtmlMiddleware":
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if not is_left_alone(request):
+            self._options.tree_for(request)  # fails before the download rather than after it
+            self._stopper.prepare(request)
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        if is_left_alone(request):
+            return response
+        page = self._neighbours.decompressed(request, response)
+        if isinstance(page, Request) or not _is_plain_html(page):
+            return page
+        page = self._stopper.cut(request, page)
+        self._stats.inc_value("streamhtml/responses")
+        return StreamHtmlResponse.adopt(
+            page,
+            tree=self._options.tree_for(request),
+            limits=self._options.limits,
+            stats=self._stats,
+            scripting=self._options.scripting,
+        )
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._stopper.raise_cause(exception)
+
+
+def _is_plain_html(response: Response) -> TypeGuard[HtmlResponse]:
+    """A cache that responses reach after this middleware gives them back in our class."""
+    return type(response) is HtmlResponse or (
+        type(response) is StreamHtmlResponse and "cached" in response.flags
+    )

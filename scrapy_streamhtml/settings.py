@@ -1,0 +1,101 @@
+"""The STREAMHTML_* settings, read and checked once, and the meta keys that override them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from scrapy import Request
+from scrapy.settings import BaseSettings
+
+from streamhtml.limits import LARGEST_LIMIT, Limits
+from streamhtml.tree import TREES
+
+T = TypeVar("T")
+
+_SIZE_LIMITS = ("max_input", "max_token", "max_depth", "max_nodes")
+_DEFAULT_BUDGET: float | None = 10.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    enabled: bool
+    tree: str
+    scripting: bool
+    limits: Limits
+    drain_bytes: int
+
+    @classmethod
+    def from_settings(cls, settings: BaseSettings) -> "Options":
+        """Raises a ValueError that names the setting, if one is wrong."""
+
+        def read(name: str, convert: Callable[[Any], T], default: T) -> T:
+            setting = f"STREAMHTML_{name.upper()}"
+            return _checked(setting, settings[setting], convert) if setting in settings else default
+
+        sizes = {name: read(name, _size_limit, getattr(Limits, name)) for name in _SIZE_LIMITS}
+        budget = read("budget", _budget, _DEFAULT_BUDGET)
+        return cls(
+            enabled=read("enabled", _boolean, True),
+            tree=read("tree", _tree, "lxml"),
+            scripting=read("scripting", _boolean, False),
+            limits=Limits(**sizes, budget=budget),
+            drain_bytes=read("drain_bytes", _byte_count, 65_536),
+        )
+
+    def tree_for(self, request: Request) -> str:
+        tree = request.meta.get("streamhtml_tree")
+        return self.tree if tree is None else _checked("streamhtml_tree", tree, _tree)
+
+
+def is_left_alone(request: Request) -> bool:
+    return request.meta.get("streamhtml") in (False, 0)
+
+
+def _checked(name: str, value: object, convert: Callable[[Any], T]) -> T:
+    try:
+        return convert(value)
+    except ValueError as error:
+        raise ValueError(f"{name} must be {error}, not {value!r}") from None
+
+
+def _number(value: object) -> float:
+    """The command line gives numbers as text. What is no number is NaN, which is in no range."""
+    try:
+        return float(str(value))
+    except ValueError:
+        return float("nan")
+
+
+def _boolean(value: object) -> bool:
+    spelling = str(value).strip().lower()
+    if spelling not in ("true", "1", "false", "0"):
+        raise ValueError("True or False")
+    return spelling in ("true", "1")
+
+
+def _tree(value: object) -> str:
+    if value not in TREES:
+        raise ValueError(" or ".join(map(repr, TREES)))
+    return str(value)
+
+
+def _budget(value: object) -> float | None:
+    if value in (None, "None"):
+        return None
+    if not _number(value) > 0:
+        raise ValueError("a number of seconds above 0, or None for no budget")
+    return _number(value)
+
+
+def _byte_count(value: object) -> int:
+    number = _number(value)
+    if not (number >= 0 and number.is_integer()):
+        raise ValueError("a whole number, 0 or more")
+    return int(number)
+
+
+def _size_limit(value: object) -> int:
+    number = _number(value)
+    if not (1 <= number <= LARGEST_LIMIT and number.is_integer()):
+        raise ValueError(f"a whole number from 1 to {LARGEST_LIMIT:,}")
+    return int(number)

@@ -1,0 +1,125 @@
+"""Undoes content codings as their bytes arrive, a bounded piece at a time."""
+
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+import brotli
+from scrapy.http import Headers
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+#: Takes the next bytes, and yields what they decode to.
+Stage = Callable[[bytes], Iterator[bytes]]
+
+CODING_ERRORS = (zlib.error, brotli.error, zstd.ZstdError)
+
+#: Little is decoded past a cut, and a compression bomb never goes off at once.
+_PIECE = 16_384
+_MOST_CODINGS = 8
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+class TooLarge(Exception):
+    """A body went past its size limit, as it was sent or after a coding was undone."""
+
+    def __init__(self, *, decompressed: bool) -> None:
+        self.decompressed = decompressed
+
+
+class _Zlib:
+    """Reads one stream after another, as a gzip body may have several members."""
+
+    def __init__(self, window_for: Callable[[int], int]) -> None:
+        self._window_for = window_for
+        self._stream: zlib._Decompress | None = None
+
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        piece = b""
+        while data or (piece and self._stream):
+            stream = self._stream or zlib.decompressobj(self._window_for(data[0]))
+            piece = stream.decompress(data, _PIECE)
+            data = stream.unused_data if stream.eof else stream.unconsumed_tail
+            self._stream = None if stream.eof else stream
+            yield piece
+
+
+def _gzip() -> Stage:
+    return _Zlib(lambda first_byte: _GZIP_WINDOW)
+
+
+def _deflate() -> Stage:
+    """Like Scrapy, takes it with or without zlib's header, whose first byte names the method."""
+    return _Zlib(lambda first_byte: 15 if first_byte & 0x0F == zlib.DEFLATED else -15)
+
+
+def _brotli() -> Stage:
+    stream = brotli.Decompressor()
+
+    def decode(data: bytes) -> Iterator[bytes]:
+        while piece := stream.process(data, output_buffer_limit=_PIECE):
+            data = b""
+            yield piece
+
+    return decode
+
+
+def _zstd() -> Stage:
+    frame = zstd.ZstdDecompressor()
+
+    def decode(data: bytes) -> Iterator[bytes]:
+        nonlocal frame
+        while data or not frame.needs_input:
+            yield frame.decompress(data, _PIECE)
+            data = frame.unused_data
+            if frame.eof:
+                frame = zstd.ZstdDecompressor()
+
+    return decode
+
+
+_STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate, b"br": _brotli, b"zstd": _zstd}
+
+
+def _size_limit(limit: int, *, decompressed: bool) -> Stage:
+    """Lets through all that is within the limit first, so that chunking decides nothing."""
+    room = limit or sys.maxsize
+
+    def pass_on(data: bytes) -> Iterator[bytes]:
+        nonlocal room
+        allowed = data[:room]
+        room -= len(allowed)
+        yield allowed
+        if len(allowed) < len(data):
+            raise TooLarge(decompressed=decompressed)
+
+    return pass_on
+
+
+def codings_of(headers: Headers) -> list[bytes]:
+    values = headers.getlist("Content-Encoding")
+    return [coding.strip().lower() for value in values for coding in value.split(b",")]
+
+
+def can_decode(codings: list[bytes]) -> bool:
+    return len(codings) <= _MOST_CODINGS and all(coding in _STAGES for coding in codings)
+
+
+class Decoder:
+    """Holds the body to `max_size` bytes (0 for any) as sent, and after each coding."""
+
+    def __init__(self, codings: list[bytes], max_size: int) -> None:
+        self._stages = [_size_limit(max_size, decompressed=False)]
+        for coding in reversed(codings):
+            self._stages += [_STAGES[coding](), _size_limit(max_size, decompressed=True)]
+
+    def decode(self, data: bytes) -> Iterable[bytes]:
+        """Lazy: what is not taken from the result is never decoded."""
+        pieces: Iterable[bytes] = [data]
+        for stage in self._stages:
+            pieces = chain.from_iterable(map(stage, pieces))
+        return pieces

@@ -1,0 +1,52 @@
+import gzip
+import zlib
+
+import pytest
+
+from corpus import generate_page
+from scrapy_streamhtml.stopping.codings import Decoder, TooLarge
+from tests.support.stopping import compress, split
+
+PAGE = generate_page(200_000)
+CODINGS = ["gzip", "x-gzip", "deflate", "br", "zstd", "gzip, br", "br, zstd, deflate"]
+
+
+def pieces(codings, chunks, max_size=0):
+    decoder = Decoder(codings.encode().split(b", "), max_size)
+    return (piece for chunk in chunks for piece in decoder.decode(chunk))
+
+
+@pytest.mark.parametrize("chunk_size", [3, 1400, 10**6])
+@pytest.mark.parametrize("codings", CODINGS)
+def test_all_is_decoded_however_it_is_split(codings, chunk_size):
+    assert b"".join(pieces(codings, split(compress(PAGE, codings), chunk_size))) == PAGE
+
+
+@pytest.mark.parametrize("coding", ["gzip", "zstd"])
+def test_members_follow_one_another(coding):
+    body = compress(PAGE[:32_768], coding) + compress(b"", coding) + compress(PAGE[32_768:], coding)
+    assert b"".join(pieces(coding, [body])) == b"".join(pieces(coding, split(body, 1))) == PAGE
+
+
+def test_deflate_may_lack_its_header():
+    assert b"".join(pieces("deflate", split(zlib.compress(PAGE)[2:-4], 100))) == PAGE
+
+
+def test_nothing_that_has_arrived_is_held_back():
+    body = gzip.compress(b"a" * 100_000)
+    for length in range(len(body)):
+        decodable = zlib.decompressobj(31).decompress(body[:length])
+        assert b"".join(pieces("gzip", [body[:length]])) == decodable
+
+
+@pytest.mark.parametrize("codings", CODINGS)
+def test_a_bomb_yields_the_limit_and_no_more(codings):
+    taken = bytearray()
+
+    def take_all():
+        for piece in pieces(codings, [compress(bytes(5_000_000), codings)], max_size=100_001):
+            taken.extend(piece)
+
+    with pytest.raises(TooLarge):
+        take_all()
+    assert len(taken) == 100_001

@@ -1,0 +1,112 @@
+import codecs
+import random
+
+import pytest
+from scrapy import Request
+from scrapy.http import HtmlResponse
+
+from scrapy_streamhtml.stopping.conditions import condition_of
+from scrapy_streamhtml.stopping.cutter import Cutter, encoding_of_cut, find_cut
+from streamhtml import Limits
+from tests.support.stopping import STOP_AT_HEAD, split
+
+HEAD = condition_of(Request("data:,", meta=STOP_AT_HEAD))
+
+# The ISO-2022-JP bytes of the last title spell "<body>".
+TITLES = {
+    "utf-8": "Grüße 🙂",
+    "cp1251": "Привет",
+    "cp932": "表示ソ",
+    "gb18030": "你好🙂",
+    "euc_jp": "日本語",
+    "utf-16-le": "㰼🙂",
+    "utf-16-be": "㰼🙂",
+    "iso2022_jp": b"\x1b$B0<body>!\x1b(B".decode("iso2022_jp"),
+}
+
+
+def streamed(chunks, encoding=None):
+    cutter = Cutter(HEAD, Limits(), encoding)
+    for chunk in chunks:
+        if (cut := cutter.feed(chunk)) or cutter.gave_up:
+            return cut
+    return None
+
+
+def page_response(body, charset=None, **options):
+    headers = {"Content-Type": f"text/html; charset={charset}" if charset else "text/html"}
+    return HtmlResponse("http://127.0.0.1/", body=body, headers=headers, **options)
+
+
+def assert_cut(page, expected, charset=None):
+    whole = find_cut(page_response(page, charset), HEAD, Limits())
+    assert whole == expected
+    assert {streamed(split(page, size), charset) for size in (1, 2, 3, 50, 700, 10**6)} == {whole}
+    assert encoding_of_cut(page_response(whole.body, charset)) == whole.encoding
+
+
+@pytest.mark.parametrize("ending", ["</head>|日", "|<body>"])
+@pytest.mark.parametrize(("encoding", "title"), TITLES.items())
+def test_a_page_is_cut_in_the_encoding_of_its_header(encoding, title, ending):
+    head, rest = f"<title>{title * 200}</title>{ending}".replace("日", title).split("|")
+    assert_cut((head + rest).encode(encoding), (head.encode(encoding), encoding), encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_overrules_the_header(encoding):
+    head = "\ufeff<title>é</title></head>".encode(encoding)
+    assert_cut(head + "<p>é".encode(encoding), (head, encoding), "cp1251")
+
+
+@pytest.mark.parametrize("padding", [0, 5000])
+@pytest.mark.parametrize("label", ["windows-1251", "shift_jis", "iso-2022-jp"])
+def test_a_declaration_counts_wherever_it_is_in_the_head(label, padding):
+    encoding = {"windows-1251": "cp1251", "shift_jis": "cp932"}.get(label, "iso2022_jp")
+    head = f"{' ' * padding}<meta charset={label}><title>{TITLES[encoding]}</title></head>"
+    assert_cut((head + "<p>").encode(encoding), (head.encode(encoding), encoding))
+
+
+def test_half_a_declaration_is_not_believed():
+    head = b"<meta charset=iso-8859-15><title>\xa4</title></head>"
+    assert streamed([head[:24], head[24:]]) == (head, "iso8859-15")
+
+
+@pytest.mark.parametrize("title", ["plain", "Grüße"])
+def test_an_undeclared_cut_that_is_valid_utf8_is_utf8(title):
+    head = f"<title>{title}</title></head>".encode()
+    assert_cut(head + b"<p>\xe9\xe8 ", (head, "utf-8"))
+
+
+def test_any_other_undeclared_cut_takes_the_encoding_of_the_whole_page():
+    head = "<title>Дом</title></head>".encode("cp1251")
+    page = page_response(head + "<p>Привет, как ваши дела сегодня вечером?".encode("cp1251") * 9)
+    assert streamed([page.body]) is None
+    assert find_cut(page, HEAD, Limits()) == (head, page.encoding)
+
+
+def test_a_handlers_own_encoding_overrules_the_declaration():
+    head = "<meta charset=gbk><title>你好</title></head>".encode()
+    assert find_cut(page_response(head + b"<p>", encoding="utf-8"), HEAD, Limits()).body == head
+
+
+@pytest.mark.parametrize("label", ["x-user-defined", "iso-2022-kr"])
+def test_encodings_without_a_python_codec_break_nothing(label):
+    page = page_response(b"<title>\xe9</title></head><p>", label)
+    cut = find_cut(page, HEAD, Limits())
+    assert cut is None or page.text.startswith(page.replace(body=cut.body).text)
+
+
+@pytest.mark.parametrize("encoding", TITLES)
+def test_the_text_of_a_cut_starts_the_text_of_the_page_even_with_broken_bytes(encoding):
+    rng = random.Random(encoding)
+    words = [word.encode(encoding) for word in ("<meta>", "<p>", " ", TITLES[encoding])]
+    words += [b"\x81\x30", b"\xe3\x81", b"\xd8\xd8", b"\x1b(", b"\xff\x8f", codecs.BOM_UTF16]
+    for _ in range(150):
+        start = b"".join([words[0], *rng.choices(words, k=rng.randrange(8))])
+        page = page_response(start + "<body>x".encode(encoding), encoding)
+        cut = find_cut(page, HEAD, Limits())
+        if "<body>" in page.text:
+            # A broken sequence of gb18030 gives its digit back only if something follows it.
+            text = page.replace(body=cut.body).text
+            assert page.text.partition("<body>")[0] in (text, text + chr(cut.body[-1]))
+            assert streamed(split(page.body, rng.randint(1, 9)), encoding) == cut
