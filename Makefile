@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # cython-lint runs pycodestyle by name.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build test lint bench clean
+.PHONY: build demo test lint bench clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -16,6 +16,9 @@ $(VENV)/installed: pyproject.toml
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	$(BIN)/pip install --quiet --no-build-isolation --editable ".[test,dev]"
 	touch $@
+
+demo: build
+	$(BIN)/python -m example_project.demo
 
 test: build
 	$(BIN)/pytest

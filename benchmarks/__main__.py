@@ -14,6 +14,7 @@ BENCHMARKS = [
     "tree_memory",
     "css",
     "traces",
+    "head_crawl",
 ]
 
 

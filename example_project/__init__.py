@@ -1,0 +1,1 @@
+"""The example Scrapy project, `shop`, with the site that it crawls and the demo."""

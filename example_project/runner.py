@@ -1,0 +1,47 @@
+"""Runs a crawl with the project's settings, and returns its items and stats."""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from scrapy import Spider, signals
+from scrapy.crawler import CrawlerProcess
+from scrapy.settings import Settings
+
+
+@dataclass(frozen=True)
+class Run:
+    items: list[dict[str, Any]]
+    stats: dict[str, Any]
+
+    @property
+    def seconds(self) -> float:
+        return float(self.stats["elapsed_time_seconds"])
+
+
+def crawl(spider: str | type[Spider], **overrides: Any) -> Run:
+    """Each crawl has a process of its own, so that none is warmed up or slowed by the server."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_crawl_here, spider, overrides).result()
+
+
+def _crawl_here(spider: str | type[Spider], overrides: dict[str, Any]) -> Run:
+    sys.path.append(str(Path(__file__).parent))
+    settings = Settings()
+    settings.setmodule("shop.settings")
+    settings.update({"LOG_LEVEL": "ERROR", **overrides})
+    process = CrawlerProcess(settings)
+    crawler = process.create_crawler(spider)
+    items: list[dict[str, Any]] = []
+
+    def keep(item: dict[str, Any]) -> None:
+        items.append(item)
+
+    crawler.signals.connect(keep, signals.item_scraped)
+    process.crawl(crawler)
+    process.start()
+    return Run(sorted(items, key=itemgetter("url")), crawler.stats.get_stats())

@@ -1,0 +1,1 @@
+"""The spiders. None of them imports the plugin unless it shows one of its extras."""

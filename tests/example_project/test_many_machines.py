@@ -1,0 +1,78 @@
+import json
+import shutil
+import socket
+import subprocess
+import threading
+from collections import Counter
+
+import pytest
+
+from corpus.server import Reply
+from example_project.demo_site import routes
+from tests.support.crawl import finish, start_scrapy
+from tests.support.shared import PROJECT
+
+PRODUCTS = 40
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    pytest.importorskip("scrapy_redis")
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is not installed")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("Ready to accept" in line for line in server.stdout)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+def start_worker(output, **settings):
+    project = PROJECT / "example_project"
+    return start_scrapy("crawl", "heads", "-o", str(output), cwd=project, settings=settings)
+
+
+def read_items(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, monkeypatch):
+    pages = routes(PRODUCTS, page_size=200_000)
+    workers_seen = set()
+    both_have_come = threading.Event()
+
+    def product(visit):
+        """Holds the first worker back until the second is at work."""
+        workers_seen.add(visit.headers["User-Agent"])
+        if len(workers_seen) == 2:
+            both_have_come.set()
+        both_have_come.wait(60)
+        return Reply(pages[visit.path])
+
+    products = [path for path in pages if path.startswith("/products/")]
+    site = serve({**pages, **dict.fromkeys(products, product)})
+    monkeypatch.setenv("SCRAPY_PROJECT", "distributed")
+    monkeypatch.delenv("SCRAPY_SETTINGS_MODULE", raising=False)
+    settings = {
+        "SHOP_URL": site.url(),
+        "REDIS_URL": redis_url,
+        "CONCURRENT_REQUESTS": 4,
+        "SHOP_IDLE_SECONDS": 1,
+    }
+    outputs = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    workers = [start_worker(path, USER_AGENT=path.stem, **settings) for path in outputs]
+    for worker in workers:
+        finish(worker)
+
+    shares = [read_items(path) for path in outputs]
+    assert all(shares)
+    scraped = Counter(item["url"] for share in shares for item in share if item["name"])
+    assert scraped == Counter(map(site.url, products))
+    assert Counter(visit.path for visit in site.visits) == Counter(list(pages))
+    # Only requests that still stop early leave zstd out.
+    offers = {visit.headers["Accept-Encoding"] for visit in site.visits if visit.path in products}
+    assert offers == {"gzip, deflate, br"}
