@@ -8,7 +8,13 @@
 
 #include "scan.h"
 
-enum { LONGEST = 200, ALIGNMENTS = 32, ID = 0x01020304 };
+/* Long enough for every loop to run more than twice, after the dispatch where there is one. */
+#if defined(__x86_64__)
+enum { LONGEST = 150, ALIGNMENTS = 32 };
+#else
+enum { LONGEST = 70, ALIGNMENTS = 16 };
+#endif
+enum { ID = 0x01020304 };
 
 /* Bytes that some scan stops at, and their neighbours in value. */
 static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"\x1f\x7f\x80\xff";
@@ -31,6 +37,7 @@ static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
         COMPARE(kernel, find_delimiter, p, end, '/', '>')                       \
         COMPARE(kernel, find_encoded, p, end, '&')                              \
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
+        COMPARE(kernel, find_tag_end, p, end, '"')                              \
     }                                                                           \
     static void kernel##_on_ids(const uint32_t *p, const uint32_t *end) {       \
         COMPARE(kernel, find_id, p, end, ID)                                    \
@@ -48,9 +55,24 @@ DEFINE_CHECKS(neon)
 
 static uint8_t *page, *page_end;
 
+/* Attributes, mostly regular, with values of every length that hold what would end them outside. */
+static void check_attributes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, int length) {
+    for (int round = 0; round < 8; round++) {
+        int in_value = 0;
+        for (int place = 0; place < length; place++) {
+            int turns = rand() % 12 == 0 && place > 2;
+            p[place] = turns ? '"' : in_value || rand() % 99 == 0 ? "=>/ x'"[rand() % 6] : 'x';
+            if (turns && !in_value && rand() % 20) p[place - 1] = '=';
+            in_value ^= turns;
+        }
+        compare(p, p + length);
+    }
+}
+
 /* Each place is tried with something to find there. What lies outside [p, end) matches too. */
 static void check_bytes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, int length) {
     memset(page, '<', page_end - page);
+    check_attributes(compare, p, length);
     memset(p, 'x', length);
     compare(p, p + length);
     for (int place = length - 1; place >= 0; place--) {

@@ -31,6 +31,9 @@ from streamhtml.tokenizer.spans cimport (
     word,
 )
 
+cdef extern from "scan.h" nogil:
+    Bytes find_tag_end "sh_find_tag_end"(Bytes p, Bytes end, unsigned char quote)
+
 # The states that follow those of TextMode.
 cdef enum:
     SCRIPT_DATA_ESCAPED = 6

@@ -58,6 +58,20 @@ SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t lette
     return p;
 }
 
+/* The ">" of a tag whose values are all written as name="value", where `p` is the byte after the
+ * tag's name. The first "=" or quote that is used in any other way ends the scan too. */
+SH_INLINE sh_bytes portable_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {
+    if (p == end) return end;
+    for (p++; p < end && *p != '>'; p++) {
+        if (*p == '=' && (p[-1] <= '/' || end - p < 2 || p[1] != quote)) break;
+        if (*p != quote) continue;
+        if (p[-1] != '=') break;
+        p = portable_find_byte(p + 1, end, quote);
+        if (p == end) break;
+    }
+    return p;
+}
+
 SH_INLINE const uint32_t *portable_find_id(const uint32_t *p, const uint32_t *end, uint32_t id) {
     while (p < end && *p != id) p++;
     return p;
@@ -80,8 +94,9 @@ SH_INLINE const uint32_t *portable_find_id(const uint32_t *p, const uint32_t *en
 #define NUL_OR_HIGH(v) _mm_cmpgt_epi8(SPLAT(1), v)
 #define OR _mm_or_si128
 #define AND _mm_and_si128
+#define AND_NOT(a, b) _mm_andnot_si128(b, a)
 #define MASK(v) ((uint32_t)_mm_movemask_epi8(v))
-#define FIRST(mask) sh_lowest_bit(mask)
+#define MASK_BITS 1
 #include "scan_kernels.h"
 
 #if defined(_MSC_VER)
@@ -110,8 +125,9 @@ static inline int sh_has_wide(void) {
 #define NUL_OR_HIGH(v) _mm256_cmpgt_epi8(SPLAT(1), v)
 #define OR _mm256_or_si256
 #define AND _mm256_and_si256
+#define AND_NOT(a, b) _mm256_andnot_si256(b, a)
 #define MASK(v) ((uint32_t)_mm256_movemask_epi8(v))
-#define FIRST(mask) sh_lowest_bit(mask)
+#define MASK_BITS 1
 #include "scan_kernels.h"
 
 #elif (defined(__aarch64__) && !defined(__AARCH64EB__)) || defined(_M_ARM64)
@@ -130,9 +146,10 @@ static inline int sh_has_wide(void) {
 #define NUL_OR_HIGH(v) vclezq_s8(vreinterpretq_s8_u8(v))
 #define OR vorrq_u8
 #define AND vandq_u8
+#define AND_NOT vbicq_u8
 /* NEON cannot gather one bit for each byte, but a narrowing shift gathers four. */
 #define MASK(v) vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(v), 4)), 0)
-#define FIRST(mask) (sh_lowest_bit(mask) >> 2)
+#define MASK_BITS 4
 #include "scan_kernels.h"
 
 #else
@@ -171,6 +188,11 @@ SH_INLINE sh_bytes sh_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
 
 SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
     SH_DISPATCH(sh_bytes, find_end_tag, 16, 2, letter);
+}
+
+SH_INLINE sh_bytes sh_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {
+    if (sh_has_wide()) return SH_WIDE(find_tag_end)(p, end, quote);
+    return SH_BASELINE(find_tag_end)(p, end, quote);
 }
 
 SH_INLINE const uint32_t *sh_find_id(const uint32_t *p, const uint32_t *end, uint32_t id) {

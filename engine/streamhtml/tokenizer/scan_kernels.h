@@ -1,6 +1,7 @@
 /* The scans of scan.h, written once over the vector operations that its includer defines. */
 
 #define WIDTH ((ptrdiff_t)sizeof(VECTOR))
+#define FIRST(mask) (sh_lowest_bit(mask) / MASK_BITS)
 #define IS(v, byte) EQUAL(v, SPLAT(byte))
 
 /* Returns the first item at which `test`, an expression of the vector `v` loaded at `p`, holds.
@@ -39,6 +40,27 @@ KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
     return NARROWER(find_end_tag)(p, end, letter);
 }
 
+/* Takes no branch for each attribute: a byte is in a value if the quotes before it are odd. */
+KERNEL(sh_bytes, find_tag_end)(sh_bytes start, sh_bytes end, uint8_t quote) {
+    uint64_t carried = 0;
+    for (sh_bytes p = start; end - p >= WIDTH + 2; p += WIDTH) {
+        VECTOR before = LOAD(p), v = LOAD(p + 1), after = LOAD(p + 2);
+        VECTOR odd_equals = AND_NOT(IS(v, '='), AND_NOT(IS(after, quote), AT_MOST(before, '/')));
+        VECTOR odd_quote = AND_NOT(IS(v, quote), IS(before, '='));
+        uint64_t stops = MASK(OR(IS(v, '>'), OR(odd_equals, odd_quote)));
+        uint64_t quotes = MASK(IS(v, quote));
+        uint64_t parity = quotes ^ quotes << MASK_BITS;
+        parity ^= parity << 2 * MASK_BITS;
+        parity ^= parity << 4 * MASK_BITS;
+        parity ^= parity << 8 * MASK_BITS;
+        if (WIDTH > 16) parity ^= parity << 16;
+        stops &= ~(parity ^ quotes ^ carried);
+        if (stops) return p + 1 + FIRST(stops);
+        carried ^= 0 - (parity >> (WIDTH * MASK_BITS - 1) & 1);
+    }
+    return NARROWER(find_tag_end)(start, end, quote);
+}
+
 KERNEL(const uint32_t *, find_id)(const uint32_t *p, const uint32_t *end, uint32_t id) {
     SCAN(EQUAL_ID(v, id), 0)
     return NARROWER(find_id)(p, end, id);
@@ -58,5 +80,7 @@ KERNEL(const uint32_t *, find_id)(const uint32_t *p, const uint32_t *end, uint32
 #undef NUL_OR_HIGH
 #undef OR
 #undef AND
+#undef AND_NOT
+#undef MASK_BITS
 #undef MASK
 #undef FIRST
