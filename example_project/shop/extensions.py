@@ -11,6 +11,7 @@ class WaitForWork:
     def __init__(self, crawler: Crawler) -> None:
         self._patience = crawler.settings.getfloat("SHOP_IDLE_SECONDS")
         self._last_busy = monotonic()
+        crawler.signals.connect(self._note_work, signals.spider_opened)
         crawler.signals.connect(self._note_work, signals.response_received)
         crawler.signals.connect(self._wait, signals.spider_idle)
 

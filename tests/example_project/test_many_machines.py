@@ -43,11 +43,12 @@ def read_items(path):
 def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, monkeypatch):
     pages = routes(PRODUCTS, page_size=200_000)
     workers_seen = set()
-    both_have_come = threading.Event()
+    one_has_come, both_have_come = threading.Event(), threading.Event()
 
     def product(visit):
         """Holds the first worker back until the second is at work."""
         workers_seen.add(visit.headers["User-Agent"])
+        one_has_come.set()
         if len(workers_seen) == 2:
             both_have_come.set()
         both_have_come.wait(60)
@@ -61,10 +62,14 @@ def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, m
         "SHOP_URL": site.url(),
         "REDIS_URL": redis_url,
         "CONCURRENT_REQUESTS": 4,
-        "SHOP_IDLE_SECONDS": 1,
+        "SHOP_IDLE_SECONDS": 0,
     }
     outputs = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
-    workers = [start_worker(path, USER_AGENT=path.stem, **settings) for path in outputs]
+    workers = []
+    for path in outputs:
+        workers.append(start_worker(path, USER_AGENT=path.stem, **settings))
+        # The second starts when there is work in the queue, however slow this machine is.
+        assert one_has_come.wait(60)
     for worker in workers:
         finish(worker)
 

@@ -110,7 +110,8 @@ async def fetch(*targets, settings=None, meta=None):
 
 def start_scrapy(*arguments, cwd, settings=None):
     """Starts the scrapy command, for what needs a process of its own."""
-    settings = {"TELNETCONSOLE_ENABLED": False, "HTTPPROXY_ENABLED": False, **(settings or {})}
+    quiet = {"TELNETCONSOLE_ENABLED": False, "HTTPPROXY_ENABLED": False, "LOG_LEVEL": "INFO"}
+    settings = {**quiet, **(settings or {})}
     options = [f"--set={name}={value}" for name, value in settings.items()]
     return subprocess.Popen(
         [sys.executable, "-m", "scrapy", *arguments, *options],
