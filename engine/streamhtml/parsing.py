@@ -1,12 +1,10 @@
 """From a page, whole or in chunks, to a Document."""
 
-from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from typing import Literal, get_args
 
 from streamhtml.document import Document
-from streamhtml.dom.arena import Arena
 from streamhtml.errors import InputTooLarge
 from streamhtml.limits import DEFAULT_LIMITS, Limits
 from streamhtml.source_map import SourceMap
@@ -14,7 +12,6 @@ from streamhtml.tokenizer.guard import FeedGuard
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tokenizer.transcoding import Chunk, frozen, resolve, to_utf8
 from streamhtml.tree import Tree, build_tree, check_tree
-from streamhtml.tree.html5.builder import build_html5_tree
 
 Profile = Literal["minimal", "navigable", "source_mapped", "diagnostic"]
 
@@ -47,8 +44,7 @@ def parse(
     The ``"minimal"`` profile leaves out comments and processing instructions, ``"source_mapped"``
     adds positions, and ``"diagnostic"`` adds positions and parse errors.
     """
-    build = partial(build_tree, tree=tree, scripting=scripting)
-    return _read(html, build, encoding, profile, limits)
+    return _read(html, tree, None, "html", encoding, scripting, profile, limits)
 
 
 def parse_fragment(
@@ -72,10 +68,8 @@ def parse_fragment(
         raise ValueError(f"context must be the name of an element, such as 'tr', not {context!r}")
     if namespace not in _NAMESPACES:
         raise ValueError(f"namespace must be 'html', 'svg' or 'math', not {namespace!r}")
-    build = partial(
-        build_html5_tree, context=context, namespace=_NAMESPACES[namespace], scripting=scripting
-    )
-    return _read(html, build, encoding, profile, limits)
+    namespace = _NAMESPACES[namespace]
+    return _read(html, "html5", context, namespace, encoding, scripting, profile, limits)
 
 
 class Parser:
@@ -146,8 +140,11 @@ def _check_size(size: int, limits: Limits) -> None:
 
 def _read(
     html: Chunk,
-    build: Callable[..., Arena],
+    tree: str,
+    context: str | None,
+    namespace: str,
     encoding: str | None,
+    scripting: bool,
     profile: str,
     limits: Limits | None,
 ) -> Document:
@@ -156,13 +153,17 @@ def _read(
     _check_size(len(html), limits)
     page = to_utf8(html, encoding)
     errors: list[ParseError] | None = [] if profile == "diagnostic" else None
-    arena = build(
+    arena = build_tree(
         page.data,
-        limits=limits,
+        tree,
+        limits,
         start=page.start,
         from_str=page.encoding is None,
         comments=profile != "minimal",
         errors=errors,
+        scripting=scripting,
+        context=context,
+        namespace=namespace,
     )
     if profile in ("minimal", "navigable"):
         return Document(arena, limits, profile, None, None)

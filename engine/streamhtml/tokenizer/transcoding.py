@@ -6,6 +6,7 @@ checked, because the engine validates what it decodes.
 
 import codecs
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from w3lib.encoding import html_encoding, read_bom, resolve_encoding, to_unicode
@@ -15,6 +16,7 @@ from streamhtml.tokenizer.sniffing import Sniffer
 Chunk = str | bytes | bytearray | memoryview
 
 _ISO_2022_JP_ESCAPE = re.compile(rb".*(\x1b(?:\([BIJ]|\$[@B]))(.?)", re.DOTALL)
+_resolve_label = lru_cache(resolve_encoding)
 
 
 class Utf8Page(NamedTuple):
@@ -40,7 +42,7 @@ def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
 
 def frozen(chunk: Chunk) -> str | bytes:
     """The chunk as an object that nobody can change while the engine reads it."""
-    if isinstance(chunk, str) or type(chunk) is bytes:
+    if type(chunk) is bytes or isinstance(chunk, str):
         return chunk
     try:
         return memoryview(chunk).tobytes()
@@ -54,7 +56,7 @@ def resolve(label: str | None) -> str | None:
         return None
     if not isinstance(label, str):
         raise TypeError(f"encoding must be a str or None, not {label!r}")
-    encoding = resolve_encoding(label)
+    encoding = _resolve_label(label)
     if encoding is None:
         raise LookupError(
             f"unknown encoding {label!r}: use one that browsers read, or decode the page yourself"

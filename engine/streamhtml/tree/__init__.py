@@ -28,9 +28,12 @@ def build_tree(
     scripting: bool = False,
     comments: bool = True,
     errors: list[ParseError] | None = None,
+    context: str | None = None,
+    namespace: str = "html",
 ) -> Arena:
-    """Parses the UTF-8 of ``page[start:]``. ``scripting`` means nothing to lxml's tree.
+    """Parses the UTF-8 of ``page[start:]``.
 
+    ``scripting``, and a fragment's ``context`` and its ``namespace``, are for the html5 tree.
     Parse errors are appended to ``errors``, with offsets in the arena's source.
     """
     if check_tree(tree) == "lxml":
@@ -45,4 +48,6 @@ def build_tree(
         scripting=scripting,
         comments=comments,
         errors=errors,
+        context=context,
+        namespace=namespace,
     )

@@ -9,7 +9,7 @@ have moved one, the arena is repacked at the end.
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport qsort
-from libc.string cimport memchr, memset
+from libc.string cimport memset
 
 from streamhtml.dom.arena cimport (
     DOCUMENT_NODE,
@@ -99,6 +99,7 @@ cdef enum:
 
 include "tag_sets.pxi"
 include "element_stack.pxi"
+include "signatures.pxi"
 include "formatting_list.pxi"
 include "events.pxi"
 include "sink.pxi"
@@ -151,7 +152,6 @@ def build_html5_tree(
         # No start tag has been read, so no end tag leaves the context's text mode.
         machine.begin_in(begin_fragment(builder, context, NAMESPACES.index(namespace)), word(""))
     with nogil:
-        builder.has_nuls = memchr(source.start, 0, length_of(source)) != NULL
         machine.finish(source)
     if builder.moved:
         repack(arena, meter)

@@ -35,19 +35,12 @@ cdef class FormattingList:
     cdef Listing last
     cdef Listing last_of_name[<int>KNOWN_NAMES]
     cdef Buffer last_of_signature
-    cdef Interner attribute_ids, signatures
-    cdef AttributeList attributes
-    cdef Buffer spelling, ids
+    cdef Signatures signatures  # None until they are needed
 
-    def __cinit__(self, Arena arena not None, AttributeList attributes not None):
+    def __cinit__(self, Arena arena not None):
         self.arena = arena
-        self.attributes = attributes
         self.entries = Buffer()
         self.last_of_signature = Buffer()
-        self.attribute_ids = Interner()
-        self.signatures = Interner()
-        self.spelling = Buffer()
-        self.ids = Buffer()
         extend_with_zeros(self.entries, sizeof(Listed))
         self.at(UNLISTED).node = NO_NODE
         self.at(UNLISTED).markers = -1
@@ -154,30 +147,12 @@ cdef class FormattingList:
         return 0
 
     cdef int sign(self, Listing listing) except -1 nogil:
-        """Attributes are alike in any order, so the signature is made from their sorted ids."""
         cdef Listed* entry = self.at(listing)
-        cdef Py_ssize_t index
-        self.attributes.read(self.arena.span_of(entry.node), self.arena.decoding)
-        self.ids.size = 0
-        cdef int32_t* ids = <int32_t*>self.ids.extend((self.attributes.count + 1) * sizeof(int32_t))
-        ids[0] = entry.name
-        for index in range(self.attributes.count):
-            self.spelling.size = 0
-            self.spelling.append(self.attributes.name(index))
-            self.spelling.append_byte(c' ')
-            append_decoded(
-                self.spelling,
-                self.attributes.at(index).value,
-                ATTRIBUTE_VALUE | self.arena.decoding,
-            )
-            ids[index + 1] = self.attribute_ids.add(self.spelling.since(0))
-        qsort(ids + 1, self.attributes.count, sizeof(int32_t), compare_ids)
-        entry.signature = self.signatures.add(self.ids.since(0))
+        if self.signatures is None:
+            with gil:
+                self.signatures = Signatures()
+        entry.signature = self.signatures.of(self.arena, entry.node)
         if entry.signature * sizeof(Listing) == <size_t>self.last_of_signature.size:
             extend_with_zeros(self.last_of_signature, sizeof(Listing))
         self.append(listing, ALIKE)
         return 0
-
-
-cdef int compare_ids(const void* left, const void* right) noexcept nogil:
-    return (<const int32_t*>left)[0] - (<const int32_t*>right)[0]

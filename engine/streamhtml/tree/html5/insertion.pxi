@@ -67,18 +67,15 @@ cdef int insert_raw_text_element(Builder b, const Event* tag, TextMode mode) exc
 
 cdef inline int insert_text(Builder b, Span text, int decoding) except -1 nogil:
     cdef Place place = place_in(b, b.stack.top)
-    if b.moved and b.arena.nodes.flags[b.arena.count - 1] & FOSTERED != place.flags:
-        # The last node is on the other side of a table.
+    cdef Node last = b.arena.count - 1
+    # A text on the other side of a table is not continued.
+    if b.arena.nodes.name[last] != TEXT or b.arena.nodes.flags[last] & FOSTERED != place.flags:
         add_node(b, TEXT, place, text, decoding)
         return DONE
     b.arena.add_text(place.parent, text, text.start - b.arena.source, decoding, b.meter)
-    if place.flags:
-        mark_fostered(b.arena, b.arena.count - 1)
+    last = b.arena.count - 1
+    b.arena.nodes.flags[last] = b.arena.nodes.flags[last] | place.flags
     return DONE
-
-
-cdef inline void mark_fostered(Arena arena, Node node) noexcept nogil:
-    arena.nodes.flags[node] = arena.nodes.flags[node] | FOSTERED
 
 
 cdef int insert_comment(Builder b, const Event* comment) except -1 nogil:

@@ -18,10 +18,11 @@ cdef class Builder(Sink):
     cdef Node head, body, form
     cdef bint is_fragment
     cdef NameId context  # of a fragment, if that is an HTML element
-    cdef bint frameset_ok, fostering, keeps_comments, has_nuls, has_selected_content
+    cdef bint frameset_ok, fostering, keeps_comments, has_selected_content
     cdef list errors  # or None
     cdef bint acknowledged  # the "/" of the current start tag, if it has one
     cdef bint moved  # the arena is not in document order, or its ends are wrong
+    cdef Bytes nuls_from  # the text that is still to come has no NUL before here
     cdef Bytes droppable_newline  # where one would be, after <pre> and the like
     cdef Buffer table_text, late_comments, later_html_tags, later_body_tags, scratch
 
@@ -33,8 +34,9 @@ cdef class Builder(Sink):
         self.keeps_comments = keeps_comments
         self.arena = arena
         self.meter = meter
+        self.nuls_from = arena.source
         self.stack = ElementStack(arena, meter)
-        self.formatting = FormattingList(arena, AttributeList())
+        self.formatting = FormattingList(arena)
         self.head = self.body = self.form = NO_NODE
         self.template_modes = Buffer()
         self.table_text = Buffer()
