@@ -13,7 +13,8 @@ cdef uint32_t c1_replacements[32]
 
 cdef int fill_reference_tables() except -1:
     for name, value in zip(html5, ENCODED_VALUES):
-        reference_names.add(span_of(name.encode()))
+        encoded_name = name.encode()  # a span does not keep a temporary alive
+        reference_names.add(span_of(encoded_name))
         (<Span*>reference_values.extend(sizeof(Span)))[0] = span_of(value)
     for index in range(32):
         character = bytes([0x80 + index]).decode("cp1252", "ignore")
