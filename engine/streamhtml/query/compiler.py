@@ -1,5 +1,6 @@
 """From the text of a query to its plan: parse, check, optimize, build."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,7 +15,7 @@ from streamhtml.query.optimizer import optimize
 from streamhtml.query.parser import ascii_text, check_characters, parse_xpath
 from streamhtml.query.planner import build
 from streamhtml.query.signatures import EXTENSIONS
-from streamhtml.query.syntax import Type, XPathError, in_query
+from streamhtml.query.syntax import Call, Constant, Expression, Failure, Type, XPathError, in_query, walk
 
 Namespaces = tuple[tuple[str, str], ...]
 Value = str | float | bool | None
@@ -52,6 +53,30 @@ def compile_xpath(
     with naming(query):
         expression = build(optimize(checker.check(parse_xpath(query))))
     return Plan(expression, query, tuple(checker.functions))
+
+
+def expression_of(query: str) -> Expression:
+    """A query without variables, optimized. Mistakes that lxml would meet later are errors now."""
+    with naming(query):
+        checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(parse_xpath(query))
+        for part in walk(checked):
+            if isinstance(part, Failure):
+                raise XPathError(part.message)
+            if isinstance(part, Call) and part.name.startswith("re:"):
+                _check_pattern(part.arguments[1])
+        return optimize(checked)
+
+
+def _check_pattern(pattern: Expression) -> None:
+    if isinstance(pattern, Constant):
+        try:
+            re.compile(str(pattern.value))
+        except re.error as error:
+            raise XPathError(f"Invalid regular expression: {error}") from None
+
+
+def plan_of(expression: Expression, query: str) -> Plan:
+    return Plan(build(expression), query, ())
 
 
 def css_to_xpath(query: str, arena: Arena | None = None) -> str:

@@ -1,4 +1,4 @@
-# Operations on decoded text, for the evaluator and the stream matcher alike.
+# Operations on values, for the evaluator and the stream matcher alike.
 
 from streamhtml.query.numbers cimport is_xml_space
 from streamhtml.tokenizer.spans cimport (
@@ -14,6 +14,18 @@ from streamhtml.tokenizer.spans cimport (
 # As syntax.Match.
 cdef enum:
     EXISTS, EQUALS, DIFFERS, CONTAINS, STARTS_WITH, ENDS_WITH, WORD, HTML_WORD
+
+# In the order of signatures.COMPARISONS.
+cdef enum:
+    EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST
+
+
+cdef inline bint compare(int operator, double left, double right) noexcept nogil:
+    if operator == EQUAL or operator == NOT_EQUAL:
+        return (left == right) == (operator == EQUAL)
+    if operator == LESS or operator == AT_MOST:
+        return left < right if operator == LESS else left <= right
+    return left > right if operator == GREATER else left >= right
 
 
 cdef inline Py_ssize_t normalize_space(unsigned char* text, Py_ssize_t length) noexcept nogil:

@@ -1,17 +1,5 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#booleans
 
-# In the order of signatures.COMPARISONS.
-cdef enum:
-    EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST
-
-
-cdef inline bint compare(int operator, double left, double right) noexcept:
-    if operator == EQUAL or operator == NOT_EQUAL:
-        return (left == right) == (operator == EQUAL)
-    if operator == LESS or operator == AT_MOST:
-        return left < right if operator == LESS else left <= right
-    return left > right if operator == GREATER else left >= right
-
 
 @cython.final
 cdef class Comparison(Operation):

@@ -1,0 +1,131 @@
+# Turns the events of lxml's nesting into those of the matcher, the queues and the captures.
+
+
+@cython.final
+@cython.no_gc
+cdef class Extractor(Listener):
+    cdef Schema schema
+    cdef Matcher matcher
+    cdef OpenElements stack
+    cdef Meter meter
+    cdef Pool candidates
+    cdef Handle page  # the outermost row
+    cdef Buffer log, scratch
+    cdef bint is_done, halts, has_root, in_text
+
+    cdef Buffer captures
+    cdef LxmlWriter writer  # made when markup is first captured
+    cdef Buffer string  # the text of the nodes whose string-value is captured
+    cdef int32_t markup_captures, string_captures
+    cdef bint is_empty  # the innermost open element has no child yet
+    cdef Span comment_data  # while a comment is the current node
+
+    def __cinit__(self, Schema schema not None, Meter meter not None, int decoding):
+        self.schema = schema
+        self.meter = meter
+        self.matcher = Matcher(schema.program, meter, decoding, sizeof(Slot))
+        self.matcher.as_lxml = True
+        self.matcher.released = Buffer()
+        self.stack = OpenElements(self.matcher.names, meter, forget_names=True)
+        self.candidates = Pool(sizeof(Candidate))
+        self.log = Buffer()
+        self.scratch = Buffer()
+        self.captures = Buffer()
+        self.string = Buffer()
+
+    def __dealloc__(self):
+        cdef Handle handle
+        if self.candidates is not None:
+            for handle in range(FIRST_HANDLE, self.candidates.count):
+                free(candidate_at(self, handle).value)
+
+    cdef int begin(self, bint halts) except -1:
+        """Each of the page's slots is held until the root element has started its paths."""
+        self.halts = halts
+        self.page = self.candidates.take()
+        add_slots(self, self.page, 0, self.schema.page_outputs)
+        cdef Handle slot = candidate_at(self, self.page).first_slot
+        while slot:
+            self.matcher.start_at_document(slot, False)
+            slot = slot_at(self, slot).next_in_row
+        return self.matcher.commit()
+
+    cdef int open(self, NameId name, const Token* tag) except -1 nogil:
+        cdef Span attributes = word("") if tag == NULL else tag.data
+        if self.in_text:
+            end_text(self)
+        if self.matcher.enter(name, attributes) or not self.has_root:
+            if not self.has_root:
+                self.has_root = True
+                start_row(self, self.page)
+            take_hits(self)
+        if self.markup_captures:
+            self.writer.start_tag(self.matcher.names, name, attributes)
+            self.is_empty = True
+            check_captures(self)
+        return 0
+
+    cdef int close(self, NameId name) except -1 nogil:
+        if self.in_text:
+            end_text(self)
+        if self.markup_captures:
+            self.writer.end_tag(self.matcher.names, name, self.is_empty)
+            self.is_empty = False
+        return end_node(self)
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        cdef int decoding = decoding_of(token.mode) | self.matcher.names.decoding
+        cdef Span text = token.source
+        if not self.in_text and self.matcher.may_match(TEXT):
+            self.in_text = True
+            if self.matcher.enter(TEXT, word("")):
+                take_hits(self)
+        if self.markup_captures:
+            self.writer.text(text, decoding, self.stack.top)
+            self.is_empty = False
+        if self.string_captures:
+            append_decoded(self.string, text, decoding)
+        if self.matcher.text_readers:
+            self.scratch.size = 0
+            view_decoded(&text, decoding, self.scratch)
+            self.matcher.text(text)
+            settle(self)
+        return check_captures(self) if self.captures.size else 0
+
+    cdef int comment(self, const Token* token) except -1 nogil:
+        cdef int decoding = self.matcher.names.decoding
+        if self.in_text:
+            end_text(self)
+        self.comment_data = token.data
+        if self.matcher.enter(COMMENT, word("")):
+            take_hits(self)
+        if self.markup_captures:
+            self.writer.comment(token.data, decoding)
+            self.is_empty = False
+            check_captures(self)
+        return end_node(self)
+
+    cdef int end_of_input(self) except -1 nogil:
+        return end_node(self)
+
+
+cdef inline int end_text(Extractor x) except -1 nogil:
+    x.in_text = False
+    return end_node(x)
+
+
+cdef inline int end_node(Extractor x) except -1 nogil:
+    cdef bint has_captures = x.captures.size > 0 and innermost_capture(x).depth == x.matcher.depth
+    if has_captures:
+        finish_captures(x)
+    return settle(x) if x.matcher.close() or has_captures else 0
+
+
+cdef int take_hits(Extractor x) except -1 nogil:
+    """A row that starts here adds the hits of its own fields to the list."""
+    cdef Py_ssize_t index = 0
+    while index < x.matcher.hit_count():
+        take_hit(x, x.matcher.hit(index)[0])
+        index += 1
+    x.matcher.commit()
+    return settle(x)

@@ -1,0 +1,258 @@
+# Slots and their queues of candidates.
+
+cdef struct Slot:
+    # Besides its entries, each candidate holds it, and so does each place in matcher.released.
+    # When nothing does, nothing more can come.
+    Owner owner
+    Handle row  # 0 once that is gone
+    Handle next_in_row
+    Handle head, tail
+    bint is_finished
+    int64_t count
+
+cdef struct Candidate:
+    Handle slot
+    Handle previous, next
+    Truth truth  # TRUE, or a gate that watches `source` for it
+    Truth source
+    bint is_complete
+    int32_t capture  # one more than its place among the captures, or 0
+    int64_t weight  # how many nodes it stands for in a count
+    uint8_t* value  # while it is complete and has to wait
+    Py_ssize_t size
+    Handle first_slot  # of a row
+    int32_t open_slots
+
+
+cdef inline Slot* slot_at(Extractor x, Handle slot) noexcept nogil:
+    return <Slot*>x.matcher.owners.at(slot)
+
+
+cdef inline Candidate* candidate_at(Extractor x, Handle candidate) noexcept nogil:
+    return <Candidate*>x.candidates.at(candidate)
+
+
+cdef inline const Output* output_of(Extractor x, Handle slot) noexcept nogil:
+    return x.schema.output(slot_at(x, slot).owner.selector)
+
+
+cdef inline int review_later(Extractor x, Handle slot) except -1 nogil:
+    slot_at(x, slot).owner.holds += 1
+    return push_handle(x.matcher.released, slot)
+
+
+cdef int add_slots(Extractor x, Handle row, int32_t first, int32_t count) except -1 nogil:
+    """Each starts with one hold, which start_row() gives up."""
+    cdef int32_t selector
+    cdef Handle slot
+    for selector in range(first + count - 1, first - 1, -1):
+        slot = x.matcher.add_owner(selector)
+        slot_at(x, slot).owner.holds = 1
+        slot_at(x, slot).row = row
+        slot_at(x, slot).next_in_row = candidate_at(x, row).first_slot
+        candidate_at(x, row).first_slot = slot
+    candidate_at(x, row).open_slots = count
+    if count == 0:
+        complete_row(x, row)
+    return write_record(x, Record(ROW_BEGUN, row, first, count))
+
+
+cdef int start_row(Extractor x, Handle row) except -1 nogil:
+    cdef Handle slot = candidate_at(x, row).first_slot
+    while slot:
+        x.matcher.start_here(slot)
+        push_handle(x.matcher.released, slot)
+        slot = slot_at(x, slot).next_in_row
+    return 0
+
+
+cdef int complete_row(Extractor x, Handle row) except -1 nogil:
+    candidate_at(x, row).is_complete = True
+    if row != x.page:
+        return review_later(x, candidate_at(x, row).slot)
+    x.is_done = True
+    x.meter.halted = x.halts
+    return 0
+
+
+cdef int take_hit(Extractor x, Hit hit) except -1 nogil:
+    cdef Slot* slot = slot_at(x, hit.owner)
+    cdef const Output* output = output_of(x, hit.owner)
+    cdef Truth truth = x.matcher.gates.now(hit.truth)
+    cdef Handle candidate
+    if truth == FALSE or slot.owner.retired:
+        return 0
+    if output.kind == COUNT:
+        return count_hit(x, hit.owner, truth)
+    if truth == TRUE and output.kind == FIRST:
+        slot.owner.retired = True
+    if hit.attribute != NULL and truth == TRUE and not slot.head:
+        return give_value(x, hit.owner, hit.value, ATTRIBUTE_VALUE | x.matcher.names.decoding)
+
+    candidate = enqueue(x, hit.owner, truth)
+    if output.kind == ROWS:
+        add_slots(x, candidate, output.first_field, output.field_count)
+        return start_row(x, candidate)
+    if hit.attribute != NULL:
+        return complete_from_source(x, candidate, hit.value, ATTRIBUTE_VALUE)
+    if x.matcher.name == COMMENT and output.reading != MARKUP:
+        return complete_from_source(x, candidate, x.comment_data, 0)
+    return begin_capture(x, candidate, output.reading == MARKUP and x.matcher.name != TEXT)
+
+
+cdef int count_hit(Extractor x, Handle slot, Truth truth) except -1 nogil:
+    """Nodes that wait for the same thing share a candidate."""
+    cdef Handle last = slot_at(x, slot).tail
+    if truth == TRUE:
+        slot_at(x, slot).count += 1
+        return 0
+    if not last or candidate_at(x, last).source != truth or not is_pending(x, last):
+        last = enqueue(x, slot, truth)
+    candidate_at(x, last).weight += 1
+    return 0
+
+
+cdef inline bint is_pending(Extractor x, Handle candidate) noexcept nogil:
+    return x.matcher.gates.now(candidate_at(x, candidate).truth) >= PENDING
+
+
+cdef Handle enqueue(Extractor x, Handle slot, Truth truth) except -1 nogil:
+    cdef Handle handle = x.candidates.take()
+    cdef Candidate* candidate = candidate_at(x, handle)
+    candidate.slot = slot
+    candidate.source = candidate.truth = truth
+    if truth != TRUE:
+        candidate.truth = x.matcher.gates.keep(x.matcher.gates.watch(truth, handle))
+    candidate.previous = slot_at(x, slot).tail
+    if candidate.previous:
+        candidate_at(x, candidate.previous).next = handle
+    else:
+        slot_at(x, slot).head = handle
+    slot_at(x, slot).tail = handle
+    slot_at(x, slot).owner.holds += 1
+    return handle
+
+
+cdef int remove(Extractor x, Handle handle) except -1 nogil:
+    """Takes a candidate out of its queue, with whatever it has gathered."""
+    cdef Candidate* candidate = candidate_at(x, handle)
+    cdef Slot* slot = slot_at(x, candidate.slot)
+    if candidate.previous:
+        candidate_at(x, candidate.previous).next = candidate.next
+    else:
+        slot.head = candidate.next
+    if candidate.next:
+        candidate_at(x, candidate.next).previous = candidate.previous
+    else:
+        slot.tail = candidate.previous
+    push_handle(x.matcher.released, candidate.slot)
+    if candidate.truth >= PENDING:
+        x.matcher.gates.at(candidate.truth).watcher = 0
+        x.matcher.gates.release(candidate.truth)
+    if candidate.capture:
+        abandon_capture(x, candidate.capture - 1)
+    if output_of(x, candidate.slot).kind == ROWS:
+        dissolve_row(x, handle)
+    free(candidate.value)
+    candidate.value = NULL
+    x.candidates.give_back(handle)
+    return 0
+
+
+cdef int dissolve_row(Extractor x, Handle row) except -1 nogil:
+    cdef Handle slot = candidate_at(x, row).first_slot
+    while slot:
+        slot_at(x, slot).row = 0
+        finish(x, slot)
+        review_later(x, slot)
+        slot = slot_at(x, slot).next_in_row
+    return write_record(x, Record(ROW_FORGOTTEN, row, 0, 0))
+
+
+cdef int finish(Extractor x, Handle handle) except -1 nogil:
+    cdef Slot* slot = slot_at(x, handle)
+    if slot.is_finished:
+        return 0
+    slot.is_finished = slot.owner.retired = True
+    while slot.head:
+        remove(x, slot.head)
+    if not slot.row:
+        return 0
+    if slot.count:
+        write_record(x, Record(COUNTED, slot.row, slot.owner.selector, slot.count))
+    candidate_at(x, slot.row).open_slots -= 1
+    return 0 if candidate_at(x, slot.row).open_slots else complete_row(x, slot.row)
+
+
+cdef int give_value(Extractor x, Handle slot, Span value, int decoding) except -1 nogil:
+    write_value(x, slot, value, decoding)
+    return finish(x, slot) if output_of(x, slot).kind == FIRST else 0
+
+
+cdef int complete(Extractor x, Handle handle, Span value) except -1 nogil:
+    cdef Candidate* candidate = candidate_at(x, handle)
+    cdef Handle slot = candidate.slot
+    if not candidate.previous and x.matcher.gates.now(candidate.truth) == TRUE:
+        remove(x, handle)
+        return give_value(x, slot, value, DECODED)
+    candidate.value = <uint8_t*>malloc(length_of(value) + 1)
+    if candidate.value == NULL:
+        out_of_memory()
+    memcpy(candidate.value, value.start, length_of(value))
+    candidate.size = length_of(value)
+    candidate.is_complete = True
+    return 0
+
+
+cdef int complete_from_source(
+    Extractor x, Handle candidate, Span raw, int decoding
+) except -1 nogil:
+    x.scratch.size = 0
+    view_decoded(&raw, decoding | x.matcher.names.decoding, x.scratch)
+    return complete(x, candidate, raw)
+
+
+cdef int settle(Extractor x) except -1 nogil:
+    """Follows up on decided conditions and on slots that have changed, until nothing does."""
+    cdef Truth gate
+    while True:
+        if x.matcher.gates.settled.size:
+            gate = pop_handle(x.matcher.gates.settled)
+            if x.matcher.gates.at(gate).watcher:
+                decide(x, x.matcher.gates.at(gate).watcher, x.matcher.gates.now(gate))
+            x.matcher.gates.release(gate)
+        elif x.matcher.released.size:
+            review(x, pop_handle(x.matcher.released))
+        else:
+            return 0
+
+
+cdef int decide(Extractor x, Handle candidate, bint holds) except -1 nogil:
+    cdef Handle slot = candidate_at(x, candidate).slot
+    if holds and output_of(x, slot).kind != COUNT:
+        slot_at(x, slot).owner.retired |= output_of(x, slot).kind == FIRST
+        return review_later(x, slot)
+    slot_at(x, slot).count += holds * candidate_at(x, candidate).weight
+    return remove(x, candidate)
+
+
+cdef int review(Extractor x, Handle handle) except -1 nogil:
+    """Gives out the candidates at the head of a queue that are ready, and lets go of one hold."""
+    cdef Slot* slot = slot_at(x, handle)
+    cdef Candidate* head
+    while slot.head:
+        head = candidate_at(x, slot.head)
+        if not head.is_complete or x.matcher.gates.now(head.truth) != TRUE:
+            break
+        if output_of(x, handle).kind == ROWS:
+            write_record(x, Record(ROW_GIVEN, slot.row, slot.owner.selector, slot.head))
+        else:
+            give_value(x, handle, span_at(head.value, head.size), DECODED)
+        if slot.head:
+            remove(x, slot.head)
+    slot.owner.holds -= 1
+    if slot.owner.holds == 0:
+        finish(x, handle)
+        if not slot.row:
+            x.matcher.owners.give_back(handle)
+    return 0

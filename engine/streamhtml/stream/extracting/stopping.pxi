@@ -1,0 +1,42 @@
+# Where a page can be cut without changing what is extracted from it.
+
+
+@cython.final
+cdef class StopAtMarkup(Sink):
+    """Halts after the first tag or comment by whose end the extractor is done.
+
+    Text can make it done too, but where a fragment of text ends depends on the chunks.
+    """
+
+    cdef Sink sink
+    cdef Extractor extractor
+    cdef int64_t offset
+
+    def __cinit__(self, Sink sink not None, Extractor extractor not None):
+        self.sink = sink
+        self.extractor = extractor
+
+    cdef int after(self, const Token* token, int result) noexcept nogil:
+        # A comment that the input cuts short is the end anyway.
+        if self.extractor.is_done and token.source.end[-1] == c'>':
+            self.offset = token.offset + length_of(token.source)
+            self.extractor.meter.halted = True
+        return result
+
+    cdef int start_tag(self, const Token* token) except -1 nogil:
+        return self.after(token, self.sink.start_tag(token))
+
+    cdef int end_tag(self, const Token* token) except -1 nogil:
+        return self.after(token, self.sink.end_tag(token))
+
+    cdef int comment(self, const Token* token) except -1 nogil:
+        return self.after(token, self.sink.comment(token))
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        return self.sink.text(token)
+
+    cdef int skipped(self, const Token* token, Skipped what) except -1 nogil:
+        return self.sink.skipped(token, what)
+
+    cdef int end_of_input(self) except -1 nogil:
+        return self.sink.end_of_input()

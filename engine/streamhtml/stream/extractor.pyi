@@ -1,0 +1,30 @@
+from collections.abc import Sequence
+from typing import Any, final
+
+from streamhtml.limits import Limits
+from streamhtml.stream.program import Program
+
+@final
+class Schema:
+    def __new__(
+        cls, program: Program, outputs: Sequence[tuple[int, int, int, int]], page_outputs: int
+    ) -> Schema: ...
+
+@final
+class Extraction:
+    def __new__(
+        cls,
+        schema: Schema,
+        limits: Limits | None,
+        *,
+        from_str: bool = False,
+        find_stop: bool = False,
+    ) -> Extraction: ...
+    @property
+    def done(self) -> bool: ...
+    @property
+    def stopped_at(self) -> int | None: ...
+    @property
+    def values(self) -> list[Any]: ...
+    def feed(self, data: bytes, start: int = 0) -> None: ...
+    def close(self) -> None: ...

@@ -1,0 +1,168 @@
+# Each step's stack of entries, innermost first, and the changes that a node makes to them.
+
+cdef enum:
+    NO_OWNER = 0
+
+cdef struct Entry:
+    Handle below
+    int32_t depth  # of the node whose end removes it: the context, or for siblings its parent
+    Handle owner
+    int32_t patches  # that will be undone, and until then keep it from being removed
+    # To SELECT and PROBE, the condition for the context. To EXIST, the gate that matches feed.
+    # To COUNT, whether the latest candidate counts too.
+    Truth truth
+    int64_t count
+
+cdef struct StepState:
+    Handle top
+    # The result of its condition or, for EXIST, its gate, for the node with this serial.
+    Truth truth, gate
+    int64_t truth_serial, gate_serial
+
+cdef enum Action:
+    WAIT  # on the step's axis from the current node
+    CONSUME  # the step's entries: it takes only the first node that passes its guard
+
+cdef struct Change:
+    Action action
+    int32_t step
+    Handle owner
+    Truth truth
+
+# An owner has one entry for a descendant step. A context inside another widens its condition.
+cdef struct Patch:
+    int32_t depth
+    Handle entry
+    Truth old
+
+
+cdef inline Entry* entry_at(Matcher m, Handle entry) noexcept nogil:
+    return <Entry*>m.entries.at(entry)
+
+
+cdef inline StepState* state_of(Matcher m, int32_t step) noexcept nogil:
+    return <StepState*>m.step_states.data + step
+
+
+cdef inline bint reaches_down(const Step* step) noexcept nogil:
+    return step.axis == DESCENDANT or step.axis == DESCENDANT_OR_SELF
+
+
+cdef inline Handle if_in_reach(Matcher m, const Step* step, Handle entry) noexcept nogil:
+    """The entry, if the current node is on the step's axis from it."""
+    if entry and (reaches_down(step) or entry_at(m, entry).depth == m.depth - 1):
+        return entry
+    return 0
+
+
+cdef inline Handle first_in_reach(Matcher m, int32_t step) noexcept nogil:
+    return if_in_reach(m, &m.program.steps[step], state_of(m, step).top)
+
+
+cdef inline int plan_change(
+    Matcher m, Action action, int32_t step, Handle owner, Truth truth
+) except -1 nogil:
+    (<Change*>m.changes.extend(sizeof(Change)))[0] = Change(action, step, owner, truth)
+    m.gates.keep(truth)
+    return 0
+
+
+cdef inline int mark(Matcher m, int32_t depth) except -1 nogil:
+    """Notes that the end of the node at this depth has work to do."""
+    cdef Py_ssize_t missing = depth + 1 - m.marks.size
+    if missing > 0:
+        memset(m.marks.extend(missing), 0, missing)
+    m.marks.data[depth] = True
+    return 0
+
+
+cdef int apply_changes(Matcher m) except -1 nogil:
+    cdef Change* changes = <Change*>m.changes.data
+    cdef Py_ssize_t index, count = m.changes.size // sizeof(Change)
+    for index in range(count):
+        if changes[index].action == CONSUME:
+            while first_in_reach(m, changes[index].step):
+                remove_entry(m, changes[index].step, &state_of(m, changes[index].step).top)
+    for index in range(count):
+        if changes[index].action == WAIT:
+            wait(m, changes[index].step, changes[index].owner, changes[index].truth)
+            m.gates.release(changes[index].truth)
+    m.changes.size = 0
+    return 0
+
+
+cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nogil:
+    cdef const Step* step = &m.program.steps[index]
+    cdef int32_t depth = m.depth - (step.axis == SIBLING)
+    cdef Handle entry = state_of(m, index).top
+    cdef Py_ssize_t passed = 0
+    while entry and (reaches_down(step) or entry_at(m, entry).depth == depth):
+        if entry_at(m, entry).owner == owner:
+            break
+        entry = entry_at(m, entry).below
+        passed += 1
+    else:
+        return push_entry(m, index, depth, owner, truth) + m.meter.spend(passed >> 2)
+
+    cdef Truth old = entry_at(m, entry).truth
+    if step.role == EXIST:
+        # Whatever is below or after the current node is so of the earlier context too.
+        m.gates.connect(truth, old)
+        if step.axis != SIBLING:
+            return push_entry(m, index, depth, owner, truth)
+        m.gates.seal(old)
+    elif step.role == COUNT:
+        entry_at(m, entry).count += m.gates.now(old) == TRUE
+    else:
+        truth = m.gates.either(old, truth)
+        if truth == m.gates.now(old):
+            return m.meter.spend(passed >> 2)
+        if entry_at(m, entry).depth != depth:
+            (<Patch*>m.patches.extend(sizeof(Patch)))[0] = Patch(depth, entry, m.gates.keep(old))
+            entry_at(m, entry).patches += 1
+            mark(m, depth)
+    entry_at(m, entry).truth = m.gates.keep(truth)
+    return m.gates.release(old)
+
+
+cdef int push_entry(
+    Matcher m, int32_t step, int32_t depth, Handle owner, Truth truth
+) except -1 nogil:
+    cdef Handle entry = m.entries.take()
+    entry_at(m, entry)[0] = Entry(state_of(m, step).top, depth, owner, 0, m.gates.keep(truth), 0)
+    state_of(m, step).top = entry
+    if owner:
+        m.owner(owner).holds += 1
+    return mark(m, depth)
+
+
+cdef int remove_entry(Matcher m, int32_t step, Handle* link) except -1 nogil:
+    """Removes the entry that `link` points to."""
+    cdef Entry entry = entry_at(m, link[0])[0]
+    m.entries.give_back(link[0])
+    link[0] = entry.below
+    if m.program.steps[step].role == EXIST:
+        m.gates.seal(entry.truth)
+    if entry.owner and m.released is not None:
+        push_handle(m.released, entry.owner)
+    return m.gates.release(entry.truth)
+
+
+cdef int remove_entries(Matcher m) except -1 nogil:
+    """Undoes what the node that is closing has left."""
+    cdef Patch* patch
+    cdef Handle* top
+    cdef int32_t step
+    while m.patches.size:
+        patch = <Patch*>(m.patches.data + m.patches.size) - 1
+        if patch.depth != m.depth:
+            break
+        m.gates.release(entry_at(m, patch.entry).truth)
+        entry_at(m, patch.entry).truth = patch.old
+        entry_at(m, patch.entry).patches -= 1
+        m.patches.size -= sizeof(Patch)
+    for step in range(m.program.step_count):
+        top = &state_of(m, step).top
+        while top[0] and entry_at(m, top[0]).depth == m.depth:
+            remove_entry(m, step, top)
+    return m.meter.spend(m.program.step_count >> 3)
