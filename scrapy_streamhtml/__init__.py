@@ -1,7 +1,7 @@
 """A faster, leaner HTML engine for Scrapy that returns the same items."""
 
 from scrapy_streamhtml.addon import Addon
-from scrapy_streamhtml.loader import ItemLoader
+from scrapy_streamhtml.loader import ItemLoader, StreamLoader
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.selector import HandoverError, Selector, SelectorList
@@ -14,4 +14,5 @@ __all__ = [
     "SelectorList",
     "StreamHtmlMiddleware",
     "StreamHtmlResponse",
+    "StreamLoader",
 ]

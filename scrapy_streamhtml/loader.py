@@ -1,11 +1,88 @@
 """Item loaders on the engine."""
 
-import scrapy.loader
+from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import scrapy.loader
+from itemloaders import ItemLoader as BaseLoader
+from scrapy.http import HtmlResponse, TextResponse
+
+from scrapy_streamhtml.extraction import extract_from_selectors
+from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.selector import Selector
+from streamhtml import Limits, Query
+from streamhtml.extraction.fields import Field
 
 
 class ItemLoader(scrapy.loader.ItemLoader):
     """Scrapy's ItemLoader. Given a response, it shares that response's parse."""
 
     default_selector_class = Selector
+
+
+class _LazySelector(Selector):
+    """Becomes a Selector, and parses its response, when it is first used."""
+
+    __slots__ = ()
+
+    def __init__(self, response: TextResponse) -> None:
+        self.response = response
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("_page", "_value", "_namespaces", "_expr", "type"):
+            raise AttributeError(name)
+        response = self.response
+        self.__class__ = Selector  # type: ignore[assignment]
+        try:
+            Selector.__init__(self, response)
+        except BaseException:
+            del self._page
+            self.__class__, self.response = _LazySelector, response
+            raise
+        return getattr(self, name)
+
+
+class StreamLoader(ItemLoader):
+    """An item loader whose `fields` are read in one pass when it is made.
+
+    A subclass adds to the fields of its bases, and removes one by setting it to None. Their values
+    go through the input processors like those of add_value(). add_css() and add_xpath() work too,
+    and only then is the page parsed into a tree.
+    """
+
+    fields: ClassVar[Mapping[str, Field | None]] = {}
+    #: All the fields, compiled when the class is defined.
+    query: ClassVar[Query] = Query({})
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        declared: dict[str, Field | None] = {}
+        for base in reversed(cls.__mro__):
+            declared.update(vars(base).get("fields", {}))
+        cls.query = Query({name: field for name, field in declared.items() if field is not None})
+
+    def __init__(
+        self,
+        item: Any = None,
+        selector: Any = None,
+        response: TextResponse | None = None,
+        parent: BaseLoader | None = None,
+        **context: Any,
+    ) -> None:
+        page = response if selector is None and isinstance(response, HtmlResponse) else None
+        if page is not None and self.default_selector_class is Selector:
+            selector = _LazySelector(page)
+        super().__init__(item, selector, response, parent, **context)
+        if parent is not None or self.selector is None:
+            return
+        if page is None:
+            values = extract_from_selectors(self.query, self.selector)
+        elif isinstance(page, StreamHtmlResponse):
+            values = page.extract(self.query)
+        else:
+            adopted = StreamHtmlResponse.adopt(page, tree="lxml", limits=Limits(), stats=None)
+            values = adopted.extract(self.query)
+        for name, value in values.items():
+            self.add_value(name, value)

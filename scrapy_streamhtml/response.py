@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import parsel
 from scrapy.http import HtmlResponse, Response
 
+from scrapy_streamhtml.extraction import extract_from_response
 from scrapy_streamhtml.selector import Selector, fast
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Options, Source
-from streamhtml import Limits
+from streamhtml import Limits, Query
 from streamhtml.dom.inspection import element_name
 from streamhtml.limits import DEFAULT_LIMITS
 from streamhtml.query.compiler import DEFAULT_NAMESPACES
@@ -96,6 +97,14 @@ class StreamHtmlResponse(HtmlResponse):
             selector = fast.new_selector(page, page.arena.root_element, page.namespaces, None, self)
             self._weak_selector = weakref.ref(selector)
         return selector
+
+    def extract(self, query: Query) -> dict[str, Any]:
+        """The query's fields, from the page as it was downloaded.
+
+        The document is used if there is an unedited one. Otherwise none is built, if the query
+        can do without.
+        """
+        return extract_from_response(query, self)
 
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         if not issubclass(cls or type(self), StreamHtmlResponse):

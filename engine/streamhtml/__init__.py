@@ -3,6 +3,7 @@
 from streamhtml.document import Document, Node
 from streamhtml.errors import (
     BudgetExceeded,
+    ConversionError,
     DocumentClosed,
     InputTooLarge,
     LimitExceeded,
@@ -12,6 +13,8 @@ from streamhtml.errors import (
     TooDeep,
     TooManyNodes,
 )
+from streamhtml.extraction.fields import count, every, first, rows
+from streamhtml.extraction.query import Query
 from streamhtml.limits import Limits
 from streamhtml.parsing import Parser, parse, parse_fragment
 from streamhtml.tokenizer.parse_errors import ParseError
@@ -30,6 +33,7 @@ from streamhtml.tokenizing import Tokenizer, tokenize
 __all__ = [
     "BudgetExceeded",
     "Comment",
+    "ConversionError",
     "Doctype",
     "Document",
     "DocumentClosed",
@@ -43,6 +47,7 @@ __all__ = [
     "Parser",
     "Position",
     "ProcessingInstruction",
+    "Query",
     "StartTag",
     "StreamHtmlError",
     "Text",
@@ -51,7 +56,11 @@ __all__ = [
     "Tokenizer",
     "TooDeep",
     "TooManyNodes",
+    "count",
+    "every",
+    "first",
     "parse",
     "parse_fragment",
+    "rows",
     "tokenize",
 ]

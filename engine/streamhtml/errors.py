@@ -86,3 +86,16 @@ class NotInProfile(StreamHtmlError, ValueError):
 
     def __str__(self) -> str:
         return "the {1!r} profile keeps no {0}: parse with profile={2!r}".format(*self.args)
+
+
+class ConversionError(StreamHtmlError, ValueError):
+    """A field's ``convert`` function or item class raised the error that is this one's cause."""
+
+    def __init__(self, field: str, value: object, problem: str) -> None:
+        super().__init__(field, value, problem)
+        #: A field of a row is named with the path to it, as in "offers.price".
+        self.field = field
+        self.value = value
+
+    def __str__(self) -> str:
+        return f"field {self.field!r} cannot convert {self.value!r:.300}: {self.args[2]}"

@@ -15,7 +15,16 @@ from streamhtml.query.optimizer import optimize
 from streamhtml.query.parser import ascii_text, check_characters, parse_xpath
 from streamhtml.query.planner import build
 from streamhtml.query.signatures import EXTENSIONS
-from streamhtml.query.syntax import Call, Constant, Expression, Failure, Type, XPathError, in_query, walk
+from streamhtml.query.syntax import (
+    Call,
+    Constant,
+    Expression,
+    Failure,
+    Type,
+    XPathError,
+    in_query,
+    walk,
+)
 
 Namespaces = tuple[tuple[str, str], ...]
 Value = str | float | bool | None

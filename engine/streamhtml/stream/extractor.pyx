@@ -93,11 +93,14 @@ cdef class Extraction:
     def feed(self, bytes data not None, Py_ssize_t start=0):
         cdef Span chunk = span_of(data)
         chunk.start += min(max(start, 0), len(data))
-        if not self.meter.halted:
+        if self.meter.halted:
+            return
+        try:
             with nogil:
                 self.meter.enter()
                 self.input.feed(chunk)
                 self.meter.leave()
+        finally:
             self.collect()
 
     def close(self):

@@ -85,15 +85,19 @@ def _route(is_absolute: bool, steps: Sequence[Step]) -> Route:
             raise NotStreamable("it selects attributes other than by one name")
         if steps[-1].predicates:
             hops[-1] = hops[-1].where(_exists(steps[-1:]))
-    first = hops[0]
-    if is_absolute and first.direction is Direction.SELF:
+    if is_absolute and _may_stay_at_the_document(hops):
         raise NotStreamable("it tests the document node")
-    if is_absolute and first.direction is Direction.DESCENDANT_OR_SELF and first.test == ANY_NODE:
-        if first != _ANY_DESCENDANT or len(hops) == 1 or hops[1].direction != Direction.SIBLING:
-            raise NotStreamable("it tests the document node")
     if len(hops) > _LONGEST_ROUTE:
         raise NotStreamable(f"it has more than {_LONGEST_ROUTE} steps")
     return Route(is_absolute, tuple(hops), attribute)
+
+
+def _may_stay_at_the_document(hops: list[Hop]) -> bool:
+    first, *others = hops
+    if first == _ANY_DESCENDANT and others:
+        return others[0].direction is not Direction.SIBLING
+    includes_self = first.direction is Direction.DESCENDANT_OR_SELF and first.test == ANY_NODE
+    return includes_self or first.direction is Direction.SELF
 
 
 def _hops(steps: Sequence[Step]) -> list[Hop]:

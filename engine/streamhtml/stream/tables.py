@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 from streamhtml.query import syntax
 from streamhtml.query.compiler import plan_of
@@ -97,7 +98,7 @@ class Tables:
         self.selectors.append(len(self.paths))
         for route in routes:
             steps = [self._step(Role.SELECT, hop) for hop in route.hops]
-            for step, following in zip(steps, steps[1:], strict=False):
+            for step, following in pairwise(steps):
                 self.steps[step].next = following
             self.steps[steps[-1]].attribute = route.attribute
             self.paths.append((steps[0], route.is_absolute))

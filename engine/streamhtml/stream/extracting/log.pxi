@@ -25,8 +25,11 @@ cdef inline int write_record(Extractor x, Record record) except -1 nogil:
 cdef inline int write_value(Extractor x, Handle handle, Span value, int decoding) except -1 nogil:
     cdef Slot* slot = slot_at(x, handle)
     cdef int32_t kind = VALUE | decoding << DECODING_SHIFT
-    write_record(x, Record(kind, slot.row, slot.owner.selector, length_of(value)))
-    return x.log.append(value)
+    cdef Record record = Record(kind, slot.row, slot.owner.selector, length_of(value))
+    cdef uint8_t* written = <uint8_t*>x.log.extend(sizeof(Record) + length_of(value))
+    memcpy(written, &record, sizeof(Record))
+    memcpy(written + sizeof(Record), value.start, length_of(value))
+    return 0
 
 
 @cython.final

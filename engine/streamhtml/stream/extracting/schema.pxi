@@ -1,6 +1,6 @@
 # What to do with the matches of each selector.
 
-# As extraction.fields.Kind and Reading.
+# As Kind and Reading in the extraction package.
 cdef enum:
     FIRST, EVERY, COUNT, ROWS
 

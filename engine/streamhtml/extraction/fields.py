@@ -1,0 +1,186 @@
+"""What a query asks for, and how the values that were found become its result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import partial
+from typing import Any
+
+from streamhtml.errors import ConversionError
+
+Convert = Callable[[Any], Any]
+Fields = tuple[tuple[str, "Field"], ...]
+#: What a lane finds for each field of a page or a row: a count, strings, or more of these.
+Found = list[Any]
+
+
+class Kind(IntEnum):
+    FIRST = 0
+    EVERY = 1
+    COUNT = 2
+    ROWS = 3
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Field:
+    """Made by first(), every(), count() and rows()."""
+
+    kind: Kind
+    css: str | None
+    xpath: str | None
+    default: Any = None
+    convert: Convert | None = None
+    text: bool = False
+    fields: Fields = ()
+    item: Callable[..., Any] | None = None
+
+    def __post_init__(self) -> None:
+        name = self.kind.name.lower()
+        if (self.css is None) == (self.xpath is None):
+            raise TypeError(f"{name}() takes either a CSS selector or xpath=")
+        if not isinstance(self.selector, str):
+            raise TypeError(f"the selector of {name}() must be a str, not {self.selector!r}")
+        for option, value in (("convert", self.convert), ("item", self.item)):
+            if value is not None and not callable(value):
+                raise TypeError(f"{option}= of {name}() must be callable, not {value!r}")
+
+    @property
+    def selector(self) -> Any:
+        return self.xpath if self.css is None else self.css
+
+    def _definition(self) -> partial[Field]:
+        """The call that made it, which unlike this class's layout every release will accept."""
+        options = {
+            "fields": dict(self.fields) if self.kind is Kind.ROWS else None,
+            "xpath": self.xpath,
+            "default": self.default,
+            "convert": self.convert,
+            "text": self.text or None,
+            "item": self.item,
+        }
+        return partial(
+            (first, every, count, rows)[self.kind],
+            *([] if self.css is None else [self.css]),
+            **{option: value for option, value in options.items() if value is not None},
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._definition(), ()
+
+    def __repr__(self) -> str:
+        call = self._definition()
+        arguments = [*map(repr, call.args), *(f"{k}={v!r}" for k, v in call.keywords.items())]
+        return f"{call.func.__name__}({', '.join(arguments)})"
+
+
+def first(
+    css: str | None = None,
+    *,
+    xpath: str | None = None,
+    default: Any = None,
+    convert: Convert | None = None,
+    text: bool = False,
+) -> Field:
+    """The first match, as ``css(...).get(default)`` gives it.
+
+    With `text`, that is the match's whole text with its whitespace normalized. `convert` is
+    applied to a match, but not to the default.
+    """
+    return Field(Kind.FIRST, css, xpath, default, convert, bool(text))
+
+
+def every(
+    css: str | None = None,
+    *,
+    xpath: str | None = None,
+    default: Any = None,
+    convert: Convert | None = None,
+    text: bool = False,
+) -> Field:
+    """All matches, as ``css(...).getall()`` gives them. `convert` is applied to each.
+
+    `default`, if given, takes the place of an empty list.
+    """
+    return Field(Kind.EVERY, css, xpath, default, convert, bool(text))
+
+
+def count(
+    css: str | None = None,
+    *,
+    xpath: str | None = None,
+    default: Any = None,
+    convert: Convert | None = None,
+) -> Field:
+    """How many matches there are. `default`, if given, takes the place of 0."""
+    return Field(Kind.COUNT, css, xpath, default, convert)
+
+
+def rows(
+    css: str | Mapping[str, Field] | None = None,
+    fields: Mapping[str, Field] | None = None,
+    *,
+    xpath: str | None = None,
+    item: Callable[..., Any] | None = None,
+    default: Any = None,
+    convert: Convert | None = None,
+) -> Field:
+    """A dict of `fields` for each matching element, in the order of their start tags.
+
+    The fields are queries on that element. `item`, such as a dataclass or a Scrapy item, is called
+    with them as keywords, and `convert` is applied to each row.
+    """
+    if isinstance(css, Mapping):
+        if fields is not None:
+            raise TypeError("rows() takes a selector and then its fields")
+        css, fields = None, css
+    return Field(Kind.ROWS, css, xpath, default, convert, fields=as_fields(fields), item=item)
+
+
+def as_fields(fields: Mapping[str, Field] | None) -> Fields:
+    if not isinstance(fields, Mapping):
+        raise TypeError(f"fields must be a mapping from names to fields, not {fields!r}")
+    for name, field in fields.items():
+        if not isinstance(name, str):
+            raise TypeError(f"the name of a field must be a str, not {name!r}")
+        if not isinstance(field, Field):
+            raise TypeError(
+                f"field {name!r} must be first(...), every(...), count(...) or rows(...), "
+                f"not {field!r}"
+            )
+    return tuple(fields.items())
+
+
+def build_result(fields: Fields, found: Found, prefix: str = "") -> dict[str, Any]:
+    result = {}
+    for (name, field), values in zip(fields, found, strict=True):
+        if not values and (field.default is not None or field.kind is Kind.FIRST):
+            result[name] = field.default
+        elif field.kind is Kind.FIRST:
+            result[name] = _converted(field.convert, values[0], prefix, name)
+        elif field.kind is Kind.COUNT:
+            result[name] = _converted(field.convert, values, prefix, name)
+        elif field.kind is Kind.EVERY and field.convert is None:
+            result[name] = values
+        else:
+            result[name] = [build_item(field, value, prefix, name) for value in values]
+    return result
+
+
+def build_item(field: Field, value: Any, prefix: str, name: str) -> Any:
+    """One item of the list that every() or rows() gives."""
+    if field.kind is Kind.ROWS:
+        value = build_result(field.fields, value, f"{prefix}{name}.")
+        if (item := field.item) is not None:
+            value = _converted(lambda row: item(**row), value, prefix, name)
+    return _converted(field.convert, value, prefix, name)
+
+
+def _converted(convert: Convert | None, value: Any, prefix: str, name: str) -> Any:
+    if convert is None:
+        return value
+    try:
+        return convert(value)
+    except Exception as error:
+        raise ConversionError(prefix + name, value, f"{type(error).__name__}: {error}") from error

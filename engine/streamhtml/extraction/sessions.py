@@ -1,0 +1,133 @@
+"""One page on its way through a query, chunk by chunk."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Protocol
+
+from streamhtml.errors import InputTooLarge, LimitExceeded
+from streamhtml.extraction.fields import Found, build_item, build_result
+from streamhtml.limits import DEFAULT_LIMITS
+from streamhtml.tokenizer.guard import FeedGuard
+from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
+
+if TYPE_CHECKING:
+    from streamhtml.extraction.query import Query
+    from streamhtml.stream.extractor import Extraction
+
+#: How much is read from a file at a time, and how much of a long chunk before rows are given out.
+PIECE = 65_536
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> Chunk: ...
+
+
+class Session:
+    """Made by Query.session(). Feed it the chunks of one page, then close it for the result."""
+
+    def __init__(self, query: Query, encoding: str | None) -> None:
+        self._query = query
+        self._lane = query._stream_lane
+        self._transcoder = Transcoder(encoding)
+        self._guard = FeedGuard("session")
+        self._extraction: Extraction | None = None
+        self._page = bytearray()  # for a query that needs a tree
+        self._result: dict[str, Any] | None = None
+
+    @property
+    def done(self) -> bool:
+        """Whether no later byte can change the result. Further chunks are then ignored."""
+        return self._guard.closed or (self._extraction is not None and self._extraction.done)
+
+    def feed(self, chunk: Chunk) -> None:
+        """Reads a chunk of any size: bytes in the session's encoding, or str."""
+        with self._guard:
+            if not self.done:
+                self._read(self._transcoder.feed(chunk))
+
+    def close(self) -> dict[str, Any]:
+        """Ends the page and returns the result."""
+        if self._result is None:
+            self._result = build_result(self._query._fields, self._finish())
+        return self._result
+
+    def _read(self, data: bytes) -> None:
+        if self._lane is None:
+            limit = (self._query.limits or DEFAULT_LIMITS).max_input
+            if len(self._page) + len(data) > limit:
+                raise InputTooLarge(len(self._page) + len(data), limit)
+            self._page += data
+        elif data:
+            self._begun().feed(data)
+
+    def _begun(self) -> Extraction:
+        if self._extraction is None:
+            assert self._lane is not None
+            from_str = bool(self._transcoder.from_str)
+            self._extraction = self._lane.begin(self._query.limits, from_str=from_str)
+        return self._extraction
+
+    def _finish(self) -> Found:
+        with self._guard:
+            self._read(self._transcoder.close())
+            self._guard.closed = True
+            if self._lane is None:
+                page, self._page = bytes(self._page), bytearray()
+                return self._query._read_as_tree(page, 0, from_str=bool(self._transcoder.from_str))
+            self._begun().close()
+            return self._lane.found(self._begun())
+
+
+class ItemReader(Session):
+    """A session of a query with one field, a list, whose items it gives out as they are ready."""
+
+    def read(self, chunk: Chunk) -> Iterator[Any]:
+        chunk = frozen(chunk)
+        for start in range(0, len(chunk), PIECE):
+            try:
+                self.feed(chunk[start : start + PIECE])
+            except LimitExceeded:
+                # The items before the trouble are the same however the page was split.
+                yield from self._ready()
+                raise
+            yield from self._ready()
+
+    def rest(self) -> Iterator[Any]:
+        return self._build(self._finish()[0])
+
+    def _ready(self) -> Iterator[Any]:
+        if self._lane is not None and self._extraction is not None:
+            yield from self._build(self._lane.take_items(self._extraction))
+
+    def _build(self, values: list[Any]) -> Iterator[Any]:
+        [(name, field)] = self._query._fields
+        return (build_item(field, value, "", name) for value in values)
+
+
+def chunks_of(source: Chunk | Readable | Iterable[Chunk]) -> Iterator[Chunk]:
+    if isinstance(source, Chunk):
+        return iter([source])
+    # read1 returns what a pipe or a socket has, where read would wait for more.
+    read = getattr(source, "read1", None) or getattr(source, "read", None)
+    if read is not None:
+        return iter(lambda: read(PIECE) or None, None)
+    return iter(source)  # type: ignore[arg-type]
+
+
+def iter_items(reader: ItemReader, chunks: Iterator[Chunk]) -> Iterator[Any]:
+    for chunk in chunks:
+        yield from reader.read(chunk)
+        if reader.done:
+            break
+    yield from reader.rest()
+
+
+async def aiter_items(reader: ItemReader, chunks: AsyncIterable[Chunk]) -> AsyncIterator[Any]:
+    async for chunk in chunks:
+        for item in reader.read(chunk):
+            yield item
+        if reader.done:
+            break
+    for item in reader.rest():
+        yield item

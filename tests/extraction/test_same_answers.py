@@ -1,0 +1,183 @@
+"""Stream = DOM = parsel."""
+
+import json
+import random
+
+import parsel
+import pytest
+
+from benchmarks.pages import TWELVE_FIELDS
+from scrapy_streamhtml.extraction import extract_from_selectors
+from streamhtml import Query, count, every, first, rows
+from streamhtml.extraction.fields import build_result
+from streamhtml.extraction.stopping import StopFinder
+from tests.support import queries, shared
+from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.soup import soup, split
+
+pytestmark = needs_libxml2_2_14
+
+FORWARD = ["child", "descendant", "descendant-or-self", "following-sibling", "self"]
+PREDICATES = [
+    *('[.="a"]', '[contains(., "ab")]', '[normalize-space()="a b"]', '[text()="a"]', "[a]", "[1]"),
+    *('[contains(text(), "b")]', '[not(contains(@class, "a"))]', '[starts-with(@href, "a")]'),
+    *("[last()]", "[position()>1]", "[position()<last()]", "[last()-1]", "[count(*)>1]", "[2]"),
+    *('[a/@href="a"]', "[string-length(@id)>1]", "[following-sibling::*[1][self::p]]", "[.//b]"),
+    *("[ancestor::div[@id]]", "[parent::*[b]]", '[preceding-sibling::*[1][.="a"]]', "[.>1]"),
+    *('[normalize-space(*[2])!="1"]', '[re:test(., "a|1")]', "[position() mod 2=0]", "[@*]"),
+]
+
+
+def xpath(rng, starts):
+    if rng.random() < 0.3:
+        return queries.path(rng, 1, FORWARD, starts)
+    steps = [
+        rng.choice(["", "", "", "following-sibling::"])
+        + rng.choice([*queries.NAMES[:4], "*", "*", "*", "node()", "text()"])
+        + "".join(rng.choices(PREDICATES, k=rng.choice([0, 1, 1, 2])))
+        for _ in range(rng.choice([1, 1, 2]))
+    ]
+    return rng.choice(starts) + rng.choice(["/", "//"]).join(steps)
+
+
+def field(rng, depth=0):
+    """A field that streams."""
+    while True:
+        starts = ("", ".//") if depth else ("//", "//", ".//", "/*/", "*/")
+        selector = {"css": queries.css(rng)}
+        if rng.random() < 0.5:
+            shape = rng.choice(["{}"] * 8 + ["{} | {}", "{}/@id", "string({})", "count({}) + 1"])
+            selector = {"xpath": shape.format(xpath(rng, starts), xpath(rng, starts))}
+        kind = rng.choice([first, every, every, count] + [rows] * (depth < 2))
+        if kind is rows:
+            selector["fields"] = {str(n): field(rng, depth + 1) for n in range(rng.randint(0, 3))}
+        elif kind is not count:
+            selector["text"] = rng.random() < 0.3
+        try:
+            if Query({"it": kind(**selector)}).streamable:
+                return kind(**selector)
+        except ValueError:
+            continue
+
+
+def in_chunks(query, chunks):
+    session = query.session(encoding="utf-8")
+    for chunk in chunks:
+        session.feed(chunk)
+    return session.close()
+
+
+def assert_all_lanes_agree(rng, query, page):
+    expected = extract_from_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    start = 3 if page.startswith(b"\xef\xbb\xbf") else 0
+    on_dom = build_result(query._fields, query._read_as_tree(page, start, from_str=False))
+    for found in (
+        on_dom,
+        query.extract(page, encoding="utf-8"),
+        in_chunks(query, split(rng, page)),
+    ):
+        for name in expected:
+            assert found[name] == expected[name], (query.fields[name], page)
+    return expected
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_generated_queries_on_generated_pages(seed):
+    rng = random.Random(seed)
+    for _ in range(60):
+        query = Query({str(n): field(rng) for n in range(rng.randint(1, 4))})
+        assert query.streamable
+        for _ in range(5):
+            assert_all_lanes_agree(rng, query, queries.page(rng, 60).encode())
+
+
+EVERYTHING = Query(
+    {
+        "markup": every(xpath="//*"),
+        "texts": every(xpath="//text()"),
+        "comments": every(xpath="/html//comment()"),
+        "links": every("::attr(href)"),
+        "checked": every("[checked=checked]::attr(checked)"),
+        "words": every("p", text=True),
+    }
+)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tag_soup_however_it_is_split(seed):
+    rng = random.Random(seed)
+    strays = [b"", b"", b"\xc3", b"\xc3\0\xa9", b"\xe2\x80", b"\xef\xbb\xbf", b"\xc2", b" \0 "]
+    for _ in range(1000):
+        page = rng.choice(strays) + soup(rng, 12).encode() + rng.choice(strays)
+        assert_all_lanes_agree(rng, EVERYTHING, page)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_once_done_no_later_byte_changes_the_result(seed):
+    rng = random.Random(seed)
+    stops = 0
+    for _ in range(300):
+        query = Query({"it": field(rng)})
+        page = ("\0 " + queries.page(rng, 60)).encode()
+        cuts = set()
+        for chunks in ([page], split(rng, page)):
+            finder = StopFinder(query, None)
+            cuts.add(max(finder.feed(chunk) or 0 for chunk in chunks) or finder.close())
+        [cut] = cuts
+        if cut is not None:
+            stops += 1
+            assert page[cut - 1 : cut] == b">"
+            other = (page[:cut] + queries.page(rng).encode()).decode()
+            expected = extract_from_selectors(query, parsel.Selector(other, type="html"))
+            assert query.extract(page[:cut]) == query.extract(page) == expected, (query, page)
+    assert stops > 30
+
+
+TWELVE = Query({name: every(css) for name, css in TWELVE_FIELDS.items()})
+
+
+@pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
+def test_real_pages(path):
+    page = shared.unzip(path)
+    query = Query({**TWELVE.fields, "root": first(":root"), "last": count("li:last-child:has(a)")})
+    assert query.streamable
+    expected = extract_from_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    assert query.extract(page, encoding="utf-8") == expected
+    assert in_chunks(query, (page[i : i + 997] for i in range(0, len(page), 997))) == expected
+
+
+@shared.needs_data
+def test_the_workloads_are_the_benchmarks_and_stream():
+    workloads = json.loads((shared.DATA / "workloads.json").read_text())
+    assert workloads["twelve_fields"] == TWELVE_FIELDS
+    selectors = [workloads["links"], workloads["rewrite"]["selector"], *TWELVE_FIELDS.values()]
+    assert Query({css: every(css) for css in selectors}).streamable
+
+
+@shared.needs_data
+def test_the_traces_root_queries_agree_and_nearly_all_stream():
+    streams = {}
+    for path in shared.DATA.glob("traces/*/*.json.gz"):
+        trace = json.loads(shared.unzip(path))
+        body = shared.unzip(path.with_name(path.name.replace(".json", ".html")))
+        stock = responses(body, encoding=trace["encoding"])[0]
+        for kind, text in {(c["kind"], c["query"]) for c in trace["calls"] if c["on"] == -1}:
+            query = Query({"it": every(**{kind: text})})
+            streams[kind, text] = query.streamable
+            found = query.extract(body, encoding=trace["encoding"])["it"]
+            assert found == getattr(stock, kind)(text).getall(), (path.name, text)
+    assert sum(streams.values()) >= 0.98 * len(streams)
+
+
+@shared.needs_data
+def test_reports():
+    for report in shared.reports():
+        body = report["body"].encode(report["body_encoding"])
+        encoding = responses(body, headers={"Content-Type": report["content_type"]})[0].encoding
+        for tree in ["lxml", "html5"] if report["tree"] == "both" else [report["tree"]]:
+            query = Query({"it": every(**{report["kind"]: report["query"]})}, tree=tree)
+            session = query.session(encoding=encoding)
+            for index in range(len(body)):
+                session.feed(body[index : index + 1])
+            assert session.close() == {"it": report["expected"]}, report["name"]
+            assert query.extract(body, encoding=encoding) == session.close()
