@@ -101,4 +101,6 @@ cdef class Matcher:
         return is_marked
 
 
+# For a program of start_tags.compile_start_tags. Nest with its `names`, call open() and close() for
+# each element, and after open() read selector_of() each of the hit_count() hits.
 cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding)

@@ -1,4 +1,4 @@
-"""Compiles CSS for a matcher that has to decide at each start tag."""
+"""Compiles CSS for matcher.start_tag_matcher, which has to decide at each start tag."""
 
 from collections.abc import Iterable
 from functools import lru_cache
