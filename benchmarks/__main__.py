@@ -15,6 +15,8 @@ BENCHMARKS = [
     "css",
     "traces",
     "head_crawl",
+    "rewrite",
+    "rewrite_memory",
 ]
 
 

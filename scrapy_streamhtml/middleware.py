@@ -9,6 +9,7 @@ from scrapy.http import HtmlResponse, Response
 
 from scrapy_streamhtml.neighbours import Neighbours
 from scrapy_streamhtml.response import StreamHtmlResponse
+from scrapy_streamhtml.rewriting import rewritten
 from scrapy_streamhtml.settings import Options, is_left_alone
 from scrapy_streamhtml.stopping.stopper import Stopper
 
@@ -33,7 +34,9 @@ class StreamHtmlMiddleware:
 
     def process_request(self, request: Request) -> None:
         if not is_left_alone(request):
-            self._options.tree_for(request)  # fails before the download rather than after it
+            # Wrong meta fails before the download rather than after it.
+            self._options.tree_for(request)
+            self._options.rewriter_for(request)
             self._stopper.prepare(request)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
@@ -42,7 +45,7 @@ class StreamHtmlMiddleware:
         page = self._neighbours.decompressed(request, response)
         if isinstance(page, Request) or not _is_plain_html(page):
             return page
-        page = self._stopper.cut(request, page)
+        page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
         return StreamHtmlResponse.adopt(
             page,
@@ -54,6 +57,15 @@ class StreamHtmlMiddleware:
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._stopper.raise_cause(exception)
+
+    def _rewritten(self, request: Request, page: HtmlResponse) -> HtmlResponse:
+        rewriter = self._options.rewriter_for(request)
+        # A cache that responses reach after this middleware holds them as they were rewritten.
+        if rewriter is None or (self._neighbours.caches_late and "cached" in page.flags):
+            return page
+        page = rewritten(page.replace(request=request), rewriter, self._options.limits)
+        self._stats.inc_value("streamhtml/rewritten")
+        return page
 
 
 def _is_plain_html(response: Response) -> TypeGuard[HtmlResponse]:

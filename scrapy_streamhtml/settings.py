@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 from scrapy import Request
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
+from streamhtml import Rewriter
 from streamhtml.limits import LARGEST_LIMIT, Limits
 from streamhtml.tree import TREES
 
@@ -23,6 +25,7 @@ class Options:
     scripting: bool
     limits: Limits
     drain_bytes: int
+    rewriter: Rewriter | None
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> "Options":
@@ -40,11 +43,16 @@ class Options:
             scripting=read("scripting", _boolean, False),
             limits=Limits(**sizes, budget=budget),
             drain_bytes=read("drain_bytes", _byte_count, 65_536),
+            rewriter=read("rewriter", _rewriter, None),
         )
 
     def tree_for(self, request: Request) -> str:
         tree = request.meta.get("streamhtml_tree")
         return self.tree if tree is None else _checked("streamhtml_tree", tree, _tree)
+
+    def rewriter_for(self, request: Request) -> Rewriter | None:
+        rewriter = request.meta.get("streamhtml_rewriter", self.rewriter)
+        return _checked("streamhtml_rewriter", rewriter, _rewriter)
 
 
 def is_left_alone(request: Request) -> bool:
@@ -77,6 +85,18 @@ def _tree(value: object) -> str:
     if value not in TREES:
         raise ValueError(" or ".join(map(repr, TREES)))
     return str(value)
+
+
+def _rewriter(value: object) -> Rewriter | None:
+    if value in (None, False, "", "None"):
+        return None
+    try:
+        rewriter = load_object(value) if isinstance(value, str) else value
+    except (ImportError, NameError, ValueError) as error:
+        raise ValueError(f"a path that can be imported ({error})") from None
+    if not isinstance(rewriter, Rewriter):
+        raise ValueError("a Rewriter, the import path of one, or None")
+    return rewriter
 
 
 def _budget(value: object) -> float | None:

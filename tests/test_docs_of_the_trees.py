@@ -15,7 +15,7 @@ def test_the_table_of_differences_is_true():
         assert [body.inner_html for body in bodies] == expected
 
 
-@pytest.mark.parametrize("name", ["trees.md", "library.md"])
+@pytest.mark.parametrize("name", ["trees.md", "library.md", "tokenizer.md", "rewriting.md"])
 def test_the_examples_run(name):
     text = (PROJECT / "docs" / name).read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)

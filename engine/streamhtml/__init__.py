@@ -15,8 +15,10 @@ from streamhtml.errors import (
 )
 from streamhtml.extraction.fields import count, every, first, rows
 from streamhtml.extraction.query import Query
+from streamhtml.handlers.handles import Element, SourceComment, TextFragment
 from streamhtml.limits import Limits
 from streamhtml.parsing import Parser, parse, parse_fragment
+from streamhtml.rewriting import Rewriter, Scanner
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tokenizer.positions import Position
 from streamhtml.tokenizer.tokens import (
@@ -37,6 +39,7 @@ __all__ = [
     "Doctype",
     "Document",
     "DocumentClosed",
+    "Element",
     "EndTag",
     "InputTooLarge",
     "LimitExceeded",
@@ -48,9 +51,13 @@ __all__ = [
     "Position",
     "ProcessingInstruction",
     "Query",
+    "Rewriter",
+    "Scanner",
+    "SourceComment",
     "StartTag",
     "StreamHtmlError",
     "Text",
+    "TextFragment",
     "TextMode",
     "TokenTooLarge",
     "Tokenizer",

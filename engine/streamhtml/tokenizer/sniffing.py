@@ -6,6 +6,7 @@ from w3lib.encoding import html_body_declared_encoding, html_encoding, read_bom
 
 #: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?")
+_UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
 #: How much is held back, from the first byte that is not plain, for a declaration or a guess.
@@ -26,6 +27,7 @@ class Sniffer:
         self._given = encoding
         self._past_mark = False
         self._head = b""
+        self._plain = 0
         self._held = b""
 
     def feed(self, data: bytes, *, final: bool) -> bytes:
@@ -33,7 +35,7 @@ class Sniffer:
             return data
         data, self._held = self._held + data, b""
         if not self._past_mark:
-            if not final and any(mark.startswith(data) and mark != data for mark in _MARKS):
+            if not final and data[:4] in _UNFINISHED_MARKS:
                 self._held = data
                 return b""
             self._past_mark = True
@@ -42,7 +44,15 @@ class Sniffer:
             if self.encoding:
                 return data[len(self.mark) :]
 
+        if self._plain < _WINDOW <= self._plain + len(data):
+            # Most pages declare it early, which spares a search for the end of the plain bytes.
+            start = self._head + data[: _WINDOW - self._plain]
+            if _plain_length(start) == _WINDOW and _declared(start) == "utf-8":
+                self._head, self._plain, self.encoding = start, _WINDOW, "utf-8"
+                return data
+
         plain = _plain_length(data)
+        self._plain += plain
         self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
         if plain < len(data):
             self.encoding = self._choose(data[plain : plain + _WINDOW], final)
@@ -51,9 +61,15 @@ class Sniffer:
         self._held = data[plain:]
         return data[:plain]
 
+    def encoding_at(self, offset: int) -> str | None:
+        """What is known of the encoding from the first `offset` bytes that have passed."""
+        if self.encoding and (offset > self._plain or not self._plain):
+            return self.encoding
+        return _declared(self._head[:offset])
+
     def _choose(self, window: bytes, final: bool) -> str | None:
         sample = self._head + window
-        encoding = html_body_declared_encoding(sample[: sample.rfind(b">") + 1])
+        encoding = _declared(sample)
         if encoding is None and len(window) == _WINDOW:
             # UTF-8 that is cut inside a character would not be recognised.
             _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
@@ -62,6 +78,11 @@ class Sniffer:
             encoding = html_encoding(None, sample)
         # That one turns a whole page into U+FFFD, and the start of this page has passed already.
         return "utf-8" if encoding == "replacement" else encoding
+
+
+def _declared(start: bytes) -> str | None:
+    """Only whole tags count, or "iso-8859-15" could be read before its last digit."""
+    return html_body_declared_encoding(start[: start.rfind(b">") + 1])
 
 
 def _plain_length(data: bytes) -> int:

@@ -1,0 +1,82 @@
+"""Writes inserted text so that it stays text, whatever stands before and after it."""
+
+import re
+from functools import cache
+
+from w3lib.encoding import to_unicode
+
+#: How much of the output so far the functions here look at.
+TAIL = 40
+
+_NOT_ASCII = re.compile("[^\0-\x7f]")
+# What the page leaves unfinished, a NUL for the seam, and a first byte that would continue it.
+_BAD_SEAM = re.compile(
+    rb"(?:</?[a-z]*\0[^&]|(?:&#?[a-z0-9]*|^[0-9a-fx#]{%d})\0[a-z0-9#;]|\r\0\n)\Z" % TAIL,
+    re.IGNORECASE,
+)
+
+
+def escape_text(text: str, tail: bytes) -> str:
+    """For anywhere that character references are read, following the output `tail`."""
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    text = text.replace("\r", "&#13;").replace("\0", "&#xFFFD;")
+    if (
+        tail[-1:] != b">"
+        and text[:1].isascii()
+        and _BAD_SEAM.search(tail + b"\0" + text[:1].encode())
+    ):
+        return f"&#{ord(text[0])};{text[1:]}"
+    return text
+
+
+def escape_attribute(value: str) -> str:
+    """For a place between double quotes."""
+    return escape_text(value, b"").replace('"', "&quot;")
+
+
+@cache
+def raw_text_markup(element: str, in_comment: bool, in_doubt: bool) -> re.Pattern[str]:
+    """What would end a raw text element or change where it ends; `in_doubt`, any tag at all.
+
+    `in_comment` says that the script so far has a "<!--".
+    """
+    # Whether an enclosing <noscript> is raw text itself is up to the browser.
+    pattern = f"</(?:{element}|noscript)[\t\n\f\r />]"
+    if element == "script":
+        pattern += "|<!--|<script[\t\n\f\r />]|-->" if in_comment else "|<!--"
+    return re.compile(f"{pattern}|<[a-z/!?]" if in_doubt else pattern, re.ASCII | re.IGNORECASE)
+
+
+def escape_raw_text(text: str, markup: re.Pattern[str]) -> str:
+    """Raw text has no references, so markup gets the escape that a string in a script would."""
+    return markup.sub(_escape_second_character, text)
+
+
+def _escape_second_character(match: re.Match[str]) -> str:
+    first, second, rest = match[0][0], match[0][1], match[0][2:]
+    return first + ("\\/" if second == "/" else f"\\u{ord(second):04x}") + rest
+
+
+def joins_into_markup(tail: bytes, piece: bytes, markup: re.Pattern[str]) -> bool:
+    """Whether two pieces of raw text, each harmless, would spell markup together."""
+    joined = (tail + piece[:TAIL]).decode("latin-1")
+    return any(match.start() < len(tail) < match.end() for match in markup.finditer(joined))
+
+
+def encode(text: str, encoding: str, *, raw: bool) -> bytes:
+    """A character that `encoding` lacks becomes a reference, except in `raw` text."""
+
+    def checked(match: re.Match[str]) -> str:
+        # Python's encoders write some characters as bytes that a browser reads as others.
+        if to_unicode(match[0].encode(encoding, "ignore"), encoding) == match[0]:
+            return match[0]
+        if raw:
+            raise ValueError(
+                f"cannot insert {match[0]!r}: the page's encoding, {encoding}, lacks it, and a "
+                "<script> or <style> reads no character references"
+            )
+        return f"&#{ord(match[0])};"
+
+    if encoding != "utf-8":
+        text = _NOT_ASCII.sub(checked, text)
+    return text.encode(encoding, "strict" if raw else "xmlcharrefreplace")

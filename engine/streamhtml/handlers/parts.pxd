@@ -1,0 +1,45 @@
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
+
+from streamhtml.handlers.charset cimport Charset
+from streamhtml.handlers.output cimport Output
+from streamhtml.tokenizer.buffer cimport Buffer
+from streamhtml.tokenizer.machine cimport TextMode
+
+
+@cython.no_gc
+cdef class Part:
+    cdef Charset charset
+    cdef bytes source
+    cdef Py_ssize_t data_start, data_end  # in the source: a tag's attributes, a comment's text
+    cdef TextMode mode  # of a fragment, or of an element's content
+    cdef bint is_last  # of a fragment
+    cdef bint editable, removed, stops
+    # What is inserted, each a list of (str, whether it is HTML), or None.
+    cdef list before, replacement, after
+
+    cdef str data(self)
+
+
+@cython.final
+@cython.no_gc
+cdef class ElementPart(Part):
+    cdef int32_t depth
+    cdef int namespace
+    cdef bint is_empty, has_ended, unwrapped, content_removed
+    cdef list prepended, appended
+    cdef dict attrs  # None until they are asked for
+    cdef dict changes  # by lower-case name: the new value, or None for a removal
+    cdef dict spellings  # of those names that were given in another case
+    cdef uint64_t changed_lengths  # a bit for each length, modulo 64, that those names may have
+    cdef list ending_rules, watching_rules  # by their numbers
+    cdef Buffer collected  # holds the element's text from `text_start` on, or is None
+    cdef Py_ssize_t text_start
+
+    cdef str name(self)
+    cdef dict attributes(self)
+    cdef int change(self, str name, str value) except -1
+    cdef int write_start_tag(self, Output output) except -1
+
+
+cdef str lower_case(str name)

@@ -1,0 +1,70 @@
+"""One page on its way through a Scanner or a Rewriter."""
+
+from streamhtml.handlers.dispatcher import Pass
+from streamhtml.handlers.original_bytes import OriginalBytes
+from streamhtml.tokenizer.guard import FeedGuard
+from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
+
+
+class ScanSession:
+    """Made by :meth:`Scanner.session`. Handlers are called from feed() and close()."""
+
+    def __init__(self, source: Transcoder, page_pass: Pass) -> None:
+        self._guard = FeedGuard("session")
+        self._source = source
+        self._pass = page_pass
+
+    @property
+    def done(self) -> bool:
+        """Whether a handler has stopped the pass, so that more input would be ignored."""
+        return self._pass.stopped
+
+    def feed(self, chunk: Chunk) -> None:
+        chunk = frozen(chunk)
+        with self._guard:
+            if not self.done:
+                self._read(self._source.feed(chunk), final=False)
+
+    def close(self) -> None:
+        """Ends the page, and the elements that are still open. A second call does nothing."""
+        if not self._guard.closed:
+            with self._guard:
+                self._guard.closed = True
+                self._read(self._source.close(), final=True)
+
+    def _read(self, data: bytes, *, final: bool) -> None:
+        self._pass.read(data, final=final, from_str=bool(self._source.from_str))
+
+
+class RewriteSession:
+    """Made by :meth:`Rewriter.session`. feed() and close() return the output that is ready."""
+
+    def __init__(self, source: OriginalBytes, page_pass: Pass) -> None:
+        self._guard = FeedGuard("session")
+        self._source = source
+        self._pass = page_pass
+
+    @property
+    def done(self) -> bool:
+        """Whether a handler has stopped the pass. The rest of the page still has to be fed."""
+        return self._pass.stopped
+
+    def feed(self, chunk: Chunk) -> bytes:
+        chunk = frozen(chunk)
+        with self._guard:
+            return rewritten(self._source, self._pass, self._source.feed(chunk), final=False)
+
+    def close(self) -> bytes:
+        """Ends the page, and the elements that are still open. A second call does nothing."""
+        if self._guard.closed:
+            return b""
+        with self._guard:
+            self._guard.closed = True
+            return rewritten(self._source, self._pass, self._source.close(), final=True)
+
+
+def rewritten(source: OriginalBytes, page_pass: Pass, data: bytes, *, final: bool) -> bytes:
+    """The output for `data`, which `source` has just let through."""
+    return source.take_mark() + page_pass.read(
+        data, final=final, from_str=bool(source.from_str), legacy_encoding=source.legacy_encoding
+    )

@@ -1,0 +1,123 @@
+import json
+import random
+
+import pytest
+
+from streamhtml import Rewriter, Text, parse, tokenize
+from tests.support.rewriting import edited
+
+PIECES = [
+    *("<", ">", "/", "&", "amp;", "#65;", '"', "'", " ", "\r", "\n", "a", "é", "😀", "=", "]]>"),
+    *("<b>", "</script>", "</scr", "ipt>", "<script>", "</STYLE ", "</textarea>", "</title>"),
+    *("<!--", "<!-", "-", "-->", "</noscript>", "</xmp>", "<![CDATA["),
+]
+# What the page's own text may leave unfinished.
+ENDINGS = ["x", "x<", "x&", "x&am", "x&#6", "x\r", "x]"]
+
+
+def payload(rng):
+    return "".join(rng.choices(PIECES, k=rng.randint(1, 5)))
+
+
+def markup_and_text(page, **options):
+    tokens = list(tokenize(page, **options))
+    text = "".join(token.data for token in tokens if isinstance(token, Text))
+    return [token for token in tokens if not isinstance(token, Text)], text
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["<p>{}</p>", "<textarea>{}</textarea>", "<title>{}</title>", "<svg><style>{}</style></svg>"],
+)
+def test_inserted_text_reparses_as_that_text(template):
+    rng = random.Random(template)
+    name = template.split("{")[0].split("<")[-1][:-1]
+    for _ in range(500):
+        page, first, second = template.format(rng.choice(ENDINGS)), payload(rng), payload(rng)
+        markup, text = markup_and_text(page)
+        output = edited(page, name, end=lambda e, a=first, b=second: (e.append(a), e.append(b)))
+        assert markup_and_text(output) == (markup, text + first + second), output
+
+
+def test_text_inserted_in_cdata_reparses_as_that_text():
+    rng = random.Random(1)
+    page = "<svg><![CDATA[x]]]></svg>"
+    for text in (payload(rng) for _ in range(300)):
+        output = edited(page, "svg", text=lambda part, text=text: part.after(text))
+        assert markup_and_text(output) == (markup_and_text(page)[0], "x]" + text)
+
+
+def test_an_attribute_value_reparses_as_that_value():
+    rng = random.Random(1)
+    for value in (payload(rng) for _ in range(500)):
+        output = edited("<a b=c>", "a", element=lambda e, value=value: e.set_attribute("x", value))
+        assert [token.attrs for token in tokenize(output)] == [{"b": "c", "x": value}]
+
+
+@pytest.mark.parametrize("name", ["script", "style", "xmp", "noscript"])
+def test_raw_text_never_becomes_markup(name):
+    rng = random.Random(name)
+    own_texts = [
+        "x",
+        "x<",
+        "x</scr",
+        "/script>",
+        "/style>",
+        "ipt>",
+        "-<script>",
+        "<!--",
+        "<!-- <scr",
+    ]
+    for _ in range(1000):
+        page = f"<{name}>{rng.choice(own_texts)}</{name}><i>"
+        rewriter = Rewriter(scripting=True).on(
+            name,
+            element=lambda element, _: element.prepend(payload(rng)),
+            text=lambda text, _: text.after(payload(rng)),
+            end=lambda element, _: element.append(payload(rng)),
+        )
+        output = rewriter.rewrite(page)
+        expected = markup_and_text(page, scripting=True)[0]
+        assert markup_and_text(output, scripting=True)[0] == expected, output
+
+
+def test_code_goes_into_a_script_as_it_is():
+    code = "if (a < b && c > d) write('<script>&amp;')"
+    assert edited("<script></script>", "script", element=lambda e: e.append(code)) == (
+        f"<script>{code}</script>"
+    )
+
+
+def test_json_in_a_script_keeps_its_value():
+    value = ["</script><!--<script>-->"]
+    output = edited("<script></script>", "script", element=lambda e: e.append(json.dumps(value)))
+    assert json.loads(markup_and_text(output)[1]) == value
+
+
+@pytest.mark.parametrize(
+    ("page", "unwrapped"),
+    [("<style></style>", "style"), ("<svg><desc><style></style></desc></svg>", "desc")],
+)
+def test_text_is_escaped_where_unwrapping_ends_raw_text(page, unwrapped):
+    rewriter = Rewriter().on(unwrapped, element=lambda element, _: element.unwrap())
+    rewriter.on("style", element=lambda element, _: (element.prepend("<b>"), element.append("<b>")))
+    assert markup_and_text(rewriter.rewrite(page))[1] == "<b><b>"
+
+
+def test_a_newline_at_the_start_of_pre_survives_the_one_that_parsers_skip():
+    assert edited("<pre></pre>", "pre", element=lambda e: e.append("\na")) == "<pre>\n\na</pre>"
+    assert edited("<pre>a</pre>", "pre", element=lambda e: e.append("\n")) == "<pre>a\n</pre>"
+
+
+def test_text_is_no_element_in_the_browsers_tree_however_the_page_is_misnested():
+    names = """svg math foreignObject desc mi style script title p b table tr td select template
+        noscript form caption plaintext""".split()
+    text = "</style></script></title><zz>"
+    rewriter = Rewriter().on("style", element=lambda element, _: element.append(text))
+    rewriter.on("script", text=lambda fragment, _: fragment.before(text))
+    rng = random.Random(1)
+    for _ in range(10_000):
+        tags = (rng.choice(["<{}>", "<{}>", "</{}>"]) for _ in range(rng.randint(1, 8)))
+        page = "".join(tag.format(rng.choice(names[: rng.choice([2, 99])])) for tag in tags)
+        output = rewriter.rewrite(f"{page}<style></style><script>x</script>")
+        assert not any(node.name == "zz" for node in parse(output).root.descendants), page
