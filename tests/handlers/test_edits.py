@@ -1,7 +1,7 @@
-import asyncio
 import itertools
 
 import pytest
+import pytest_twisted
 
 from streamhtml import Rewriter
 from tests.support.rewriting import edited
@@ -124,7 +124,8 @@ def test_after_a_stop_the_rest_passes_and_open_edits_are_finished():
     assert output == "<p><b>a</b>!</p><p>"
 
 
-def test_iterators_take_a_chunk_only_when_asked_for_output():
+@pytest_twisted.ensureDeferred
+async def test_iterators_take_a_chunk_only_when_asked_for_output():
     rewriter = Rewriter().on("b", element=lambda element, count: element.append(str(next(count))))
     taken = []
 
@@ -142,5 +143,5 @@ def test_iterators_take_a_chunk_only_when_asked_for_output():
         return [await anext(outputs), await anext(outputs)]
 
     outputs = rewriter.iter_rewrite(chunks(), itertools.count())
-    assert [next(outputs), next(outputs)] == asyncio.run(first_two()) == [b"<b>0</b>", b"<b>1</b>"]
+    assert [next(outputs), next(outputs)] == await first_two() == [b"<b>0</b>", b"<b>1</b>"]
     assert len(taken) == 4

@@ -3,7 +3,8 @@
 cimport cython
 
 from streamhtml.tokenizer.spans cimport span_of, to_bytes
-from streamhtml.tokenizer.text cimport append_name, decode, to_str
+from streamhtml.tokenizer.text cimport append_name, to_str
+from streamhtml.tokenizer.text cimport decode as decode_utf8
 
 from w3lib.encoding import to_unicode
 
@@ -20,7 +21,7 @@ cdef class Charset:
         if self.needs_transcoding(raw):
             transcoded = self.to_utf8(raw)
             raw = span_of(transcoded)
-        return decode(raw, decoding | self.decoding, self.scratch)
+        return decode_utf8(raw, decoding | self.decoding, self.scratch)
 
     cdef str name(self, Span raw):
         if self.needs_transcoding(raw):
