@@ -14,6 +14,7 @@ BENCHMARKS = [
     "tree_memory",
     "css",
     "traces",
+    "links",
     "head_crawl",
     "rewrite",
     "rewrite_memory",

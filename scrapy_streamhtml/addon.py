@@ -3,6 +3,7 @@
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
+from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 from scrapy_streamhtml.settings import Options
 from scrapy_streamhtml.stopping.fingerprinter import StopAwareFingerprinter
@@ -24,4 +25,5 @@ class Addon:
         settings.setdefault_in_component_priority_dict(
             "DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY
         )
+        MetaRefreshMiddleware.substitute(settings)
         StopAwareFingerprinter.wrap_setting(settings)

@@ -25,6 +25,7 @@ class StreamHtmlMiddleware:
         if not self._options.enabled:
             raise NotConfigured
         self._stats = crawler.stats
+        self._hints: set[str] = set()
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, self._options, self._neighbours)
 
@@ -53,6 +54,7 @@ class StreamHtmlMiddleware:
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
+            hints=self._hints,
         )
 
     def process_exception(self, request: Request, exception: Exception) -> None:

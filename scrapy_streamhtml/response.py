@@ -11,6 +11,9 @@ import parsel
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_streamhtml.extraction import extract_from_response
+from scrapy_streamhtml.hints import watched_text
+from scrapy_streamhtml.links.urls import join
+from scrapy_streamhtml.opening import base_url_of
 from scrapy_streamhtml.selector import Selector, fast
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Options, Source
@@ -35,7 +38,13 @@ class StreamHtmlResponse(HtmlResponse):
 
     # A selector refers to its response, so the response may only refer to it weakly. What the
     # selector must remember is in the page. Thus no cycle keeps a document in memory.
-    __slots__ = ("_page", "_source", "_streamhtml_options", "_weak_selector")
+    __slots__ = (
+        "_page",
+        "_source",
+        "_streamhtml_base_url",
+        "_streamhtml_options",
+        "_weak_selector",
+    )
 
     def __init__(
         self,
@@ -47,6 +56,7 @@ class StreamHtmlResponse(HtmlResponse):
     ) -> None:
         limits = DEFAULT_LIMITS if limits is None else limits
         self._streamhtml_options = Options(tree, limits, scripting=scripting)
+        self._streamhtml_base_url: str | None = None
         self._source: Source | None = None
         self._page: Page | None = None
         self._weak_selector: weakref.ref[Selector] | None = None
@@ -60,15 +70,18 @@ class StreamHtmlResponse(HtmlResponse):
         tree: str,
         limits: Limits,
         stats: StatsCollector | None,
-        scripting: bool = False,
+        **options: Any,
     ) -> StreamHtmlResponse:
         """The same response as this class. replace() would have Scrapy detect its encoding."""
         fields = {name: getattr(response, name) for name in Response.attributes}
         adopted = cls(**fields, encoding=response._encoding)
-        adopted._streamhtml_options = Options(tree, limits, stats, scripting)
+        adopted._streamhtml_options = Options(tree, limits, stats, **options)
         adopted._cached_benc = response._cached_benc
         adopted._cached_ubody = response._cached_ubody
         return adopted
+
+    if not TYPE_CHECKING:
+        text = watched_text
 
     @property
     def tree(self) -> str:
@@ -111,8 +124,8 @@ class StreamHtmlResponse(HtmlResponse):
             return super().replace(*args, cls=cls, **kwargs)
         kwargs = {"tree": self.tree, "limits": self.limits, "scripting": self.scripting, **kwargs}
         replaced = super().replace(*args, cls=cls, **kwargs)
-        stats = self._streamhtml_options.stats
-        replaced._streamhtml_options = replace(replaced._streamhtml_options, stats=stats)
+        chosen = {name: getattr(replaced, name) for name in ("tree", "limits", "scripting")}
+        replaced._streamhtml_options = replace(self._streamhtml_options, **chosen)
         return replaced
 
     def to_dict(self) -> dict[str, Any]:
@@ -128,6 +141,9 @@ class StreamHtmlResponse(HtmlResponse):
         slots = {"request": self.request, "certificate": self.certificate}
         state = (getattr(self, "__dict__", None), slots)
         return _restore, (type(self), self.to_dict()), state
+
+    def urljoin(self, url: str) -> str:
+        return join(base_url_of(self), url)
 
     def follow(self, url: Any, *args: Any, **kwargs: Any) -> Request:
         return super().follow(_without_lxml(url), *args, **kwargs)

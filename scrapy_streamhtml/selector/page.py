@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from parsel.selector import CannotDropElementWithoutParent
 
+from scrapy_streamhtml.hints import note_handover
 from scrapy_streamhtml.selector import handover, html5_handover
 from scrapy_streamhtml.selector.fast import PageState
 from streamhtml.dom import editing
@@ -64,6 +65,7 @@ class Page(PageState):
         self._elements = elements
         self.fast_arena = None
         self.source.options.count("lxml_handovers")
+        note_handover(self.source.options.hints, self.source.url)
 
     def drop(self, node: int) -> None:
         if not editing.has_parent_element(self.arena, node):

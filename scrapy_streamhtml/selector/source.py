@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import codecs
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,8 @@ from scrapy.http import TextResponse
 from w3lib.encoding import read_bom, resolve_encoding
 from w3lib.html import get_base_url
 
+from scrapy_streamhtml.hints import has_stock_text
+from scrapy_streamhtml.opening import OPENING_LENGTH
 from streamhtml.limits import DEFAULT_LIMITS, Limits
 from streamhtml.tree import build_tree, check_tree
 from streamhtml.tree.lxml_builder import build_lxml_tree
@@ -20,8 +22,7 @@ if TYPE_CHECKING:
 
     from streamhtml.dom.arena import Arena
 
-#: How much of a page Scrapy searches for its <base>.
-_BASE_URL_WINDOW = 4096
+_HINTS_OUTSIDE_CRAWLS: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Options:
     limits: Limits = DEFAULT_LIMITS
     stats: StatsCollector | None = None
     scripting: bool = False
+    #: Those that the crawl has logged already.
+    hints: set[str] = field(default_factory=lambda: _HINTS_OUTSIDE_CRAWLS, compare=False)
 
     def __post_init__(self) -> None:
         check_tree(self.tree)
@@ -60,7 +63,7 @@ class Source:
         marked_encoding, mark = read_bom(response.body)
         encoding = response.encoding
         is_utf8 = (marked_encoding or resolve_encoding(encoding)) == "utf-8"
-        if is_utf8 and type(response).text is TextResponse.text:
+        if is_utf8 and has_stock_text(response):
             source = cls(response.body, options, start=len(mark or b""))
         else:
             source = cls(response.text.encode(), options)
@@ -98,6 +101,6 @@ class Source:
         if self.url is None:
             return None
         # No character is longer than four bytes.
-        window = self.utf8[self.start : self.start + 4 * _BASE_URL_WINDOW]
-        text = window.decode("utf-8", "replace")[:_BASE_URL_WINDOW]
+        window = self.utf8[self.start : self.start + 4 * OPENING_LENGTH]
+        text = window.decode("utf-8", "replace")[:OPENING_LENGTH]
         return get_base_url(text, self.url, self.encoding)

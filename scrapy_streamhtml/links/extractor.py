@@ -1,0 +1,76 @@
+"""The drop-in for Scrapy's LinkExtractor."""
+
+from typing import Any
+
+from scrapy.http import HtmlResponse, TextResponse
+from scrapy.link import Link
+from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, LxmlParserLinkExtractor
+
+from scrapy_streamhtml.links import lists, urls
+from scrapy_streamhtml.links.finder import find_references
+from scrapy_streamhtml.opening import base_url_of
+from scrapy_streamhtml.selector import Selector
+from scrapy_streamhtml.settings import is_left_alone
+
+
+class LinkExtractor(LxmlLinkExtractor):
+    """Scrapy's LinkExtractor, with its arguments and its results, on the engine's tree.
+
+    Pages that lxml has, such as XML and those that were handed over, are read from lxml's tree.
+    """
+
+    def extract_links(self, response: TextResponse) -> list[Link]:
+        """The links of the response that pass this extractor's filters."""
+        base_url, encoding = base_url_of(response), response.encoding
+        page: Any = Selector(response) if _is_unparsed_html(response) else response
+        if self.restrict_xpaths:
+            regions = [region for xpath in self.restrict_xpaths for region in page.xpath(xpath)]
+        else:
+            regions = [response.selector if page is response else page]
+        links = []
+        for region in regions:
+            found = self._extract_links(region, response.url, encoding, base_url)
+            links.extend(self._process_links(found))
+        return _deduplicate(links, self.link_extractor)
+
+    def _extract_links(
+        self, selector: Any, response_url: str, response_encoding: str, base_url: str
+    ) -> list[Link]:
+        parser = self.link_extractor
+        context = (response_url, response_encoding, base_url)
+        page = selector._native_page() if isinstance(selector, Selector) else None
+        if page is None or type(parser) is not LxmlParserLinkExtractor:
+            return super()._extract_links(selector, *context)
+        references = find_references(
+            page.arena,
+            selector._value,
+            parser.scan_tag,
+            parser.scan_attr,
+            page.source.options.limits,
+        )
+        return _deduplicate(lists.make_links(references, parser, *context), parser)
+
+    def _process_links(self, links: list[Link]) -> list[Link]:
+        if getattr(self._link_allowed, "__func__", None) is LxmlLinkExtractor._link_allowed:
+            links = lists.allowed_links(links, self)
+        else:
+            links = [link for link in links if self._link_allowed(link)]
+        if self.canonicalize:
+            for link in links:
+                link.url = urls.canonicalize(link.url)
+        if type(self.link_extractor) is LxmlParserLinkExtractor:
+            return _deduplicate(links, self.link_extractor)
+        return self.link_extractor._process_links(links)
+
+
+def _deduplicate(links: list[Link], parser: LxmlParserLinkExtractor) -> list[Link]:
+    return lists.unique(links, parser.link_key) if parser.unique else links
+
+
+def _is_unparsed_html(response: TextResponse) -> bool:
+    """Whether this is a stock response whose page nobody can have edited."""
+    return (
+        type(response) is HtmlResponse
+        and response._cached_selector is None
+        and not (response.request and is_left_alone(response.request))
+    )

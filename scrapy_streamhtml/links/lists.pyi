@@ -1,0 +1,15 @@
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from scrapy.link import Link
+from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, LxmlParserLinkExtractor
+
+def make_links(
+    references: list[tuple[str, str, str | None]],
+    parser: LxmlParserLinkExtractor,
+    response_url: str,
+    encoding: str,
+    base_url: str,
+) -> list[Link]: ...
+def allowed_links(links: Iterable[Link], extractor: LxmlLinkExtractor) -> list[Link]: ...
+def unique(links: Iterable[Link], key: Callable[[Link], Any]) -> list[Link]: ...

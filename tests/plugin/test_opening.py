@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+from scrapy.downloadermiddlewares import redirect
+
+from corpus.server import Reply
+from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
+from scrapy_streamhtml.opening import opening_of
+from tests.support.crawl import STOCK, crawling, fetch
+from tests.support.oracle import responses
+
+STOCK_PATH = "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware"
+FILLER = "<p>" + "é" * 40_000
+REFRESH = '<meta HTTP-EQUIV="Refresh" content="0; url=target">'
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    "utf-8 utf-8-sig utf-16 utf-16-be utf-32 cp1252 shift_jis gb18030 iso2022_jp cp037".split(),
+)
+def test_the_opening_is_the_start_of_scrapys_text(encoding):
+    random = Random(encoding)
+    for _ in range(30):
+        alphabet = random.sample("aé日😀\r\n", random.randint(1, 4))
+        text = "".join(random.choices(alphabet, k=random.choice([10, 4096, 4700, 9000])))
+        body = bytearray(text.encode(encoding, "replace"))
+        for _ in range(random.choice([0, 50])):
+            body[random.randrange(len(body))] = random.randrange(256)
+        stock, ours, _ = responses(bytes(body), encoding=encoding)
+        assert opening_of(ours) == stock.text[:4096]
+
+
+@pytest.mark.parametrize("padding", [0, 4060, 4075, 5000])
+@crawling
+async def test_urls_are_joined_as_in_scrapy_without_decoding_the_page(serve, padding):
+    body = f"<!--{'é' * padding}--><base href='/base/'><meta http-equiv=x>{FILLER}".encode()
+    url = serve({"/dir/page": body}).url("/dir/page")
+    ours, stock = (await fetch(url)).response, (await fetch(url, settings=STOCK)).response
+    for link in ("a", "../b?c", "", "//other.example", "#top"):
+        assert ours.urljoin(link) == stock.urljoin(link)
+        assert ours.follow(link).url == stock.follow(link).url
+    assert ours._cached_ubody is None
+    assert (type(ours.text), ours.text) == (str, stock.text)
+
+
+@pytest.mark.parametrize(
+    ("head", "settings", "meta", "path"),
+    [
+        (REFRESH, {}, {}, "/target"),
+        (f"<base href=/base/>{REFRESH}", {}, {}, "/base/target"),
+        (f"<!--{'é' * 4000}-->{REFRESH}", {}, {}, "/target"),
+        (f"<!--{'é' * 4096}-->{REFRESH}", {}, {}, "/"),
+        (f"<noscript>{REFRESH}</noscript>", {}, {}, "/"),
+        (f"<noscript>{REFRESH}</noscript>", {"METAREFRESH_IGNORE_TAGS": []}, {}, "/target"),
+        (REFRESH.replace("0;", "500;"), {}, {}, "/"),
+        (REFRESH, {"METAREFRESH_ENABLED": False}, {}, "/"),
+        (REFRESH, {}, {"dont_redirect": True}, "/"),
+        (REFRESH, {}, {"streamhtml": False}, "/target"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+@crawling
+async def test_a_meta_refresh_is_followed_as_in_scrapy(serve, head, settings, meta, path):
+    site = serve({"/": Reply((head + FILLER).encode()), "/target": b"<p>", "/base/target": b"<p>"})
+    for addons in ({}, STOCK):
+        result = await fetch(site.url("/"), settings={**settings, **addons}, meta=meta)
+        assert result.response.url == site.url(path)
+
+
+class OwnRefresh(redirect.MetaRefreshMiddleware):
+    pass
+
+
+class DisablingAddon:
+    def update_settings(self, settings):
+        settings["DOWNLOADER_MIDDLEWARES"][STOCK_PATH] = None
+
+
+class Neighbour:
+    pass
+
+
+@pytest.mark.parametrize(
+    ("entries", "addons"),
+    [
+        ({}, {}),
+        ({Neighbour: 580}, {}),
+        ({STOCK_PATH: 10}, {}),
+        ({redirect.MetaRefreshMiddleware: 10}, {}),
+        ({STOCK_PATH: None}, {}),
+        ({redirect.MetaRefreshMiddleware: None}, {}),
+        ({STOCK_PATH: None, OwnRefresh: 580}, {}),
+        ({}, {DisablingAddon: 1}),
+        ({}, {DisablingAddon: 900}),
+    ],
+)
+@crawling
+async def test_the_subclass_stands_exactly_where_scrapys_would(entries, addons):
+    async def middlewares(addons):
+        result = await fetch(settings={"DOWNLOADER_MIDDLEWARES": entries, "ADDONS": addons})
+        found = map(type, result.crawler.engine.downloader.middleware.middlewares)
+        return [each for each in found if each.__name__ != "StreamHtmlMiddleware"]
+
+    assert await middlewares({**addons, "scrapy_streamhtml.Addon": 500}) == [
+        MetaRefreshMiddleware if each is redirect.MetaRefreshMiddleware else each
+        for each in await middlewares(addons)
+    ]
