@@ -78,7 +78,7 @@ cdef class Extraction:
     @property
     def stopped_at(self):
         """With `find_stop`: the offset in the input at which it has stopped, or None."""
-        if self.stop is None or not self.meter.halted:
+        if self.stop is None or not self.stop.is_found:
             return None
         return self.stop.offset + self.input.removed
 

@@ -5,12 +5,14 @@
 cdef class StopAtMarkup(Sink):
     """Halts after the first tag or comment by whose end the extractor is done.
 
-    Text can make it done too, but where a fragment of text ends depends on the chunks.
+    Text can make it done too, but where a fragment of text ends depends on the chunks. Being
+    done because the root element has closed is no place to stop: what was wanted never came.
     """
 
     cdef Sink sink
     cdef Extractor extractor
     cdef int64_t offset
+    cdef bint is_found
 
     def __cinit__(self, Sink sink not None, Extractor extractor not None):
         self.sink = sink
@@ -20,6 +22,7 @@ cdef class StopAtMarkup(Sink):
         # A comment that the input cuts short is the end anyway.
         if self.extractor.is_done and token.source.end[-1] == c'>':
             self.offset = token.offset + length_of(token.source)
+            self.is_found = self.extractor.stack.depth > 0
             self.extractor.meter.halted = True
         return result
 
