@@ -9,6 +9,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy.utils.request import RequestFingerprinterProtocol
 
+from scrapy_streamhtml.settings import Options
 from scrapy_streamhtml.stopping.conditions import condition_of
 
 _SETTING = "REQUEST_FINGERPRINTER_CLASS"
@@ -21,12 +22,14 @@ class StopAwareFingerprinter:
     The duplicate filter and the HTTP cache both go by it.
     """
 
-    def __init__(self, wrapped: RequestFingerprinterProtocol) -> None:
+    def __init__(self, wrapped: RequestFingerprinterProtocol, options: Options) -> None:
         self._wrapped = wrapped
+        self._options = options
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "StopAwareFingerprinter":
-        return cls(build_from_crawler(load_object(crawler.settings[_WRAPPED_SETTING]), crawler))
+        wrapped = build_from_crawler(load_object(crawler.settings[_WRAPPED_SETTING]), crawler)
+        return cls(wrapped, Options.from_settings(crawler.settings))
 
     @classmethod
     def wrap_setting(cls, settings: BaseSettings) -> None:
@@ -36,15 +39,15 @@ class StopAwareFingerprinter:
             settings.set(_SETTING, cls, settings.getpriority(_SETTING) or 0)
 
     @classmethod
-    def wrap_instance(cls, crawler: Crawler) -> None:
+    def wrap_instance(cls, crawler: Crawler, options: Options) -> None:
         """For a project without the add-on, or with a later one that replaced the setting."""
         if not isinstance(crawler.request_fingerprinter, cls):
-            crawler.request_fingerprinter = cls(crawler.request_fingerprinter)
+            crawler.request_fingerprinter = cls(crawler.request_fingerprinter, options)
 
     def fingerprint(self, request: Request) -> bytes:
         fingerprint = self._wrapped.fingerprint(request)
         try:
-            condition = condition_of(request)
+            condition = condition_of(request, self._options)
         except ValueError as error:
             # The middleware fails this request, which must not then count as the whole page's.
             return _extended(fingerprint, str(error))

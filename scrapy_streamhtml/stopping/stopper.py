@@ -21,9 +21,9 @@ _ACCEPT_ENCODING = b"gzip, deflate, br"
 
 class Stopper:
     def __init__(self, crawler: Crawler, options: Options, neighbours: Neighbours) -> None:
-        StopAwareFingerprinter.wrap_instance(crawler)
+        StopAwareFingerprinter.wrap_instance(crawler, options)
         self._stats = crawler.stats
-        self._limits = options.limits
+        self._options = options
         self._neighbours = neighbours
         # Signals hold their receivers weakly.
         self._watcher = Watcher(crawler, options, neighbours)
@@ -34,7 +34,7 @@ class Stopper:
         self._reported_obstacles: set[str] = set()
 
     def prepare(self, request: Request) -> None:
-        condition = condition_of(request)
+        condition = condition_of(request, self._options)
         if condition is None:
             return
         if condition.obstacle:
@@ -43,12 +43,12 @@ class Stopper:
             request.headers.setdefault("Accept-Encoding", _ACCEPT_ENCODING)
 
     def cut(self, request: Request, response: HtmlResponse) -> HtmlResponse:
-        condition = condition_of(request)
+        condition = condition_of(request, self._options)
         if condition is None or condition.obstacle:
             return response
         if PARTIAL_FLAG in response.flags:
             response = response.replace(encoding=encoding_of_cut(response))
-        elif cut := find_cut(response, condition, self._limits):
+        elif cut := find_cut(response, condition, self._options.limits):
             flags = [*response.flags, PARTIAL_FLAG]
             response = response.replace(body=cut.body, encoding=cut.encoding, flags=flags)
             if self._neighbours.caches_late:
@@ -68,6 +68,6 @@ class Stopper:
             self._reported_obstacles.add(obstacle)
             logger.warning(
                 "The %(key)s of %(request)s can never stop a download early, so this request and "
-                "others like it get the whole page: %(obstacle)s",
+                "others like it get the whole page: %(obstacle)s.",
                 {"key": META_KEY, "request": request, "obstacle": obstacle},
             )

@@ -69,7 +69,7 @@ class Watcher:
             if watch.download:
                 watch.download.give_up()
             return
-        condition = condition_of(request)
+        condition = condition_of(request, self._options)
         if condition is None or condition.obstacle:
             return
         own_max_size = request.meta.get("download_maxsize")

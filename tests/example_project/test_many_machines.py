@@ -6,11 +6,13 @@ import threading
 from collections import Counter
 
 import pytest
+from scrapy import Request
 
 from corpus.server import Reply
 from example_project.demo_site import routes
-from tests.support.crawl import finish, start_scrapy
+from tests.support.crawl import crawling, fetch, finish, start_scrapy
 from tests.support.shared import PROJECT
+from tests.support.stopping import AFTER_H1, PAGE, UP_TO_H1, stop_after
 
 PRODUCTS = 40
 
@@ -81,3 +83,18 @@ def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, m
     # Only requests that still stop early leave zstd out.
     offers = {visit.headers["Accept-Encoding"] for visit in site.visits if visit.path in products}
     assert offers == {"gzip, deflate, br"}
+
+
+@crawling
+async def test_conditions_pass_through_redis_whose_filter_needs_dont_filter(serve, redis_url):
+    site = serve({"/": PAGE})
+    settings = {
+        "REDIS_URL": redis_url,
+        "SCHEDULER": "scrapy_redis.scheduler.Scheduler",
+        "DUPEFILTER_CLASS": "scrapy_redis.dupefilter.RFPDupeFilter",
+    }
+    parts = [Request(site.url(f"/?{kind}"), meta=stop_after(AFTER_H1[kind])) for kind in AFTER_H1]
+    whole = Request(parts[0].url)
+    result = await fetch(*parts, whole.replace(dont_filter=True), whole, settings=settings)
+    assert [response.body for response in result.responses] == [UP_TO_H1] * 3 + [PAGE]
+    assert result.stats["scheduler/dequeued/redis"] == 4

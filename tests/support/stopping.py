@@ -2,12 +2,19 @@
 
 import gzip
 import zlib
+from typing import ClassVar
 
 import brotli
+from scrapy import Request
+from scrapy.settings import Settings
 
 from corpus import generate_page
 from corpus.server import Reply
+from scrapy_streamhtml import StreamLoader
+from scrapy_streamhtml.settings import Options
 from scrapy_streamhtml.stopping.codings import zstd
+from scrapy_streamhtml.stopping.conditions import condition_of
+from streamhtml import Query, first
 
 STOP_AT_HEAD = {"streamhtml_stop_after": "head"}
 PARTIAL = "streamhtml_partial"
@@ -15,6 +22,20 @@ PARTIAL = "streamhtml_partial"
 #: Even compressed, it is longer than any handler's chunk and the default drain together.
 PAGE = generate_page(2_000_000)
 HEAD = PAGE[: PAGE.index(b"</head>") + 7]
+UP_TO_H1 = PAGE[: PAGE.index(b"</h1>") + 5]
+
+
+class NameLoader(StreamLoader):
+    default_item_class = dict
+    fields: ClassVar = {"title": first("title::text"), "name": first("h1", text=True)}
+
+
+#: One of each kind of condition, all of which are met at the same place.
+AFTER_H1 = {
+    "selector": "main > h1",
+    "query": Query({"name": first(xpath="//h1", text=True, convert=str.upper)}),
+    "loader": NameLoader,
+}
 
 _COMPRESSORS = {
     "gzip": lambda data: gzip.compress(data, 1),
@@ -23,6 +44,15 @@ _COMPRESSORS = {
     "br": lambda data: brotli.compress(data, quality=1),
     "zstd": lambda data: zstd.compress(data, 1),
 }
+
+
+def stop_after(value):
+    return {"streamhtml_stop_after": value}
+
+
+def condition_for(value):
+    request = Request("data:,", meta=stop_after(value))
+    return condition_of(request, Options.from_settings(Settings()))
 
 
 def compress(body, codings):

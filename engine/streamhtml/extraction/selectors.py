@@ -49,8 +49,9 @@ def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
     try:
         xpath = field.selector if field.css is None else css_to_xpath(field.css)
         return _streamed(xpath, field.kind is Kind.ROWS, in_row)
-    except (SelectorError, ValueError) as error:
-        raise ValueError(f"field {name!r} has the invalid selector {field!r}: {error}") from error
+    except (SelectorError, ValueError, RecursionError) as error:
+        message = f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}"
+        raise ValueError(message) from error
 
 
 @lru_cache(maxsize=CACHED_PLANS)

@@ -2,15 +2,13 @@ import codecs
 import random
 
 import pytest
-from scrapy import Request
 from scrapy.http import HtmlResponse
 
-from scrapy_streamhtml.stopping.conditions import condition_of
 from scrapy_streamhtml.stopping.cutter import Cutter, encoding_of_cut, find_cut
 from streamhtml import Limits
-from tests.support.stopping import STOP_AT_HEAD, split
+from tests.support.stopping import condition_for, split
 
-HEAD = condition_of(Request("data:,", meta=STOP_AT_HEAD))
+HEAD = condition_for("head")
 
 # The ISO-2022-JP bytes of the last title spell "<body>".
 TITLES = {

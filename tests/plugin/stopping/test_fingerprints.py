@@ -1,3 +1,9 @@
+import os
+import pickle
+import subprocess
+import sys
+from decimal import Decimal
+
 import pytest
 from scrapy import Request
 from scrapy.extensions.httpcache import DbmCacheStorage
@@ -5,8 +11,19 @@ from scrapy.utils.request import fingerprint
 from scrapy.utils.test import get_crawler
 
 from corpus.server import Reply
+from streamhtml import Query, every, first, rows
 from tests.support.crawl import crawling, fetch
-from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, coded
+from tests.support.shared import PROJECT
+from tests.support.stopping import (
+    AFTER_H1,
+    HEAD,
+    PAGE,
+    PARTIAL,
+    STOP_AT_HEAD,
+    NameLoader,
+    coded,
+    stop_after,
+)
 
 URL = "http://127.0.0.1/"
 ADDON = {"ADDONS": {"scrapy_streamhtml.Addon": 500}}
@@ -113,3 +130,41 @@ async def test_an_undeclared_cut_is_still_utf8_from_the_cache(serve, cache):
     url = serve({"/": Reply(b"<head></head>" + PAGE[-300_000:], content_type="text/html")}).url()
     for _ in range(2):
         assert (await fetch(url, settings=cache, meta=STOP_AT_HEAD)).response.encoding == "utf-8"
+
+
+def fingerprints(*values):
+    fingerprinter = get_crawler(settings_dict=ADDON).request_fingerprinter
+    requests = [Request(URL, meta=stop_after(value)) for value in values]
+    return [fingerprinter.fingerprint(request).hex() for request in requests]
+
+
+def test_conditions_that_may_cut_elsewhere_have_other_fingerprints():
+    in_head = "head[1]/script"
+    fields = [first("b"), first(xpath="b"), first("b::text"), first(xpath=in_head)]
+    fields += [every(xpath=in_head), rows(xpath=in_head, fields={})]
+    fields += [rows(xpath=in_head, fields={"a": first("b")})]
+    values = [None, "head", "head ", "h1", *(Query({"it": each}) for each in fields)]
+    assert len(set(fingerprints(*values))) == len(values)
+
+
+def test_names_order_and_conversions_are_no_part_of_a_fingerprint():
+    same = Query({"b": first("h1", convert=lambda _: 1), "a": first("title::text", default=0)})
+    assert len(set(fingerprints(NameLoader, NameLoader.query, same))) == 1
+
+
+def test_fingerprints_are_the_same_in_another_process_and_release():
+    values = [*AFTER_H1.values(), Query({"price": first(".price::text", convert=Decimal)})]
+    script = (
+        "import pickle, sys, scrapy.utils.reactor as reactors;"
+        "reactors.install_reactor('twisted.internet.asyncioreactor.AsyncioSelectorReactor');"
+        "from tests.plugin.stopping.test_fingerprints import fingerprints;"
+        "print(*fingerprints(*pickle.load(sys.stdin.buffer)))"
+    )
+    environment = {**os.environ, "PYTHONHASHSEED": "1"}
+    command = [sys.executable, "-c", script]
+    output = subprocess.check_output(
+        command, input=pickle.dumps(values), cwd=PROJECT, env=environment
+    )
+    assert output.decode().split() == fingerprints(*values)
+    # Caches and paused jobs keep it.
+    assert fingerprints("h1") == ["e853e503ab4ca0dbd848ec2830ea4956a94f1d37"]

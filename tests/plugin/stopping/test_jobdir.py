@@ -3,7 +3,7 @@ from scrapy import Request, Spider
 from scrapy.exceptions import CloseSpider
 
 from tests.support.crawl import crawl, crawling
-from tests.support.stopping import HEAD, PAGE
+from tests.support.stopping import AFTER_H1, HEAD, PAGE, UP_TO_H1
 
 PAGES = 8
 
@@ -25,7 +25,11 @@ class Pausing(Spider):
             raise CloseSpider("paused")
 
 
-@pytest.mark.parametrize(("condition", "body"), [("head", HEAD)], ids=["head"])
+@pytest.mark.parametrize(
+    ("condition", "body"),
+    [("head", HEAD), *((condition, UP_TO_H1) for condition in AFTER_H1.values())],
+    ids=["head", *AFTER_H1],
+)
 @crawling
 async def test_requests_still_stop_after_a_pause(serve, tmp_path, condition, body):
     site = serve({"/": b"<p>", "/page": PAGE})
