@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import parsel
+import scrapy
 
 from scrapy_streamhtml.selector.source import Source
+from scrapy_streamhtml.verifying import Answer, Verifier
 from streamhtml import Query
 from streamhtml.extraction.fields import Field, Fields, Found, Kind, build_result
 from streamhtml.extraction.strings import normalized
@@ -21,6 +23,13 @@ def extract_from_response(query: Query, response: StreamHtmlResponse) -> dict[st
     """Reads the page as it was downloaded."""
     if not isinstance(query, Query):
         raise TypeError(f"extract() takes a streamhtml.Query, not {query!r}")
+    verifier = response._streamhtml_options.verifier
+    if verifier is None or query._tree == "html5":
+        return build_result(query._fields, _find(query, response))
+    return build_result(query._fields, _verified(query, response, verifier))
+
+
+def _find(query: Query, response: StreamHtmlResponse) -> Found:
     source = response._streamhtml_source()
     options = source.options
     limits = query.limits or options.limits
@@ -36,7 +45,18 @@ def extract_from_response(query: Query, response: StreamHtmlResponse) -> dict[st
     else:
         options.count("lanes/dom")
         found = read_tree(query._fields, source.arena, source.arena.root_element, limits)
-    return build_result(query._fields, found)
+    return found
+
+
+def _verified(query: Query, response: StreamHtmlResponse, verifier: Verifier) -> Found:
+    """What lxml finds. It is compared before conversion, so that each converter runs once."""
+    ours = verifier.ask_engine(lambda: _find(query, response))
+    theirs = verifier.ask_lxml(lambda: _read(query._fields, scrapy.Selector(response)))
+    for index, (name, field) in enumerate(query._fields):
+        answers = (each if each.error else Answer(each.value[index]) for each in (ours, theirs))
+        verifier.compare(response.url, f"field {name!r}, {field!r}", *answers)
+    found: Found = theirs.result()
+    return found
 
 
 def extract_from_selectors(query: Query, selectors: Any) -> dict[str, Any]:

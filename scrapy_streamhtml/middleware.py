@@ -2,7 +2,7 @@
 
 from typing import TypeGuard
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
@@ -12,6 +12,7 @@ from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.rewriting import rewritten
 from scrapy_streamhtml.settings import Options, is_left_alone
 from scrapy_streamhtml.stopping.stopper import Stopper
+from scrapy_streamhtml.verifying import Verifier
 
 
 class StreamHtmlMiddleware:
@@ -28,6 +29,10 @@ class StreamHtmlMiddleware:
         self._hints: set[str] = set()
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, self._options, self._neighbours)
+        self._verifier = None
+        if self._options.verify:
+            self._verifier = Verifier(self._options.verify, crawler.stats)
+            crawler.signals.connect(self._verifier.sum_up, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "StreamHtmlMiddleware":
@@ -48,13 +53,15 @@ class StreamHtmlMiddleware:
             return page
         page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
+        tree = self._options.tree_for(request)
         return StreamHtmlResponse.adopt(
             page,
-            tree=self._options.tree_for(request),
+            tree=tree,
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
             hints=self._hints,
+            verifier=self._verifier if self._verifier and self._verifier.chooses(tree) else None,
         )
 
     def process_exception(self, request: Request, exception: Exception) -> None:

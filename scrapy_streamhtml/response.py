@@ -17,6 +17,7 @@ from scrapy_streamhtml.opening import base_url_of
 from scrapy_streamhtml.selector import Selector, fast
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Options, Source
+from scrapy_streamhtml.selector.verified_page import open_page
 from streamhtml import Limits, Query
 from streamhtml.dom.inspection import element_name
 from streamhtml.limits import DEFAULT_LIMITS
@@ -106,7 +107,7 @@ class StreamHtmlResponse(HtmlResponse):
         if selector is None:
             page = self._page
             if page is None:
-                page = self._page = Page(self._streamhtml_source(), DEFAULT_NAMESPACES)
+                page = self._page = open_page(self._streamhtml_source(), self)
             selector = fast.new_selector(page, page.arena.root_element, page.namespaces, None, self)
             self._weak_selector = weakref.ref(selector)
         return selector

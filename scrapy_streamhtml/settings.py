@@ -25,6 +25,7 @@ class Options:
     scripting: bool
     limits: Limits
     drain_bytes: int
+    verify: float
     rewriter: Rewriter | None
 
     @classmethod
@@ -43,6 +44,7 @@ class Options:
             scripting=read("scripting", _boolean, False),
             limits=Limits(**sizes, budget=budget),
             drain_bytes=read("drain_bytes", _byte_count, 65_536),
+            verify=read("verify", _share, 0.0),
             rewriter=read("rewriter", _rewriter, None),
         )
 
@@ -105,6 +107,13 @@ def _budget(value: object) -> float | None:
     if not _number(value) > 0:
         raise ValueError("a number of seconds above 0, or None for no budget")
     return _number(value)
+
+
+def _share(value: object) -> float:
+    share = {"true": 1.0, "false": 0.0}.get(str(value).strip().lower(), _number(value))
+    if not 0 <= share <= 1:
+        raise ValueError("a share of the responses from 0 to 1, such as 0.05")
+    return share
 
 
 def _byte_count(value: object) -> int:

@@ -8,7 +8,9 @@ from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, LxmlParserLinkExtr
 
 from scrapy_streamhtml.links import lists, urls
 from scrapy_streamhtml.links.finder import find_references
+from scrapy_streamhtml.links.verified import verified_links
 from scrapy_streamhtml.opening import base_url_of
+from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.selector import Selector
 from scrapy_streamhtml.settings import is_left_alone
 
@@ -19,10 +21,21 @@ class LinkExtractor(LxmlLinkExtractor):
     Pages that lxml has, such as XML and those that were handed over, are read from lxml's tree.
     """
 
+    _has_fast_filters = True
+
     def extract_links(self, response: TextResponse) -> list[Link]:
         """The links of the response that pass this extractor's filters."""
+        if _is_unparsed_html(response):
+            return self._links_in(Selector(response), response)
+        if isinstance(response, StreamHtmlResponse):
+            selector = response.selector
+            if isinstance(selector, Selector) and (page := selector._verified_page()):
+                return verified_links(self, response, page)
+        return self._links_in(response, response)
+
+    def _links_in(self, page: Any, response: TextResponse) -> list[Link]:
+        """`page` is the response, or a root selector to read in place of its own."""
         base_url, encoding = base_url_of(response), response.encoding
-        page: Any = Selector(response) if _is_unparsed_html(response) else response
         if self.restrict_xpaths:
             regions = [region for xpath in self.restrict_xpaths for region in page.xpath(xpath)]
         else:
@@ -51,6 +64,8 @@ class LinkExtractor(LxmlLinkExtractor):
         return _deduplicate(lists.make_links(references, parser, *context), parser)
 
     def _process_links(self, links: list[Link]) -> list[Link]:
+        if not self._has_fast_filters:
+            return super()._process_links(links)
         if getattr(self._link_allowed, "__func__", None) is LxmlLinkExtractor._link_allowed:
             links = lists.allowed_links(links, self)
         else:

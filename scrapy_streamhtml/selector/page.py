@@ -53,6 +53,12 @@ class Page(PageState):
         return self._elements[node]
 
     def _hand_over(self) -> None:
+        self._elements = self._lxml_elements()
+        self.fast_arena = None
+        self.source.options.count("lxml_handovers")
+        note_handover(self.source.options.hints, self.source.url)
+
+    def _lxml_elements(self) -> dict[int, _Element]:
         arena = self.source.arena
         if arena.is_html5:
             elements = html5_handover.rebuild(arena, self.base_url or self.source.base_url())
@@ -62,10 +68,7 @@ class Page(PageState):
                 handover.pair(arena, root) if self.has_results else {arena.root_element: root}
             )
         handover.replay_drops(elements[node] for node in self._dropped if node in elements)
-        self._elements = elements
-        self.fast_arena = None
-        self.source.options.count("lxml_handovers")
-        note_handover(self.source.options.hints, self.source.url)
+        return elements
 
     def drop(self, node: int) -> None:
         if not editing.has_parent_element(self.arena, node):

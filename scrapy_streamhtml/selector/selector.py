@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import parsel
@@ -13,6 +14,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from scrapy_streamhtml.selector import fast, handover, html5_handover
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Options, Source
+from scrapy_streamhtml.selector.verified_page import VerifiedPage, open_page
 from streamhtml.dom.inspection import attributes_of, element_name, leading_text, outer_html
 from streamhtml.query.compiler import (
     DEFAULT_NAMESPACES,
@@ -90,7 +92,7 @@ class Selector(scrapy.selector.Selector):
         if root is _NOT_SET and kwargs.keys() <= _NATIVE_ARGUMENTS and kwargs.get("huge_tree", 1):
             source = self._find_source(response, text, type, tree, kwargs)
         if source is not None:
-            page = Page(source, DEFAULT_NAMESPACES, kwargs.pop("base_url", None))
+            page = open_page(source, self.response, kwargs.pop("base_url", None))
             kwargs.pop("body", None)
             root = _Node(page, page.arena.root_element)
         if isinstance(root, _Node):
@@ -149,6 +151,10 @@ class Selector(scrapy.selector.Selector):
         page = self._page
         return None if page is None or page.is_in_lxml(self._value) else page
 
+    def _verified_page(self) -> VerifiedPage | None:
+        page = self._native_page()
+        return page if isinstance(page, VerifiedPage) else None
+
     if not TYPE_CHECKING:
         css = fast.css
         xpath = fast.xpath
@@ -156,6 +162,9 @@ class Selector(scrapy.selector.Selector):
         attrib = property(fast.attrib)
 
     def _css(self, query: str) -> Any:
+        # A subclass's css() goes through its xpath(), and is checked there.
+        if type(self) is Selector and (page := self._verified_page()):
+            return page.select(self, f"css({query!r})", methodcaller("css", query))
         return super().css(query)
 
     def _css2xpath(self, query: str) -> str:
@@ -171,6 +180,9 @@ class Selector(scrapy.selector.Selector):
         page = self._native_page()
         if page is None or self._lxml_smart_strings or handover.has_elements(variables):
             return super().xpath(query, namespaces, **variables)
+        if isinstance(page, VerifiedPage):
+            call = f"xpath({query!r}{''.join(f', {k}={v!r}' for k, v in variables.items())})"
+            return page.select(self, call, methodcaller("xpath", query, namespaces, **variables))
         if not isinstance(query, str | bytes):
             raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
         text = query if isinstance(query, str) else ascii_text(query)
@@ -200,13 +212,17 @@ class Selector(scrapy.selector.Selector):
         return type(self)(root=root, _expr=query, namespaces=dict(namespaces), type="html")
 
     def _get(self) -> Any:
+        if verified := self._verified_page():
+            return verified.read(self, f"get() of {self._expr!r}", methodcaller("get"))
         if page := self._native_page():
             return outer_html(page.arena, self._value)
         if origin := html5_handover.origin_of(self.root):
             return html5_handover.serialize(self.root, origin)
         return super().get()
 
-    def _attrib(self) -> dict[str, str]:
+    def _attrib(self) -> Any:
+        if verified := self._verified_page():
+            return verified.read(self, f"attrib of {self._expr!r}", attrgetter("attrib"))
         page = self._native_page()
         return super().attrib if page is None else attributes_of(page.arena, self._value)
 

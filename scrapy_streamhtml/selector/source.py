@@ -20,6 +20,7 @@ from streamhtml.tree.lxml_builder import build_lxml_tree
 if TYPE_CHECKING:
     from scrapy.statscollectors import StatsCollector
 
+    from scrapy_streamhtml.verifying import Verifier
     from streamhtml.dom.arena import Arena
 
 _HINTS_OUTSIDE_CRAWLS: set[str] = set()
@@ -35,6 +36,8 @@ class Options:
     scripting: bool = False
     #: Those that the crawl has logged already.
     hints: set[str] = field(default_factory=lambda: _HINTS_OUTSIDE_CRAWLS, compare=False)
+    #: The crawl's, if it chose this page.
+    verifier: Verifier | None = None
 
     def __post_init__(self) -> None:
         check_tree(self.tree)

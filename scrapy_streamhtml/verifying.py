@@ -1,0 +1,163 @@
+"""STREAMHTML_VERIFY: chooses the responses to check against lxml, and reports what differs."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
+from typing import TYPE_CHECKING, Any
+
+import parsel
+
+if TYPE_CHECKING:
+    from scrapy.statscollectors import StatsCollector
+
+logger = logging.getLogger(__name__)
+
+_SHOWN_ITEMS = 5
+_SHOWN_CHARACTERS = 500
+_CHARACTERS_BEFORE_DIFFERENCE = 100
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one engine returned or raised."""
+
+    value: Any = None
+    error: Exception | None = None
+
+    @classmethod
+    def of(cls, ask: Callable[..., Any], *args: Any) -> Answer:
+        try:
+            return cls(ask(*args))
+        except Exception as error:
+            return cls(error=error)
+
+    def result(self) -> Any:
+        if self.error is not None:
+            raise self.error
+        return self.value
+
+
+class Verifier:
+    """There is one for each crawl."""
+
+    def __init__(self, share: float, stats: StatsCollector) -> None:
+        self._share = share
+        self._stats = stats
+        self._offered = 0
+        self._chosen = 0
+
+    def chooses(self, tree: str) -> bool:
+        """Whether to check the next response. The first is checked, and the rest evenly spaced."""
+        if tree != "lxml":
+            self._add("html5_responses")
+            return False
+        self._offered += 1
+        if self._chosen >= round(self._offered * self._share, 9):
+            return False
+        self._chosen += 1
+        self._add("responses")
+        return True
+
+    def ask_engine(self, ask: Callable[[], Any]) -> Answer:
+        return self._timed("streamhtml_seconds", ask)
+
+    def ask_lxml(self, ask: Callable[[], Any]) -> Answer:
+        return self._timed("lxml_seconds", ask)
+
+    def _timed(self, stat: str, ask: Callable[[], Any]) -> Answer:
+        started = time.perf_counter()
+        answer = Answer.of(ask)
+        self._add(stat, time.perf_counter() - started)
+        return answer
+
+    def compare(self, url: str, query: str, ours: Answer, theirs: Answer) -> bool:
+        """Counts a query, and returns whether the engines agree on it."""
+        self._add("queries")
+        return self.agree(url, query, ours, theirs)
+
+    def agree(self, url: str, call: str, ours: Answer, theirs: Answer) -> bool:
+        start = _first_difference(ours, theirs)
+        if start is None:
+            return True
+        self._add("differences")
+        logger.warning(
+            "Difference on %s in %s: streamhtml gives %s and lxml gives %s. "
+            "The spider gets lxml's.",
+            url,
+            call,
+            *_describe(ours, theirs, start),
+        )
+        return False
+
+    def sum_up(self) -> None:
+        differences, skipped = self._total("differences"), self._total("html5_responses")
+        logger.log(
+            logging.WARNING if differences else logging.INFO,
+            "STREAMHTML_VERIFY compared %d queries on %d responses and found %d differences; "
+            "streamhtml took %.3f s and lxml %.3f s.%s",
+            self._total("queries"),
+            self._total("responses"),
+            differences,
+            self._total("streamhtml_seconds"),
+            self._total("lxml_seconds"),
+            f" It left out {skipped} responses with the html5 tree, which differs from lxml's on "
+            "purpose."
+            if skipped
+            else "",
+        )
+
+    def _add(self, stat: str, amount: Any = 1) -> None:
+        self._stats.inc_value(f"streamhtml/verify/{stat}", amount)
+
+    def _total(self, stat: str) -> Any:
+        return self._stats.get_value(f"streamhtml/verify/{stat}", 0)
+
+
+def _readable(item: Any) -> Any:
+    return item.get() if isinstance(item, parsel.Selector) else item
+
+
+def _first_difference(ours: Answer, theirs: Answer) -> int | None:
+    """The index at which two lists part, or 0 for other answers. None if they are the same.
+
+    Selectors are serialized only up to there, since the engine may have far more than lxml.
+    """
+    if ours.error or theirs.error:
+        return None if type(ours.error) is type(theirs.error) else 0
+    if not (isinstance(ours.value, list) and isinstance(theirs.value, list)):
+        return None if ours.value == theirs.value else 0
+    common = _common_length(map(_readable, ours.value), map(_readable, theirs.value))
+    return None if common == len(ours.value) == len(theirs.value) else common
+
+
+def _common_length(first: Iterable[Any], second: Iterable[Any]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _describe(ours: Answer, theirs: Answer, start: int) -> list[str]:
+    """Both answers, with long ones cut down to where they part."""
+    start = 0 if start < _SHOWN_ITEMS else start
+    labels, texts = zip(_label_and_text(ours, start), _label_and_text(theirs, start), strict=True)
+    first = 0
+    if max(map(len, texts)) > _SHOWN_CHARACTERS:
+        first = max(0, _common_length(*texts) - _CHARACTERS_BEFORE_DIFFERENCE)
+    last = first + _SHOWN_CHARACTERS
+    return [
+        f"{label}{'...' if first else ''}{text[first:last]}{'...' if text[last:] else ''}"
+        for label, text in zip(labels, texts, strict=True)
+    ]
+
+
+def _label_and_text(answer: Answer, start: int) -> tuple[str, str]:
+    if answer.error:
+        return "the error ", f"{type(answer.error).__name__}({str(answer.error)!r})"
+    if not isinstance(answer.value, list):
+        return "", repr(answer.value)
+    shown = [_readable(item) for item in answer.value[start : start + _SHOWN_ITEMS]]
+    is_whole = len(shown) == len(answer.value)
+    return "" if is_whole else f"{len(answer.value)} values, from index {start} on ", repr(shown)
