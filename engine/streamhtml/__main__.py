@@ -1,0 +1,5 @@
+import sys
+
+from streamhtml.command.main import main
+
+sys.exit(main())

@@ -1,0 +1,69 @@
+"""Reads a file in chunks, and refuses one that is no page."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import BinaryIO, cast
+
+from w3lib.encoding import read_bom
+
+from streamhtml.command.arguments import STANDARD_INPUT
+from streamhtml.extraction.sessions import chunks_of
+
+#: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
+_MISTAKES = {
+    b"\x1f\x8b": "compressed with gzip; pipe it through zcat",
+    b"%PDF-": "a PDF, not HTML",
+    b"PK\x03\x04": "a zip archive, not HTML",
+    b"\x89PNG": "an image, not HTML",
+    b"\xff\xd8\xff": "an image, not HTML",
+    b"GIF8": "an image, not HTML",
+    b"{\\rtf": "rich text; save it as plain text",
+    b"From: <Saved by ": "an MHTML archive; save the page as HTML only",
+    b"\xff\xfe\0\0": "UTF-32, which browsers do not read; convert it with iconv",
+    b"\0\0\xfe\xff": "UTF-32, which browsers do not read; convert it with iconv",
+}
+#: The MIME Sniffing Standard's binary data bytes. They are a tenth of compressed data.
+_BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_SAMPLE = 1024
+
+
+class Unreadable(Exception):
+    """Its message says why, to follow the name of the file."""
+
+
+def opened(path: str) -> AbstractContextManager[BinaryIO]:
+    if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise Unreadable("it is closed")
+        return nullcontext(sys.stdin.buffer)
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        hint = "; to read a URL, pipe it in from curl" if "://" in path else ""
+        raise Unreadable(f"{error.strerror}{hint}") from None
+
+
+def page_chunks(file: BinaryIO, encoding: str | None) -> Iterator[bytes]:
+    chunks = cast("Iterator[bytes]", chunks_of(file))
+    try:
+        first = next(chunks, b"")
+        _check_start(first[:_SAMPLE], encoding)
+        yield first
+        yield from chunks
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+
+
+def _check_start(start: bytes, encoding: str | None) -> None:
+    if not start:
+        raise Unreadable("it is empty")
+    for signature, what in _MISTAKES.items():
+        if start.startswith(signature):
+            raise Unreadable(f"it is {what}")
+    if not (encoding or read_bom(start)[0]) and len(_BINARY.findall(start)) > 1 + len(start) / 25:
+        raise Unreadable(
+            "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
+            "encoding, as in --encoding utf-16le"
+        )
