@@ -15,6 +15,7 @@ BENCHMARKS = [
     "css",
     "traces",
     "links",
+    "crawl",
     "head_crawl",
     "rewrite",
     "rewrite_memory",
