@@ -13,7 +13,7 @@ VECTOR_SCANS = ENGINE / "streamhtml" / "tokenizer"
 
 # Fused multiply-add would change the last digit of XPath's numbers.
 FLAGS = (
-    [] if sys.platform == "win32" else ["-O2", "-g0", "-ffp-contract=off", "-Wno-unused-function"]
+    [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-function"]
 )
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
 

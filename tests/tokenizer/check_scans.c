@@ -10,7 +10,7 @@
 
 /* Long enough for every loop to run more than twice, after the dispatch where there is one. */
 #if defined(__x86_64__)
-enum { LONGEST = 150, ALIGNMENTS = 32 };
+enum { LONGEST = 200, ALIGNMENTS = 32 };
 #else
 enum { LONGEST = 70, ALIGNMENTS = 16 };
 #endif
@@ -37,6 +37,7 @@ static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
         COMPARE(kernel, find_delimiter, p, end, '/', '>')                       \
         COMPARE(kernel, find_encoded, p, end, '&')                              \
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
+        COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", '&')             \
         COMPARE(kernel, find_tag_end, p, end, '"')                              \
     }                                                                           \
     static void kernel##_on_ids(const uint32_t *p, const uint32_t *end) {       \

@@ -5,8 +5,8 @@ from streamhtml.dom.columns cimport Columns, Node
 from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId, Names
-from streamhtml.tokenizer.spans cimport Bytes, Span, span_at
-from streamhtml.tokenizer.tags cimport FIRST_ELEMENT, NO_NAME
+from streamhtml.tokenizer.spans cimport Bytes, Span, length_of, span_at
+from streamhtml.tokenizer.tags cimport FIRST_ELEMENT, NO_NAME, TEXT
 
 cdef enum:
     NO_NODE = -1
@@ -46,9 +46,7 @@ cdef class Arena:
 
     cdef int set_source(self, object owner, Span source) except -1
     cdef int grow(self, Meter meter) except -1 nogil
-    cdef int add_text(
-        self, Node parent, Span raw, int64_t offset, int decoding, Meter meter
-    ) except -1 nogil
+    cdef int continue_text(self, Span raw, int64_t offset, int decoding) except -1 nogil
     cdef int append_to_text(self, Node node, Span raw, int decoding) except -1 nogil
     cdef int note_origin(self, int64_t offset) except -1 nogil
     cdef int point_to_extra(self, Node node, Py_ssize_t start, uint8_t flags) except -1 nogil
@@ -73,6 +71,15 @@ cdef class Arena:
         self.nodes.flags[node] = flags
         self.count = node + 1
         return node
+
+    cdef inline int add_text(
+        self, Node parent, Span raw, int64_t offset, int decoding, Meter meter
+    ) except -1 nogil:
+        """Joins the last node if that is a text of this parent."""
+        cdef Node last = self.count - 1
+        if (self.nodes.name[last] == TEXT) & (self.nodes.parent[last] == parent):
+            return self.continue_text(raw, offset, decoding)
+        return self.add(TEXT, parent, offset, length_of(raw), decoding, meter)
 
     cdef inline Span span_of(self, Node node) noexcept nogil:
         cdef Bytes base = self.source

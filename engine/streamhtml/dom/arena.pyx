@@ -10,10 +10,9 @@ from streamhtml.dom.columns cimport (
     copy_columns,
     resize_columns,
     return_columns,
+    trim_columns,
 )
 from streamhtml.tokenizer.buffer cimport out_of_memory
-from streamhtml.tokenizer.spans cimport length_of
-from streamhtml.tokenizer.tags cimport TEXT
 from streamhtml.tokenizer.text cimport DECODED, append_decoded
 
 NAMESPACES = ("html", "svg", "math")
@@ -88,14 +87,10 @@ cdef class Arena:
             &self.nodes, self.count, min(capacity, meter.max_nodes + 1, INT32_MAX)
         )
 
-    cdef int add_text(
-        self, Node parent, Span raw, int64_t offset, int decoding, Meter meter
-    ) except -1 nogil:
-        """Appends the source at `offset` to the last node if that is a text of this parent."""
+    cdef int continue_text(self, Span raw, int64_t offset, int decoding) except -1 nogil:
+        """Appends the source at `offset` to the last node."""
         cdef Node last = self.count - 1
-        if self.nodes.name[last] != TEXT or self.nodes.parent[last] != parent:
-            self.add(TEXT, parent, offset, length_of(raw), decoding, meter)
-        elif (
+        if (
             self.nodes.flags[last] == decoding
             and self.nodes.start[last] + self.nodes.length[last] == offset
         ):
@@ -169,13 +164,7 @@ cdef class Arena:
         return last
 
     cdef int trim(self) except -1:
-        """Moves a finished tree to a block of its size, and pools the roomy one."""
-        cdef Columns exact
-        if self.count < self.nodes.capacity - self.nodes.capacity // 8:
-            copy_columns(&exact, &self.nodes, self.count, self.count)
-            return_columns(&self.nodes)
-            self.nodes = exact
-        return 0
+        return trim_columns(&self.nodes, self.count)
 
     cpdef Arena copy(self):
         cdef Arena copy = Arena.__new__(Arena)

@@ -18,6 +18,7 @@ cdef enum:
     BYTES_PER_NODE = 21
 
 cdef int borrow_columns(Columns* columns) except -1
+cdef int trim_columns(Columns* columns, Node count) except -1
 cdef int resize_columns(Columns* columns, Node count, Node capacity) except -1 nogil
 cdef int copy_columns(
     Columns* copy, const Columns* columns, Node count, Node capacity

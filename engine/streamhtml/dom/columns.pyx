@@ -1,7 +1,7 @@
 """The memory of a tree's columns, and the pool that spares most parses their growth."""
 
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from streamhtml.tokenizer.buffer cimport out_of_memory
 
@@ -23,11 +23,11 @@ cdef extern from * nogil:
 
 cdef enum:
     FIRST_CAPACITY = 4096
-    POOL_SIZE = 2
+    POOL_SIZE = 3
     # A larger block is freed, so that one huge page does not keep its memory.
     LARGEST_POOLED = 65536
 
-# The GIL guards the pool.
+# The GIL guards the pool. It holds the roomiest block first, and then the latest to come back.
 cdef Columns pool[POOL_SIZE]
 cdef int pooled = 0
 
@@ -47,12 +47,40 @@ cdef int allocate(Columns* columns, Node capacity) except -1 nogil:
     return 0
 
 
-cdef int borrow_columns(Columns* columns) except -1:
+cdef void take_from_pool(Columns* columns, int index) noexcept:
     global pooled
-    if pooled == 0:
-        return allocate(columns, FIRST_CAPACITY)
+    columns[0] = pool[index]
     pooled -= 1
-    columns[0] = pool[pooled]
+    memmove(pool + index, pool + index + 1, (pooled - index) * sizeof(Columns))
+
+
+cdef int borrow_columns(Columns* columns) except -1:
+    """For a tree of unknown size."""
+    if pooled == 0 or pool[0].capacity < FIRST_CAPACITY:
+        return allocate(columns, FIRST_CAPACITY)
+    take_from_pool(columns, 0)
+    return 0
+
+
+cdef inline bint fits_snugly(Node count, Node capacity) noexcept:
+    return capacity - capacity // 8 <= count <= capacity
+
+
+cdef int trim_columns(Columns* columns, Node count) except -1:
+    """Moves a finished tree to a block of about its size, and pools the roomy one."""
+    cdef Columns snug
+    cdef int index
+    if fits_snugly(count, columns.capacity):
+        return 0
+    for index in range(pooled):
+        if fits_snugly(count, pool[index].capacity):
+            take_from_pool(&snug, index)
+            break
+    else:
+        allocate(&snug, count)
+    fill(&snug, columns, count)
+    return_columns(columns)
+    columns[0] = snug
     return 0
 
 
@@ -61,13 +89,17 @@ cdef int copy_columns(
 ) except -1 nogil:
     """Allocates `copy` and fills it with the first `count` nodes."""
     allocate(copy, capacity)
+    fill(copy, columns, count)
+    return 0
+
+
+cdef void fill(Columns* copy, const Columns* columns, Node count) noexcept nogil:
     memcpy(copy.name, columns.name, count * sizeof(NameId))
     memcpy(copy.parent, columns.parent, count * sizeof(Node))
     memcpy(copy.end, columns.end, count * sizeof(Node))
     memcpy(copy.start, columns.start, count * sizeof(uint32_t))
     memcpy(copy.length, columns.length, count * sizeof(uint32_t))
     memcpy(copy.flags, columns.flags, count)
-    return 0
 
 
 cdef int resize_columns(Columns* columns, Node count, Node capacity) except -1 nogil:
@@ -80,8 +112,13 @@ cdef int resize_columns(Columns* columns, Node count, Node capacity) except -1 n
 
 cdef void return_columns(Columns* columns) noexcept:
     global pooled
-    if pooled < POOL_SIZE and FIRST_CAPACITY <= columns.capacity <= LARGEST_POOLED:
-        pool[pooled] = columns[0]
+    cdef int index = pooled > 0 and pool[0].capacity > columns.capacity
+    if 0 < columns.capacity <= LARGEST_POOLED:
+        if pooled == POOL_SIZE:
+            pooled -= 1
+            free(pool[pooled].name)
+        memmove(pool + index + 1, pool + index, (pooled - index) * sizeof(Columns))
+        pool[index] = columns[0]
         pooled += 1
     else:
         free(columns.name)

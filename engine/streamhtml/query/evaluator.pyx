@@ -18,7 +18,15 @@ from streamhtml.dom.values cimport (
     string_value,
     written_value,
 )
-from streamhtml.query.matching cimport EQUAL, NOT_EQUAL, compare, normalize_space, value_matches
+from streamhtml.query.matching cimport (
+    EQUAL,
+    NOT_EQUAL,
+    clue_to,
+    compare,
+    may_pass,
+    normalize_space,
+    value_matches,
+)
 from streamhtml.query.numbers cimport format_number, to_number
 from streamhtml.tokenizer.attributes cimport (
     Attribute,

@@ -6,6 +6,7 @@ from streamhtml.tokenizer.spans cimport (
     Span,
     equal,
     find_text,
+    find_trigram,
     length_of,
     span,
     starts_with,
@@ -55,6 +56,29 @@ cdef inline bint has_word(Span value, int match, Span wanted) noexcept nogil:
                 return True
         found = find_text(span(after, value.end), wanted)
     return False
+
+
+cdef inline Bytes clue_to(Span name, int match, Span wanted) noexcept nogil:
+    """Three bytes that an attribute test can pass only if the value has, or NULL.
+
+    Printable ASCII is written as itself or as a reference, except that lxml gives some bare
+    attributes their name for a value. The end of a class name tells more than its start.
+    """
+    if match == EXISTS or match == DIFFERS or length_of(wanted) < 3:
+        return NULL
+    cdef Bytes clue = wanted.end - 3
+    if min(clue[0], clue[1], clue[2]) < c' ' or max(clue[0], clue[1], clue[2]) > c'~':
+        return NULL
+    return clue if find_text(name, wanted) == NULL else NULL
+
+
+cdef inline bint may_pass(Span attributes, Bytes clue) noexcept nogil:
+    """Rules out most tags with one scan, without splitting their attributes."""
+    if clue == NULL:
+        return True
+    if length_of(attributes) < 3:
+        return False
+    return find_trigram(attributes.start, attributes.end, clue, c'&') != attributes.end
 
 
 cdef inline bint value_matches(Span value, int match, Span wanted) noexcept nogil:

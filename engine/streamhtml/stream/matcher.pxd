@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from streamhtml.dom.arena cimport Arena
 from streamhtml.stream.gates cimport Gates, Truth
@@ -44,6 +44,7 @@ cdef class Matcher:
     cdef Buffer hits
 
     cdef Pool entries
+    cdef uint64_t waiting  # has the step_bit() of every step that a node could pass now
     cdef Buffer step_states, changes, patches, marks, scratch
     cdef Buffer text_states
     cdef list text_buffers
@@ -72,8 +73,7 @@ cdef class Matcher:
 
     cdef inline bint may_match(self, NameId name) noexcept nogil:
         """Whether any step could pass a node of this name. If not, it need not be opened."""
-        name = min(name, self.program.other_name)
-        return self.program.by_name[name] != self.program.by_name[name + 1]
+        return self.program.candidate_bits[min(name, self.program.other_name)] & self.waiting != 0
 
     cdef inline int enter(self, NameId name, Span attributes) except -1 nogil:
         """Lists the hits of a node that opens, and returns whether it has to be committed.
@@ -86,7 +86,7 @@ cdef class Matcher:
         self.name = name
         self.attributes = attributes
         self.hits.size = 0
-        return self.visit(steps[0], steps[1]) if steps[0] != steps[1] else 0
+        return self.visit(steps[0], steps[1]) if self.may_match(name) else 0
 
     cdef inline int open(self, NameId name, Span attributes) except -1 nogil:
         """enter() and commit(), for a user that has no rows."""

@@ -19,7 +19,7 @@ from streamhtml.dom.arena cimport NO_NODE
 from streamhtml.dom.columns cimport Node
 from streamhtml.dom.values cimport lxml_value
 from streamhtml.query.evaluator cimport Plan
-from streamhtml.query.matching cimport compare, value_matches
+from streamhtml.query.matching cimport compare, may_pass, value_matches
 from streamhtml.stream.gates cimport FALSE, PENDING, TRUE
 from streamhtml.stream.pool cimport push_handle
 from streamhtml.stream.program cimport (
@@ -39,12 +39,14 @@ from streamhtml.stream.program cimport (
     REACHED,
     SELECT,
     SELF,
+    SHARED_BIT,
     SIBLING,
     SIBLING_COUNT,
     TAG_PLAN,
     Step,
     Test,
     passes,
+    step_bit,
 )
 from streamhtml.tokenizer.attributes cimport Attribute, find_attribute
 from streamhtml.tokenizer.spans cimport equal, find_text, length_of, span_of
@@ -76,6 +78,7 @@ cdef class Matcher:
     ):
         self.program = program
         self.meter = meter
+        self.waiting = program.counting_bits
         self.names = Names(decoding)
         for name in program.custom_names:
             self.names.add(span_of(name))

@@ -1,13 +1,14 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from streamhtml.tokenizer.names cimport NameId
-from streamhtml.tokenizer.spans cimport Span
+from streamhtml.tokenizer.spans cimport Bytes, Span
 
 # The enums and structs here mirror the classes of tables.py, which describes them.
 
 cdef enum:
     NONE = -1
+    SHARED_BIT = 63
 
 cdef enum Axis:
     CHILD, DESCENDANT, DESCENDANT_OR_SELF, SIBLING, SELF
@@ -32,6 +33,7 @@ cdef struct Step:
     int32_t condition
     int32_t next
     Span attribute
+    Bytes clue  # to the condition
 
 cdef struct Test:
     Check check
@@ -41,6 +43,7 @@ cdef struct Test:
     int32_t match
     Span name
     Span value
+    Bytes clue
     int64_t offset, modulus, bound
 
 cdef struct Path:
@@ -61,6 +64,8 @@ cdef class Program:
     # The steps that a name may pass are candidates[by_name[name]:by_name[name + 1]].
     cdef int32_t* by_name
     cdef int32_t* candidates
+    cdef uint64_t* candidate_bits  # the same by name, as step_bit()s
+    cdef uint64_t counting_bits  # of the steps that need no entry
     cdef NameId other_name  # stands for all that no step names
     cdef readonly tuple custom_names
     cdef tuple plans
@@ -69,6 +74,11 @@ cdef class Program:
     cdef void* allocate(self, Py_ssize_t size) except NULL
     cdef int32_t* integers(self, list values) except NULL
     cdef Span text(self, str text) except *
+
+
+cdef inline uint64_t step_bit(int32_t step) noexcept nogil:
+    """The last bit is shared by all the steps that have none of their own."""
+    return 1ULL << min(step, <int32_t>SHARED_BIT)
 
 
 cdef inline bint passes(NodeTest test, NameId name) noexcept nogil:

@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport UINT32_MAX
 
+from streamhtml.query.matching cimport clue_to
 from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.names cimport Names
 from streamhtml.tokenizer.spans cimport span_of
@@ -25,6 +26,19 @@ cdef NodeTest node_test(Names names, described) except *:
     return NodeTest(NO_NAME, 0)
 
 
+cdef void find_clues(Program program) noexcept:
+    cdef Test* test
+    cdef int32_t index, condition
+    for index in range(program.test_count):
+        test = &program.tests[index]
+        if test.check == ATTRIBUTE:
+            test.clue = clue_to(test.name, test.match, test.value)
+    for index in range(program.step_count):
+        condition = program.steps[index].condition
+        if condition != NONE:
+            program.steps[index].clue = program.tests[condition].clue
+
+
 @cython.final
 cdef class Program:
     """Immutable, so that any number of matchers can share it."""
@@ -41,7 +55,7 @@ cdef class Program:
         for index, step in enumerate(tables.steps):
             self.steps[index] = Step(
                 step.axis, step.role, node_test(names, step.test), step.guard, step.condition,
-                step.next, self.text(step.attribute),
+                step.next, self.text(step.attribute), NULL,
             )
 
         self.test_count = len(tables.tests)
@@ -49,8 +63,10 @@ cdef class Program:
         for index, test in enumerate(tables.tests):
             self.tests[index] = Test(
                 test.check, test.operand, test.sibling, node_test(names, test.test), test.match,
-                self.text(test.name), self.text(test.value), test.offset, test.modulus, test.bound,
+                self.text(test.name), self.text(test.value), NULL,
+                test.offset, test.modulus, test.bound,
             )
+        find_clues(self)
         text_tests = [
             index for index in range(self.test_count)
             if self.tests[index].check in (CONTAINS_TEXT, EQUALS_TEXT, TEXT_PLAN)
@@ -70,11 +86,16 @@ cdef class Program:
             [names.string(name).encode() for name in range(<NameId>KNOWN_NAMES, self.other_name)]
         )
         by_name, candidates = [], []
+        self.candidate_bits = <uint64_t*>self.allocate((self.other_name + 1) * sizeof(uint64_t))
         for name in range(self.other_name + 1):
             by_name.append(len(candidates))
+            self.candidate_bits[name] = 0
             for index in range(self.step_count):
                 if self.steps[index].axis != SELF and passes(self.steps[index].test, name):
                     candidates.append(index)
+                    self.candidate_bits[name] |= step_bit(index)
+                if self.steps[index].role == COUNT:
+                    self.counting_bits |= step_bit(index)
         self.by_name = self.integers([*by_name, len(candidates)])
         self.candidates = self.integers(candidates)
 

@@ -16,6 +16,7 @@ from streamhtml.tokenizer.spans cimport (
     equal_ignoring_case,
     find_any,
     find_byte,
+    find_delimiter,
     find_end_tag,
     is_alpha,
     is_alphanumeric,
@@ -167,14 +168,21 @@ cdef Py_ssize_t read_window(Machine m, Span window, bint is_last) except -1 nogi
     m.at_end_of_input = is_last
     while outcome == MOVED:
         outcome = run_state(m)
-        m.meter.parsed = m.offset
-        if m.meter.halted:
+        if not count_token(m):
             return 0
-        m.meter.spend(1)
     if m.state >= TAG_OPEN or m.end - m.start > TEXT_HOLD_BACK:
         m.meter.check_token(m.end - m.start)
     m.scanned = m.cursor - m.start
     return m.end - m.start
+
+
+cdef inline int count_token(Machine m) except -1 nogil:
+    """Returns whether to go on."""
+    m.meter.parsed = m.offset
+    if m.meter.halted:
+        return False
+    m.meter.spend(1)
+    return True
 
 
 cdef inline int run_state(Machine m) except -1 nogil:

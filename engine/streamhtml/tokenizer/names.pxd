@@ -1,10 +1,10 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.interner cimport Interner
-from streamhtml.tokenizer.spans cimport Bytes, Span, equal_ignoring_case, length_of
+from streamhtml.tokenizer.spans cimport Bytes, Span, length_of
 from streamhtml.tokenizer.tags cimport NO_NAME
 
 # A kind of node, a known element name, or a name that one Names table has met.
@@ -21,6 +21,7 @@ cdef struct Slot:
 
 cdef Slot known_slots[1 << SLOT_BITS]
 cdef uint64_t key_masks[KEY_BYTES + 1]
+cdef NameId search_known(Span name, Bytes readable_end) noexcept nogil
 cdef Span known_spelling(NameId name) noexcept nogil
 cdef NameId known_id(str name) except? 0
 cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1
@@ -42,35 +43,18 @@ cdef class Names:
     cdef void truncate(self, NameId count) noexcept nogil
 
 
-cdef inline uint64_t key_of(Span name, Bytes readable_end) noexcept nogil:
-    """The first bytes of a name in lower case, all converted at once."""
-    cdef uint64_t key = 0
-    cdef uint64_t ones = 0x0101010101010101ULL
-    cdef uint64_t ascii, upper_case
-    cdef Py_ssize_t length = min(length_of(name), <Py_ssize_t>KEY_BYTES)
-    if readable_end - name.start >= KEY_BYTES:
-        memcpy(&key, name.start, KEY_BYTES)
-        key &= key_masks[length]
-    else:
-        memcpy(&key, name.start, length)
-    ascii = key & (0x7F * ones)
-    upper_case = (ascii + (0x80 - <uint8_t>c'A') * ones) & ~(ascii + (0x7F - <uint8_t>c'Z') * ones)
-    return key | (upper_case & ~key & (0x80 * ones)) >> 2
-
-
 cdef inline uint32_t first_slot(uint64_t key) noexcept nogil:
     return (key * 0x9E3779B97F4A7C15ULL) >> (64 - SLOT_BITS)
 
 
 cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:
-    """The fixed id of a name in any case, or NO_NAME."""
-    cdef uint64_t key = key_of(name, readable_end)
-    cdef uint32_t index = first_slot(key)
-    cdef Slot* slot = &known_slots[index]
-    while slot.name != NO_NAME:
+    """The fixed id of a name in any case, or NO_NAME. A short one in lower case takes one look."""
+    cdef uint64_t key
+    cdef Slot* slot
+    if length_of(name) <= KEY_BYTES <= readable_end - name.start:
+        memcpy(&key, name.start, KEY_BYTES)
+        key &= key_masks[length_of(name)]
+        slot = &known_slots[first_slot(key)]
         if slot.key == key and slot.length == length_of(name):
-            if slot.length <= KEY_BYTES or equal_ignoring_case(name, known_spelling(slot.name)):
-                break
-        index = (index + 1) % (1 << SLOT_BITS)
-        slot = &known_slots[index]
-    return slot.name
+            return slot.name
+    return search_known(name, readable_end)

@@ -1,10 +1,11 @@
 """Element names as small integers, so that rules and selectors are table look-ups."""
 
 cimport cython
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from streamhtml.tokenizer.interner cimport ABSENT
-from streamhtml.tokenizer.spans cimport equal, span_of
+from streamhtml.tokenizer.spans cimport equal, equal_ignoring_case, span_of
 from streamhtml.tokenizer.tags cimport FIRST_ELEMENT, KNOWN_NAMES
 from streamhtml.tokenizer.text cimport append_name, to_str
 
@@ -12,6 +13,22 @@ from streamhtml.tokenizer.known_names import ELEMENT_NAMES
 
 cdef tuple ENCODED_NAMES = tuple([name.encode() for name in ELEMENT_NAMES])
 cdef Span spellings[<int>KNOWN_NAMES]
+
+
+cdef inline uint64_t key_of(Span name, Bytes readable_end) noexcept nogil:
+    """The first bytes of a name in lower case, all converted at once."""
+    cdef uint64_t key = 0
+    cdef uint64_t ones = 0x0101010101010101ULL
+    cdef uint64_t ascii, upper_case
+    cdef Py_ssize_t length = min(length_of(name), <Py_ssize_t>KEY_BYTES)
+    if readable_end - name.start >= KEY_BYTES:
+        memcpy(&key, name.start, KEY_BYTES)
+        key &= key_masks[length]
+    else:
+        memcpy(&key, name.start, length)
+    ascii = key & (0x7F * ones)
+    upper_case = (ascii + (0x80 - <uint8_t>c'A') * ones) & ~(ascii + (0x7F - <uint8_t>c'Z') * ones)
+    return key | (upper_case & ~key & (0x80 * ones)) >> 2
 
 
 cdef int fill_tables() except -1:
@@ -30,6 +47,19 @@ cdef int fill_tables() except -1:
 
 
 fill_tables()
+
+
+cdef NameId search_known(Span name, Bytes readable_end) noexcept nogil:
+    cdef uint64_t key = key_of(name, readable_end)
+    cdef uint32_t index = first_slot(key)
+    cdef Slot* slot = &known_slots[index]
+    while slot.name != NO_NAME:
+        if slot.key == key and slot.length == length_of(name):
+            if slot.length <= KEY_BYTES or equal_ignoring_case(name, known_spelling(slot.name)):
+                break
+        index = (index + 1) % (1 << SLOT_BITS)
+        slot = &known_slots[index]
+    return slot.name
 
 
 cdef Span known_spelling(NameId name) noexcept nogil:

@@ -1,8 +1,8 @@
 /* Vector scans. Each returns the first match in [p, end), or end, and reads nothing outside it.
  *
- * scan_kernels.h is included once for each instruction set. The baseline one (SSE2, NEON or the
- * portable loops) is inlined into its callers, because most scans end within a few bytes; a scan
- * that goes on is continued with AVX2 where the processor has it.
+ * scan_kernels.h is included once for each instruction set. Most scans end within a few bytes, so
+ * their first vectors are tried inline, with the baseline set (SSE2, NEON or the portable loops).
+ * A scan that goes on takes 64 bytes at a time with AVX2, where the processor has it.
  */
 #ifndef STREAMHTML_SCAN_H
 #define STREAMHTML_SCAN_H
@@ -58,6 +58,13 @@ SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t lette
     return p;
 }
 
+/* Three given bytes in a row, or the `other` byte with two more after it. */
+SH_INLINE sh_bytes portable_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
+    for (; end - p > 2; p++)
+        if (*p == other || (*p == three[0] && p[1] == three[1] && p[2] == three[2])) return p;
+    return end;
+}
+
 /* The ">" of a tag whose values are all written as name="value", where `p` is the byte after the
  * tag's name. The first "=" or quote that is used in any other way ends the scan too. */
 SH_INLINE sh_bytes portable_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {
@@ -87,6 +94,7 @@ SH_INLINE const uint32_t *portable_find_id(const uint32_t *p, const uint32_t *en
 #define NARROWER(scan) portable_##scan
 #define VECTOR __m128i
 #define LOAD(p) _mm_loadu_si128((const __m128i *)(p))
+#define LOAD_HALF(p) _mm_loadl_epi64((const __m128i *)(p))
 #define SPLAT(byte) _mm_set1_epi8((char)(byte))
 #define EQUAL _mm_cmpeq_epi8
 #define EQUAL_ID(v, id) _mm_cmpeq_epi32(v, _mm_set1_epi32((int)(id)))
@@ -115,18 +123,38 @@ static inline int sh_has_wide(void) {
 #define KERNEL(type, scan) static inline __attribute__((target("avx2"))) type avx2_##scan
 #define sh_has_wide() (__builtin_cpu_supports("avx2") != 0)
 #endif
+
+/* Two registers make a vector, so that a mask fills a word and a tag seldom takes two rounds. */
+typedef struct { __m256i low, high; } sh_pair;
+#define PAIR(low, high) ((sh_pair){low, high})
+#define PAIRWISE(name, operation) \
+    KERNEL(sh_pair, name)(sh_pair a, sh_pair b) { \
+        return PAIR(operation(a.low, b.low), operation(a.high, b.high)); \
+    }
+PAIRWISE(equal, _mm256_cmpeq_epi8)
+PAIRWISE(equal_ids, _mm256_cmpeq_epi32)
+PAIRWISE(greater, _mm256_cmpgt_epi8)
+PAIRWISE(least, _mm256_min_epu8)
+PAIRWISE(or, _mm256_or_si256)
+PAIRWISE(and, _mm256_and_si256)
+PAIRWISE(not_and, _mm256_andnot_si256)
+KERNEL(uint64_t, mask)(sh_pair v) {
+    return (uint32_t)_mm256_movemask_epi8(v.low) | (uint64_t)_mm256_movemask_epi8(v.high) << 32;
+}
+
 #define NARROWER(scan) sse2_##scan
-#define VECTOR __m256i
-#define LOAD(p) _mm256_loadu_si256((const __m256i *)(p))
-#define SPLAT(byte) _mm256_set1_epi8((char)(byte))
-#define EQUAL _mm256_cmpeq_epi8
-#define EQUAL_ID(v, id) _mm256_cmpeq_epi32(v, _mm256_set1_epi32((int)(id)))
-#define AT_MOST(v, byte) EQUAL(_mm256_min_epu8(v, SPLAT(byte)), v)
-#define NUL_OR_HIGH(v) _mm256_cmpgt_epi8(SPLAT(1), v)
-#define OR _mm256_or_si256
-#define AND _mm256_and_si256
-#define AND_NOT(a, b) _mm256_andnot_si256(b, a)
-#define MASK(v) ((uint32_t)_mm256_movemask_epi8(v))
+#define VECTOR sh_pair
+#define LOAD(p) PAIR(_mm256_loadu_si256((const __m256i *)(p)), _mm256_loadu_si256((const __m256i *)(p) + 1))
+#define LOAD_HALF(p) PAIR(_mm256_loadu_si256((const __m256i *)(p)), _mm256_setzero_si256())
+#define SPLAT(byte) PAIR(_mm256_set1_epi8((char)(byte)), _mm256_set1_epi8((char)(byte)))
+#define EQUAL avx2_equal
+#define EQUAL_ID(v, id) avx2_equal_ids(v, PAIR(_mm256_set1_epi32((int)(id)), _mm256_set1_epi32((int)(id))))
+#define AT_MOST(v, byte) EQUAL(avx2_least(v, SPLAT(byte)), v)
+#define NUL_OR_HIGH(v) avx2_greater(SPLAT(1), v)
+#define OR avx2_or
+#define AND avx2_and
+#define AND_NOT(a, b) avx2_not_and(b, a)
+#define MASK avx2_mask
 #define MASK_BITS 1
 #include "scan_kernels.h"
 
@@ -139,6 +167,7 @@ static inline int sh_has_wide(void) {
 #define NARROWER(scan) portable_##scan
 #define VECTOR uint8x16_t
 #define LOAD(p) vld1q_u8((const uint8_t *)(p))
+#define LOAD_HALF(p) vcombine_u8(vld1_u8((const uint8_t *)(p)), vdup_n_u8(0))
 #define SPLAT vdupq_n_u8
 #define EQUAL vceqq_u8
 #define EQUAL_ID(v, id) vreinterpretq_u8_u32(vceqq_u32(vreinterpretq_u32_u8(v), vdupq_n_u32(id)))
@@ -162,41 +191,47 @@ static inline int sh_has_wide(void) {
 #define sh_has_wide() 0
 #endif
 
-/* Tries the first `near` items inline, then hands the rest, less an overlap, to the widest kernel. */
-#define SH_DISPATCH(type, scan, near, overlap, ...)                                \
-    if (end - p > 2 * (near) && sh_has_wide()) {                                   \
-        type found = SH_BASELINE(scan)(p, p + (near) + (overlap), __VA_ARGS__);    \
-        return found < p + (near) ? found : SH_WIDE(scan)(p + (near), end, __VA_ARGS__); \
-    }                                                                              \
-    return SH_BASELINE(scan)(p, end, __VA_ARGS__)
+#define SH_WIDEST(scan, ...) (sh_has_wide() ? SH_WIDE(scan)(__VA_ARGS__) : SH_BASELINE(scan)(__VA_ARGS__))
+
+/* Tries the first `near` items inline, and hands the rest to the widest kernel. */
+#define SH_DISPATCH(type, scan, near, ...)                          \
+    if (end - p >= (near)) {                                        \
+        type found = SH_BASELINE(scan)(p, p + (near), __VA_ARGS__); \
+        if (found < p + (near)) return found;                       \
+        p += (near);                                                \
+    }                                                               \
+    return SH_WIDEST(scan, p, end, __VA_ARGS__)
 
 SH_INLINE sh_bytes sh_find_byte(sh_bytes p, sh_bytes end, uint8_t a) {
-    SH_DISPATCH(sh_bytes, find_byte, 48, 0, a);
+    SH_DISPATCH(sh_bytes, find_byte, 32, a);
 }
 
 SH_INLINE sh_bytes sh_find_any(sh_bytes p, sh_bytes end, uint8_t a, uint8_t b, uint8_t c) {
-    SH_DISPATCH(sh_bytes, find_any, 32, 0, a, b, c);
+    return SH_WIDEST(find_any, p, end, a, b, c);
 }
 
 SH_INLINE sh_bytes sh_find_delimiter(sh_bytes p, sh_bytes end, uint8_t a, uint8_t b) {
-    SH_DISPATCH(sh_bytes, find_delimiter, 32, 0, a, b);
+    SH_DISPATCH(sh_bytes, find_delimiter, 16, a, b);
 }
 
 SH_INLINE sh_bytes sh_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
-    SH_DISPATCH(sh_bytes, find_encoded, 32, 0, a);
+    return SH_WIDEST(find_encoded, p, end, a);
 }
 
 SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
-    SH_DISPATCH(sh_bytes, find_end_tag, 16, 2, letter);
+    return SH_WIDEST(find_end_tag, p, end, letter);
+}
+
+SH_INLINE sh_bytes sh_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
+    return SH_WIDEST(find_trigram, p, end, three, other);
 }
 
 SH_INLINE sh_bytes sh_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {
-    if (sh_has_wide()) return SH_WIDE(find_tag_end)(p, end, quote);
-    return SH_BASELINE(find_tag_end)(p, end, quote);
+    return SH_WIDEST(find_tag_end, p, end, quote);
 }
 
 SH_INLINE const uint32_t *sh_find_id(const uint32_t *p, const uint32_t *end, uint32_t id) {
-    SH_DISPATCH(const uint32_t *, find_id, 8, 0, id);
+    return SH_WIDEST(find_id, p, end, id);
 }
 
 #endif

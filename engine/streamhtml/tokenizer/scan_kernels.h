@@ -4,14 +4,28 @@
 #define FIRST(mask) (sh_lowest_bit(mask) / MASK_BITS)
 #define IS(v, byte) EQUAL(v, SPLAT(byte))
 
-/* Returns the first item at which `test`, an expression of the vector `v` loaded at `p`, holds.
- * `ahead` is how many bytes the test reads beyond that vector. */
-#define SCAN(test, ahead)                                                          \
-    for (; (end - p) * (ptrdiff_t)sizeof(*p) >= WIDTH + (ahead); p += WIDTH / sizeof(*p)) { \
-        VECTOR v = LOAD(p);                                                        \
-        uint64_t mask = MASK(test);                                                \
-        if (mask) return p + FIRST(mask) / sizeof(*p);                             \
+/* Returns from the kernel if `test` holds among the first `width` bytes at `p`. The test is an
+ * expression of the vectors there (`v`) and, if `ahead` is 2, at the next two bytes. */
+#define TRY(test, ahead, load, width)                                                 \
+    {                                                                                 \
+        VECTOR v = load(p), second = load(p + (ahead) / 2), third = load(p + (ahead));\
+        uint64_t mask = MASK(test) & ~(uint64_t)0 >> (64 - (width) * MASK_BITS);      \
+        (void)second, (void)third;                                                    \
+        if (mask) return p + FIRST(mask) / sizeof(*p);                                \
     }
+
+/* The last step overlaps the one before, so that only `ahead` bytes are left of a long span. */
+#define SCAN_BY(test, ahead, load, width)                                        \
+    if ((end - p - (ahead)) * (ptrdiff_t)sizeof(*p) >= (width)) {                \
+        const ptrdiff_t step = (width) / sizeof(*p);                             \
+        for (; p < end - (ahead) - step; p += step) TRY(test, ahead, load, width) \
+        p = end - (ahead) - step;                                                \
+        TRY(test, ahead, load, width)                                            \
+        p += step;                                                               \
+    }
+
+#define SCAN(test, ahead) \
+    SCAN_BY(test, ahead, LOAD, WIDTH) else SCAN_BY(test, ahead, LOAD_HALF, WIDTH / 2)
 
 KERNEL(sh_bytes, find_byte)(sh_bytes p, sh_bytes end, uint8_t a) {
     SCAN(IS(v, a), 0)
@@ -35,9 +49,14 @@ KERNEL(sh_bytes, find_encoded)(sh_bytes p, sh_bytes end, uint8_t a) {
 
 /* Minified scripts are full of "<", so the two bytes after it are compared in the same step. */
 KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
-    SCAN(AND(IS(v, '<'), OR(IS(LOAD(p + 1), '!'),
-                            AND(IS(LOAD(p + 1), '/'), IS(OR(LOAD(p + 2), SPLAT(0x20)), letter)))), 2)
+    SCAN(AND(IS(v, '<'), OR(IS(second, '!'),
+                            AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter)))), 2)
     return NARROWER(find_end_tag)(p, end, letter);
+}
+
+KERNEL(sh_bytes, find_trigram)(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
+    SCAN(OR(IS(v, other), AND(IS(v, three[0]), AND(IS(second, three[1]), IS(third, three[2])))), 2)
+    return NARROWER(find_trigram)(p, end, three, other);
 }
 
 /* Takes no branch for each attribute: a byte is in a value if the quotes before it are odd. */
@@ -53,7 +72,10 @@ KERNEL(sh_bytes, find_tag_end)(sh_bytes start, sh_bytes end, uint8_t quote) {
         parity ^= parity << 2 * MASK_BITS;
         parity ^= parity << 4 * MASK_BITS;
         parity ^= parity << 8 * MASK_BITS;
-        if (WIDTH > 16) parity ^= parity << 16;
+        if (WIDTH > 16) {
+            parity ^= parity << 16;
+            parity ^= parity << 32;
+        }
         stops &= ~(parity ^ quotes ^ carried);
         if (stops) return p + 1 + FIRST(stops);
         carried ^= 0 - (parity >> (WIDTH * MASK_BITS - 1) & 1);
@@ -68,11 +90,14 @@ KERNEL(const uint32_t *, find_id)(const uint32_t *p, const uint32_t *end, uint32
 
 #undef WIDTH
 #undef IS
+#undef TRY
+#undef SCAN_BY
 #undef SCAN
 #undef KERNEL
 #undef NARROWER
 #undef VECTOR
 #undef LOAD
+#undef LOAD_HALF
 #undef SPLAT
 #undef EQUAL
 #undef EQUAL_ID

@@ -6,6 +6,9 @@ from libc.string cimport memset
 
 from streamhtml.tokenizer.tags cimport KNOWN_NAMES
 
+cdef enum:
+    ROOM_FOR_NAMES = 64  # of a page's own, before the table has to grow
+
 
 cdef class Listener:
     """Hears a tree in document order. Each open is paired with a close."""
@@ -42,7 +45,7 @@ cdef class OpenElements:
         self.meter = meter
         self.elements = Buffer()
         self.innermost = Buffer()
-        self.make_room(KNOWN_NAMES)
+        self.make_room(KNOWN_NAMES + ROOM_FOR_NAMES)
 
     cdef int make_room(self, NameId name) except -1 nogil:
         cdef Py_ssize_t missing = (name + 1) * sizeof(int32_t) - self.innermost.size

@@ -46,6 +46,7 @@ cdef class Step:
     cdef WantedName name
     cdef bint is_unusual  # the name has a U+FFFD
     cdef tuple conditions, filters
+    cdef Bytes clue  # to the first condition
     cdef Py_ssize_t limit  # how many matches the first filter can need
 
     def __cinit__(self, int axis, int test, str name, conditions, filters, limit):
@@ -55,6 +56,7 @@ cdef class Step:
         self.is_unusual = "\ufffd" in name
         self.conditions = tuple([<Expression?>condition for condition in conditions])
         self.filters = tuple([<Expression?>predicate for predicate in filters])
+        self.clue = (<Expression>self.conditions[0]).clue if self.conditions else NULL
         self.limit = limit or NO_LIMIT
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
@@ -68,8 +70,16 @@ cdef class Step:
             return Walk(NO_NAME, 0, wanted)
         return Walk(TEXT + (self.test - TEXT_TEST), 0, wanted)
 
+    cdef inline int follows_clue(self, Run run, Node node) except -1:
+        if self.clue == NULL:
+            return True
+        run.meter.spend(run.arena.nodes.length[node] // BYTES_PER_STEP)
+        return may_pass(run.arena.span_of(node), self.clue)
+
     cdef inline int holds(self, Run run, Ref ref) except -1:
         cdef Focus focus = Focus(ref, 0, 0)
+        if not self.follows_clue(run, node_of(ref)):
+            return False
         for condition in self.conditions:
             if not (<Expression>condition).boolean(run, &focus):
                 return False

@@ -9,6 +9,7 @@ cdef class Expression:
     """Only the method for an expression's own type is called."""
 
     cdef int type
+    cdef Bytes clue  # if not NULL, it is false for a node whose span fails may_pass()
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
         """Pushes references in document order."""
@@ -176,6 +177,10 @@ cdef Ref first_node(Expression expression, Run run, const Focus* focus) except -
 @cython.final
 cdef class Junction(Operation):
     """The variant is the value that settles it: false for "and", true for "or"."""
+
+    def __cinit__(self, *_):
+        if not self.variant:
+            self.clue = self.first.clue
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         for operand in self.operands:

@@ -89,6 +89,7 @@ cdef class AttributeTest(Expression):
         self.name = WantedName(name)
         self.match = match
         self.value = value.encode()
+        self.clue = clue_to(span_of(self.name.lower_case), match, span_of(self.value))
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span value

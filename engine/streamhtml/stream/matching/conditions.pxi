@@ -36,7 +36,7 @@ cdef inline Span value_of(Matcher m, const Attribute* attribute) noexcept nogil:
 
 cdef inline int has_attribute(Matcher m, const Test* test) except -1 nogil:
     cdef Attribute found
-    if not find_attribute(m.attributes, test.name, &found):
+    if not may_pass(m.attributes, test.clue) or not find_attribute(m.attributes, test.name, &found):
         return False
     cdef Span value = value_of(m, &found)
     m.scratch.size = 0

@@ -131,6 +131,7 @@ cdef int push_entry(
     cdef Handle entry = m.entries.take()
     entry_at(m, entry)[0] = Entry(state_of(m, step).top, depth, owner, 0, m.gates.keep(truth), 0)
     state_of(m, step).top = entry
+    m.waiting |= step_bit(step)
     if owner:
         m.owner(owner).holds += 1
     return mark(m, depth)
@@ -141,6 +142,8 @@ cdef int remove_entry(Matcher m, int32_t step, Handle* link) except -1 nogil:
     cdef Entry entry = entry_at(m, link[0])[0]
     m.entries.give_back(link[0])
     link[0] = entry.below
+    if not state_of(m, step).top and step < SHARED_BIT:
+        m.waiting &= ~step_bit(step) | m.program.counting_bits
     if m.program.steps[step].role == EXIST:
         m.gates.seal(entry.truth)
     if entry.owner and m.released is not None:

@@ -1,7 +1,34 @@
 # The tag name state and the attribute states. Attributes are skipped here, not split.
 
 
-cdef inline int begin_tag(Machine m) except -1 nogil:
+cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL nogil:
+    """Emits the commonest kinds of tag in one go and returns their end, or else their start."""
+    cdef bint is_end_tag = start[1] == c'/'
+    cdef Bytes name = start + 1 + is_end_tag
+    cdef Bytes name_end = find_delimiter(name, end, c'/', c'>')
+    cdef Bytes closing = name_end
+    if name_end == end:
+        return start
+    if name_end[0] != c'>':
+        closing = find_any(name_end, end, c'>', c"'", c"'")
+        if closing == end or closing[0] != c'>' or not is_space(name_end[0]):
+            return start
+        if not ends_with_closing_quote(closing):
+            return start
+    m.token.name = span(name, name_end)
+    m.token.data = span(name_end, closing)
+    m.token.known_name = known_name(span(name, name_end), end)
+    m.token.self_closing = False
+    send_tag(m, closing, is_end_tag)
+    return closing + 1
+
+
+cdef inline bint ends_with_closing_quote(Bytes closing) noexcept nogil:
+    """A ">" is in a double-quoted value only if the last quote before it has opened that value."""
+    return closing[-1] == c'"' and closing[-2] != c'=' and closing[-2] > c' '
+
+
+cdef int begin_tag(Machine m) except -1 nogil:
     m.in_end_tag = m.start[1] == c'/'
     m.cursor = m.start + 1 + m.in_end_tag
     return tag_name_state(m)
@@ -82,8 +109,12 @@ cdef inline void describe_tag(Machine m, Bytes attributes_end) noexcept nogil:
 cdef inline int emit_tag(Machine m, Bytes closing_angle, bint self_closing) except -1 nogil:
     describe_tag(m, closing_angle)
     m.token.self_closing = self_closing
+    return send_tag(m, closing_angle, m.in_end_tag)
+
+
+cdef inline int send_tag(Machine m, Bytes closing_angle, bint is_end_tag) except -1 nogil:
     take_markup(m, closing_angle + 1)
-    if m.in_end_tag:
+    if is_end_tag:
         m.sink.end_tag(&m.token)
         return MOVED
     cdef int mode = m.sink.start_tag(&m.token)

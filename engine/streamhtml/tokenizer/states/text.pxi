@@ -59,6 +59,7 @@ cdef Bytes unfinished_reference(Machine m) noexcept nogil:
 cdef inline int data_state(Machine m) except -1 nogil:
     cdef Bytes p = m.cursor
     cdef Bytes end = m.end
+    cdef Bytes tag_end
     while True:
         if p == end or p[0] != c'<':
             p = find_byte(p, end, c'<')
@@ -66,11 +67,19 @@ cdef inline int data_state(Machine m) except -1 nogil:
             break
         if is_alpha(p[1]) or (p[1] == c'/' and is_alpha(p[2])):
             emit_text(m, DATA, p, False)
-            return MOVED if m.meter.halted else begin_tag(m)
-        if p[1] == c'!' or p[1] == c'/' or p[1] == c'?':
+            if m.meter.halted:
+                return MOVED
+            tag_end = read_plain_tag(m, p, end)
+            if tag_end == p:
+                return begin_tag(m)
+            if m.state != DATA or not count_token(m):
+                return MOVED
+            p = tag_end
+        elif p[1] == c'!' or p[1] == c'/' or p[1] == c'?':
             emit_text(m, DATA, p, False)
             return switch_to(m, TAG_OPEN, p)
-        p += 1
+        else:
+            p += 1
     return data_state_near_the_end(m, p)
 
 
