@@ -1,5 +1,7 @@
 """Seeded fields that stream, and ways to run a query."""
 
+import pytest
+
 from streamhtml import Query, count, every, first, rows
 from tests.support import queries
 
@@ -51,3 +53,21 @@ def in_chunks(query, chunks, encoding="utf-8"):
     for chunk in chunks:
         session.feed(chunk)
     return session.close()
+
+
+def _streamed(fields, **options):
+    query = Query(fields, **options)
+    assert query.streamable
+    return query
+
+
+def _on_the_dom(fields, **options):
+    query = Query({**fields, "needs the DOM": count(xpath="..")}, **options)
+    assert not query.streamable
+    return query
+
+
+#: Gives a test `query_on_lane`, which takes the arguments of Query.
+on_each_lane = pytest.mark.parametrize(
+    "query_on_lane", [_streamed, _on_the_dom], ids=["stream", "dom"]
+)

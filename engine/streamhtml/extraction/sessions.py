@@ -33,6 +33,7 @@ class Session:
         self._guard = FeedGuard("session")
         self._extraction: Extraction | None = None
         self._page = bytearray()  # for a query that needs a tree
+        self._found: Found | None = None
         self._result: dict[str, Any] | None = None
 
     @property
@@ -48,8 +49,10 @@ class Session:
 
     def close(self) -> dict[str, Any]:
         """Ends the page and returns the result."""
+        if self._found is None:
+            self._found = self._finish()
         if self._result is None:
-            self._result = build_result(self._query._fields, self._finish())
+            self._result = build_result(self._query._fields, self._found)
         return self._result
 
     def _read(self, data: bytes) -> None:
@@ -80,7 +83,10 @@ class Session:
 
 
 class ItemReader(Session):
-    """A session of a query with one field, a list, whose items it gives out as they are ready."""
+    """A session of a query with one field, a list, whose items it gives out as they are ready.
+
+    The items before a limit's error come out first, so they do not depend on the chunks either.
+    """
 
     def read(self, chunk: Chunk) -> Iterator[Any]:
         chunk = frozen(chunk)
@@ -88,13 +94,17 @@ class ItemReader(Session):
             try:
                 self.feed(chunk[start : start + PIECE])
             except LimitExceeded:
-                # The items before the trouble are the same however the page was split.
                 yield from self._ready()
                 raise
             yield from self._ready()
 
     def rest(self) -> Iterator[Any]:
-        return self._build(self._finish()[0])
+        try:
+            [values] = self._finish()
+        except LimitExceeded:
+            yield from self._ready()
+            raise
+        yield from self._build(values)
 
     def _ready(self) -> Iterator[Any]:
         if self._lane is not None and self._extraction is not None:
