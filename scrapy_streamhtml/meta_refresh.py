@@ -1,5 +1,6 @@
 """Scrapy's MetaRefreshMiddleware, without decoding the pages that have no refresh."""
 
+import re
 from typing import Any
 
 from scrapy import Request
@@ -16,6 +17,8 @@ from scrapy_streamhtml.opening import base_url_of, opening_of
 from scrapy_streamhtml.response import StreamHtmlResponse
 
 _SETTING = "DOWNLOADER_MIDDLEWARES"
+#: A pragma whose name is not plainly written, and so could spell "refresh" with references.
+_OBSCURE_PRAGMA = re.compile(r"""http-equiv(?!=["']?[\w-]+["'\s>])""")
 
 
 class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):
@@ -52,7 +55,8 @@ class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):
 
     def _may_refresh(self, response: StreamHtmlResponse) -> bool:
         opening = opening_of(response)
-        if "http-equiv" not in opening.lower():
+        lowered = opening.lower()
+        if "refresh" not in lowered and not _OBSCURE_PRAGMA.search(lowered):
             return False
         try:
             base_url = base_url_of(response)

@@ -3,6 +3,8 @@
 Scrapy decodes the whole body to get it. Here only the start is decoded.
 """
 
+from functools import lru_cache
+
 from scrapy.http import TextResponse
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 from w3lib.html import get_base_url
@@ -29,6 +31,7 @@ def opening_of(response: TextResponse) -> str:
     return response.text[:OPENING_LENGTH]
 
 
+@lru_cache(maxsize=64)
 def _is_known(charset: str) -> bool:
     return http_content_type_encoding(charset) is not None
 

@@ -75,7 +75,9 @@ class StreamHtmlResponse(HtmlResponse):
     ) -> StreamHtmlResponse:
         """The same response as this class. replace() would have Scrapy detect its encoding."""
         fields = {name: getattr(response, name) for name in Response.attributes}
+        headers = fields.pop("headers")
         adopted = cls(**fields, encoding=response._encoding)
+        adopted.headers = headers  # which the constructor would copy and normalize again
         adopted._streamhtml_options = Options(tree, limits, stats, **options)
         adopted._cached_benc = response._cached_benc
         adopted._cached_ubody = response._cached_ubody
