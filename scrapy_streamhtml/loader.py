@@ -60,7 +60,12 @@ class StreamLoader(ItemLoader):
         super().__init_subclass__(**kwargs)
         declared: dict[str, Field | None] = {}
         for base in reversed(cls.__mro__):
-            declared.update(vars(base).get("fields", {}))
+            fields = vars(base).get("fields", {})
+            if not isinstance(fields, Mapping):
+                raise TypeError(
+                    f"{base.__name__}.fields must be a mapping from names to fields, not {fields!r}"
+                )
+            declared.update(fields)
         cls.query = Query({name: field for name, field in declared.items() if field is not None})
 
     def __init__(
