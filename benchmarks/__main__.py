@@ -19,6 +19,7 @@ BENCHMARKS = [
     "head_crawl",
     "rewrite",
     "rewrite_memory",
+    "feed",
 ]
 
 
