@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from corpus import generate_page
 from corpus.server import Route, Site
+from example_project.search_pages import search
 
 PORT = 8750
 _PER_LISTING = 20
@@ -33,6 +34,6 @@ def _listing(first: int, products: int) -> bytes:
 
 
 if __name__ == "__main__":
-    with Site(routes(), port=PORT) as site, suppress(KeyboardInterrupt):
+    with Site({**routes(), "/search": search}, port=PORT) as site, suppress(KeyboardInterrupt):
         print(f"Serving the shop at {site.url()}", flush=True)
         site.serve_forever()
