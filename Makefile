@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # cython-lint runs pycodestyle by name.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo test lint bench clean
+.PHONY: build demo markdown save-site proxy reader test lint bench clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -19,6 +19,16 @@ $(VENV)/installed: pyproject.toml
 
 demo: build
 	$(BIN)/python -m example_project.demo
+
+# The samples of docs/samples.md. Each takes ARGS, such as a URL or --help.
+markdown: build
+	@$(BIN)/python -m example_project.convert $(ARGS)
+
+save-site: build
+	$(BIN)/python -m example_project.save_site $(ARGS)
+
+proxy reader: build
+	$(BIN)/python -m example_project.$@ $(ARGS)
 
 test: build
 	$(BIN)/pytest

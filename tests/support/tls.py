@@ -14,6 +14,9 @@ def key_and_certificate():
     now = datetime.datetime.now(datetime.timezone.utc)
     day = datetime.timedelta(days=1)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = certificate.add_extension(
+        x509.SubjectAlternativeName([x509.DNSName("site.test")]), critical=False
+    )
     pem = serialization.Encoding.PEM
     key_text = key.private_bytes(
         pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()

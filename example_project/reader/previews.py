@@ -1,0 +1,70 @@
+"""What a page says about itself in its head."""
+
+from dataclasses import dataclass
+
+from example_project.urls import absolute
+from example_project.web.fetching import Fetcher, FetchError
+from streamhtml import Element, Limits, Scanner
+
+_LONGEST_TEXT = 400
+_IN_HEAD = "html head title meta link base script style noscript template".split()
+
+
+@dataclass(frozen=True)
+class Preview:
+    title: str
+    description: str
+    site: str
+    image: str
+
+
+async def fetch_preview(fetcher: Fetcher, url: str) -> Preview:
+    """Abandons the download where the head ends."""
+    found: dict[str, str] = {}
+    async with fetcher.open(url) as download:
+        if not download.is_html:
+            raise FetchError(f"The link is not a web page, but {download.media_type}.")
+        session = _SCANNER.session(found, encoding=download.encoding)
+        async for chunk in download:
+            session.feed(chunk)
+            if session.done:
+                break
+    session.close()
+
+    def first_of(*names: str) -> str:
+        return next((found[name] for name in names if name in found), "")
+
+    image = first_of("og:image", "twitter:image")
+    return Preview(
+        title=_short(first_of("og:title", "twitter:title", "<title>")),
+        description=_short(first_of("og:description", "twitter:description", "description")),
+        site=_short(first_of("og:site_name")),
+        image=image and absolute(download.url, image),
+    )
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
+
+
+def _meta(element: Element, found: dict[str, str]) -> None:
+    name = element.get_attribute("property") or element.get_attribute("name", "")
+    if content := element.attrs["content"].strip():
+        found.setdefault(name.lower(), content)
+
+
+def _stop(element: Element, found: dict[str, str]) -> None:
+    element.stop()
+
+
+# With scripting, an <img> in a <noscript> is text, and so does not end the head.
+_SCANNER = (
+    Scanner(scripting=True, limits=Limits(max_depth=500))
+    .on("meta[content]", element=_meta)
+    .on(
+        "title", end=lambda title, found: found.setdefault("<title>", title.text), collect_text=True
+    )
+    .on("head", end=_stop)
+    .on("".join(f":not({name})" for name in [*_IN_HEAD, "template *"]), element=_stop)
+)

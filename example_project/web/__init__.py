@@ -1,0 +1,1 @@
+"""The Twisted client and server that the proxy and the reader share."""

@@ -1,0 +1,73 @@
+"""Runs the sample servers, in this process or as commands, and talks to them."""
+
+import functools
+import http.client
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
+
+from twisted.internet.threads import blockingCallFromThread, deferToThread
+from twisted.web.server import Site
+
+from example_project.web.fetching import Fetcher
+from tests.support.shared import PROJECT
+
+PATIENCE = 20
+
+
+def blocking(test):
+    """Runs a test in a thread, so that it can wait for a server in the reactor."""
+    return functools.wraps(test)(lambda **fixtures: deferToThread(test, **fixtures))
+
+
+@contextmanager
+def listening(resource_class, site, **options):
+    """For a blocking test. Gives the server's address, without a path."""
+    from twisted.internet import reactor
+
+    factory = Site(resource_class(Fetcher(reactor=reactor, site=site, **options)))
+    port = blockingCallFromThread(reactor, reactor.listenTCP, 0, factory, interface="127.0.0.1")
+    try:
+        yield f"http://127.0.0.1:{port.getHost().port}"
+    finally:
+        blockingCallFromThread(reactor, port.stopListening)
+
+
+@contextmanager
+def opened(server, target, **headers):
+    with closing(http.client.HTTPConnection(urlsplit(server).netloc, timeout=PATIENCE)) as client:
+        client.request("GET", target, headers=headers)
+        with client.getresponse() as response:
+            yield response
+
+
+def get(server, target):
+    with opened(server, target) as response:
+        return response.status, response.read().decode()
+
+
+def command(sample, *arguments):
+    return [sys.executable, "-m", f"example_project.{sample}", *arguments]
+
+
+def run(sample, *arguments, **options):
+    return subprocess.run(
+        command(sample, *arguments),
+        cwd=PROJECT,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
+    )
+
+
+@contextmanager
+def started(sample, *arguments):
+    """Runs a server's command on a free port, and gives the address that it prints."""
+    line = command(sample, *arguments, "--port=0")
+    with subprocess.Popen(line, cwd=PROJECT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.kill()
