@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import scrapy
 from lxml import etree
 
-from scrapy_streamhtml.selector import fast, handover
+from scrapy_streamhtml.selector import fast
 from scrapy_streamhtml.selector.page import Page
 from scrapy_streamhtml.selector.source import Source
 from scrapy_streamhtml.verifying import Answer, Verifier
@@ -111,7 +112,10 @@ class VerifiedPage(Page):
         return self._twins
 
     def drop(self, node: int) -> None:
-        handover.replay_drops([self._twins[node]])
-        self._engine.drop(node)
-        self.arena = self._engine.arena
-        self._dropped.append(node)
+        drop = methodcaller("drop")
+        selector = fast.new_selector(self, node, DEFAULT_NAMESPACES, None, None)
+        ours, theirs = self._answers(selector, drop, drop)
+        if not self._verifier.agree(self._url, "drop()", ours, theirs):
+            self._elements = self._twins  # the trees have parted
+        self.arena, self._dropped = self._engine.arena, self._engine._dropped
+        theirs.result()

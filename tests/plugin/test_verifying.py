@@ -205,6 +205,14 @@ def test_the_spider_gets_lxmls_errors():
     assert tally(stats) == (1, 1, 0)
 
 
+def test_a_drop_that_only_lxml_refuses_is_a_difference():
+    _, ours, stats = verified(b"<p><b>a</b>\x01")
+    with pytest.raises(ValueError, match="XML compatible"):
+        ours.css("b").drop()
+    assert ours.css("b::text").get() == "a"
+    assert tally(stats) == (1, 1, 0)
+
+
 def test_a_page_past_a_limit_is_a_difference(caplog):
     stock, ours, stats = verified(PRODUCT, max_depth=2)
     assert ours.css("h1::text").getall() == stock.css("h1::text").getall() != []

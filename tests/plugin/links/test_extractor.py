@@ -18,6 +18,7 @@ from streamhtml import BudgetExceeded, Limits
 from tests.support import shared
 from tests.support.crawl import STOCK, crawl, crawling
 from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.soup import soup
 from tests.support.urls import generate_url
 
 pytestmark = needs_libxml2_2_14
@@ -231,3 +232,9 @@ async def test_a_crawl_spider_follows_the_same_links_without_lxml(serve, caplog)
     assert sorted(map(str, ours.items)) == sorted(map(str, stock.items))
     assert "streamhtml/lxml_handovers" not in ours.stats
     assert "scrapy_streamhtml import" not in caplog.text
+
+
+def test_tag_soup_gives_scrapys_links():
+    random = Random(4)
+    for _ in range(300):
+        assert_same_links(soup(random), [{}, {**EVERYTHING, "unique": False}])
