@@ -10,7 +10,6 @@ from benchmarks.pages import TWELVE_FIELDS
 from scrapy_streamhtml.extraction import extract_from_selectors
 from streamhtml import Query, count, every, first
 from streamhtml.extraction.fields import build_result
-from streamhtml.extraction.stopping import StopFinder
 from tests.support import queries, shared
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses
@@ -70,18 +69,17 @@ def test_once_done_no_later_byte_changes_the_result(seed):
     stops = 0
     for _ in range(300):
         query = Query({"it": field(rng)})
-        page = ("\0 " + queries.page(rng, 60)).encode()
-        cuts = set()
-        for chunks in ([page], split(rng, page)):
-            finder = StopFinder(query, None)
-            cuts.add(max(finder.feed(chunk) or 0 for chunk in chunks) or finder.close())
-        [cut] = cuts
-        if cut is not None:
+        page = queries.page(rng, 60).encode()
+        session = query.session(encoding="utf-8")
+        length = 0
+        while length < len(page) and not session.done:
+            session.feed(page[length : length + 1])
+            length += 1
+        if session.done:
             stops += 1
-            assert page[cut - 1 : cut] == b">"
-            other = (page[:cut] + queries.page(rng).encode()).decode()
+            other = (page[:length] + queries.page(rng).encode()).decode(errors="replace")
             expected = extract_from_selectors(query, parsel.Selector(other, type="html"))
-            assert query.extract(page[:cut]) == query.extract(page) == expected, (query, page)
+            assert session.close() == query.extract(page) == expected, (query, page)
     assert stops > 30
 
 

@@ -14,6 +14,7 @@ PREDICATES = [
     *("[ancestor::div[@id]]", "[parent::*[b]]", '[preceding-sibling::*[1][.="a"]]', "[.>1]"),
     *('[normalize-space(*[2])!="1"]', '[re:test(., "a|1")]', "[position() mod 2=0]", "[@*]"),
 ]
+SHAPES = ["{}"] * 8 + ["{} | {}", "{}/@id", "string({})", "count({}) + 1", "{} and not({})"]
 
 
 def xpath(rng, starts):
@@ -34,8 +35,7 @@ def field(rng, depth=0):
         starts = ("", ".//") if depth else ("//", "//", ".//", "/*/", "*/")
         selector = {"css": queries.css(rng)}
         if rng.random() < 0.5:
-            shape = rng.choice(["{}"] * 8 + ["{} | {}", "{}/@id", "string({})", "count({}) + 1"])
-            selector = {"xpath": shape.format(xpath(rng, starts), xpath(rng, starts))}
+            selector = {"xpath": rng.choice(SHAPES).format(xpath(rng, starts), xpath(rng, starts))}
         kind = rng.choice([first, every, every, count] + [rows] * (depth < 2))
         if kind is rows:
             selector["fields"] = {str(n): field(rng, depth + 1) for n in range(rng.randint(0, 3))}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 from cssselect import SelectorError
 
@@ -32,8 +33,8 @@ class Part:
     """A set of nodes that a stream follows."""
 
     routes: tuple[Route, ...]
-    #: For a part of a formula: whether that needs its count, or else its first string.
-    is_counted: bool = False
+    #: For a part of a formula: the XPath function that reads it.
+    read_by: Literal["string", "count", "boolean"] = "string"
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,10 @@ def _formula(expression: Expression, parts: list[Part]) -> Expression:
         case Call("string" | "count" | "boolean" | "number" as name, (nodes,)) if (
             type_of(nodes) is Type.NODES
         ):
-            is_counted = name in ("count", "boolean")
-            variable = Variable(str(len(parts)), Type.NUMBER if is_counted else Type.STRING)
-            parts.append(Part(tuple(routes_of(nodes)), is_counted))
+            part = Part(tuple(routes_of(nodes)), "string" if name == "number" else name)
+            variable_type = Type.STRING if part.read_by == "string" else Type.NUMBER
+            variable = Variable(str(len(parts)), variable_type)
+            parts.append(part)
             return variable if name in ("string", "count") else Call(name, (variable,))
         case Call(name, arguments) if name not in ("has-class", "id", "re:match"):
             return Call(name, tuple(_formula(argument, parts) for argument in arguments))

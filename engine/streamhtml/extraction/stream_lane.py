@@ -24,6 +24,8 @@ class Reading(IntEnum):
     MARKUP = 0
     STRING_VALUE = 1
     NORMALIZED_TEXT = 2
+    #: For a count: it is complete at its first match.
+    EXISTENCE = 3
 
 
 class Verdict(NamedTuple):
@@ -74,8 +76,9 @@ class StreamLane:
             for part in how.parts:
                 reading = Reading.NORMALIZED_TEXT if verdict.field.text else Reading.MARKUP
                 if how.formula:
-                    kind = Kind.COUNT if part.is_counted else Kind.FIRST
-                    reading = Reading.STRING_VALUE
+                    kind = Kind.FIRST if part.read_by == "string" else Kind.COUNT
+                    is_test = part.read_by == "boolean"
+                    reading = Reading.EXISTENCE if is_test else Reading.STRING_VALUE
                 tables.add_selector(part.routes)
                 outputs.append((kind, reading, next_output, inner_outputs))
             groups.append(verdict.inner)
@@ -128,7 +131,7 @@ def _apply_formulas(verdicts: tuple[Verdict, ...], outputs: Found) -> Found:
                 values = [_apply_formulas(verdict.inner, row) for row in values]
         else:
             variables = {
-                str(index): float(next(rest)) if part.is_counted else "".join(next(rest))
+                str(index): "".join(next(rest)) if part.read_by == "string" else float(next(rest))
                 for index, part in enumerate(how.parts)
             }
             value = how.formula.evaluate(_empty_page(), 0, inf, variables)
@@ -142,7 +145,7 @@ def can_end_early(verdict: Verdict) -> bool:
     how = _how(verdict)
     wants_one = how.formula is not None or verdict.field.kind is Kind.FIRST
     return all(
-        (wants_one and not part.is_counted) or all(map(_is_confined, part.routes))
+        (wants_one and part.read_by != "count") or all(map(_is_confined, part.routes))
         for part in how.parts
     )
 

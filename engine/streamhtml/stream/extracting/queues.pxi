@@ -104,12 +104,16 @@ cdef int count_hit(Extractor x, Handle slot, Truth truth) except -1 nogil:
     """Nodes that wait for the same thing share a candidate."""
     cdef Handle last = slot_at(x, slot).tail
     if truth == TRUE:
-        slot_at(x, slot).count += 1
-        return 0
+        return add_to_count(x, slot, 1)
     if not last or candidate_at(x, last).source != truth or not is_pending(x, last):
         last = enqueue(x, slot, truth)
     candidate_at(x, last).weight += 1
     return 0
+
+
+cdef inline int add_to_count(Extractor x, Handle slot, int64_t nodes) except -1 nogil:
+    slot_at(x, slot).count += nodes
+    return finish(x, slot) if nodes and output_of(x, slot).reading == EXISTENCE else 0
 
 
 cdef inline bint is_pending(Extractor x, Handle candidate) noexcept nogil:
@@ -232,8 +236,9 @@ cdef int decide(Extractor x, Handle candidate, bint holds) except -1 nogil:
     if holds and output_of(x, slot).kind != COUNT:
         slot_at(x, slot).owner.retired |= output_of(x, slot).kind == FIRST
         return review_later(x, slot)
-    slot_at(x, slot).count += holds * candidate_at(x, candidate).weight
-    return remove(x, candidate)
+    cdef int64_t nodes = holds * candidate_at(x, candidate).weight
+    remove(x, candidate)
+    return add_to_count(x, slot, nodes)
 
 
 cdef int review(Extractor x, Handle handle) except -1 nogil:

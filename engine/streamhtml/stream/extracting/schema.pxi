@@ -5,7 +5,7 @@ cdef enum:
     FIRST, EVERY, COUNT, ROWS
 
 cdef enum:
-    MARKUP, STRING_VALUE, NORMALIZED_TEXT
+    MARKUP, STRING_VALUE, NORMALIZED_TEXT, EXISTENCE
 
 cdef struct Output:
     int32_t kind
