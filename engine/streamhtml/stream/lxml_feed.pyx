@@ -4,7 +4,7 @@ cimport cython
 
 from streamhtml.tokenizer.spans cimport (
     Bytes,
-    find_byte,
+    find_nul,
     is_continuation,
     length_of,
     span,
@@ -84,7 +84,7 @@ cdef int pass_without_nuls(LxmlFeed feed, Span text) except -1 nogil:
             # parsel decodes first, so the halves of a character that a NUL splits stay invalid.
             pass_without_mark(feed, INVALID_BYTE)
         else:
-            end = find_byte(text.start, text.start + min(length_of(text), <Py_ssize_t>SLICE), 0)
+            end = find_nul(span_at(text.start, min(length_of(text), <Py_ssize_t>SLICE)))
             pass_without_mark(feed, span(text.start, end))
         feed.after_nul = text.start[0] == 0
         text.start = end

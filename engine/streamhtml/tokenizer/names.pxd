@@ -44,7 +44,8 @@ cdef class Names:
 
 
 cdef inline uint32_t first_slot(uint64_t key) noexcept nogil:
-    return (key * 0x9E3779B97F4A7C15ULL) >> (64 - SLOT_BITS)
+    """The factor was drawn at random until no two known names shared a slot. Any is correct."""
+    return (key * 0x8708E9D260EF8C01ULL) >> (64 - SLOT_BITS)
 
 
 cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:

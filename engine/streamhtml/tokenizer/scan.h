@@ -22,7 +22,7 @@ static inline int sh_lowest_bit(uint64_t mask) {
 }
 #else
 #define SH_INLINE static inline __attribute__((always_inline))
-#define sh_lowest_bit __builtin_ctzll
+#define sh_lowest_bit(mask) __builtin_ctzll(mask)
 #endif
 
 /* The portable loops define what each scan means, and finish the last bytes of the others. */
@@ -121,7 +121,7 @@ static inline int sh_has_wide(void) {
 }
 #else
 #define KERNEL(type, scan) static inline __attribute__((target("avx2"))) type avx2_##scan
-#define sh_has_wide() (__builtin_cpu_supports("avx2") != 0)
+#define sh_has_wide() __builtin_expect(__builtin_cpu_supports("avx2") != 0, 1)
 #endif
 
 /* Two registers make a vector, so that a mask fills a word and a tag seldom takes two rounds. */

@@ -1,7 +1,7 @@
 # Spans of bytes, classes of bytes, and the vector scans over them. All of it is inlined.
 
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memcmp, strlen
+from libc.string cimport memchr, memcmp, strlen
 
 ctypedef const uint8_t* Bytes
 
@@ -76,6 +76,12 @@ cdef inline bint is_continuation(uint8_t byte) noexcept nogil:
 
 cdef inline uint8_t to_lower(uint8_t byte) noexcept nogil:
     return byte | 0x20 if <uint8_t>(byte - c'A') < 26 else byte
+
+
+cdef inline Bytes find_nul(Span text) noexcept nogil:
+    """The first NUL, or the end. Over a whole page, the C library's loop is the fastest."""
+    cdef Bytes nul = <Bytes>memchr(text.start, 0, length_of(text))
+    return text.end if nul == NULL else nul
 
 
 cdef inline Bytes skip_spaces(Bytes p, Bytes end) noexcept nogil:

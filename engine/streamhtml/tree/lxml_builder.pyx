@@ -9,7 +9,7 @@ from streamhtml.tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml.tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId
-from streamhtml.tokenizer.spans cimport Span, find_byte, length_of, span_of
+from streamhtml.tokenizer.spans cimport Span, find_nul, length_of, span_of
 from streamhtml.tokenizer.tags cimport COMMENT, DOCUMENT
 from streamhtml.tokenizer.text cimport FROM_STR
 from streamhtml.tree.lxml_input cimport (
@@ -80,7 +80,7 @@ cdef int prepare_source(Arena arena, bytes page, Py_ssize_t start, bint strip) e
         if strip:
             source.start = skip_python_spaces(source)
             source.end = trailing_python_spaces(source)
-        has_nuls = find_byte(source.start, source.end, 0) != source.end
+        has_nuls = find_nul(source) != source.end
     arena.source_start = source.start - span_of(page).start
     if has_nuls:
         owner = cleaned = Buffer()

@@ -4,7 +4,7 @@ parsel calls str.strip() and deletes NULs, and libxml2 then drops one byte order
 """
 
 from streamhtml.tokenizer.spans cimport (
-    find_byte,
+    find_nul,
     is_continuation,
     length_of,
     span,
@@ -57,7 +57,7 @@ cdef Bytes trailing_python_spaces(Span text) noexcept nogil:
 cdef int append_without_nuls(Buffer out, Span text) except -1 nogil:
     cdef Bytes nul
     while True:
-        nul = find_byte(text.start, text.end, 0)
+        nul = find_nul(text)
         out.append(span(text.start, nul))
         if nul == text.end:
             return 0

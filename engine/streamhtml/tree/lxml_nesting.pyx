@@ -3,7 +3,6 @@
 The tree builder and the stream matcher both listen to this, so that they cannot disagree.
 """
 
-cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from streamhtml.dom.lxml_writer cimport is_lxml_void
@@ -27,14 +26,35 @@ from streamhtml.tree.nesting cimport NOT_OPEN
 include "lxml_rules.pxi"
 
 
-@cython.final
 cdef class LxmlNesting(Sink):
     def __cinit__(self, Listener listener not None, OpenElements stack not None):
         self.listener = listener
         self.stack = stack
         self.scratch = Buffer()
 
+    # The first cases of start_tag, end_tag and text are short cuts for the commonest tokens.
+
     cdef int start_tag(self, const Token* token) except -1 nogil:
+        cdef NameId name = token.known_name
+        if traits[name] & NOT_ORDINARY or token.self_closing or not is_in_body(self):
+            return self.any_start_tag(token)
+        if self.stack.top < KNOWN_NAMES and closes[name][self.stack.top]:
+            return self.any_start_tag(token)
+        self.stack.push(name)
+        self.listener.open(name, token)
+        return DATA
+
+    cdef int end_tag(self, const Token* token) except -1 nogil:
+        if token.known_name != self.stack.top or traits[token.known_name] & NOT_ORDINARY:
+            return self.any_end_tag(token)
+        return close_current(self)
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        if not self.body_seen or self.stack.top in (NO_NAME, TAG_HTML, TAG_HEAD):
+            return self.any_text(token)
+        return 0 if self.listener.ignores_text else self.listener.text(token)
+
+    cdef int any_start_tag(self, const Token* token) except -1 nogil:
         cdef NameId name = token.known_name
         cdef uint32_t kind = traits[name]
         prepare_for(self, name)
@@ -51,7 +71,7 @@ cdef class LxmlNesting(Sink):
             return DATA
         return kind & TEXT_MODE
 
-    cdef int end_tag(self, const Token* token) except -1 nogil:
+    cdef int any_end_tag(self, const Token* token) except -1 nogil:
         cdef NameId name = token.known_name
         cdef int32_t index
         if self.ignored_frame_tags and name in (TAG_HTML, TAG_HEAD, TAG_BODY):
@@ -66,12 +86,10 @@ cdef class LxmlNesting(Sink):
             close_current(self)
         return 0
 
-    cdef int text(self, const Token* token) except -1 nogil:
+    cdef int any_text(self, const Token* token) except -1 nogil:
         if self.stack.top in (NO_NAME, TAG_HTML, TAG_HEAD):
             return text_outside_body(self, token)
-        if not self.body_seen and token.mode == DATA:
-            return text_before_body(self, token)
-        return self.listener.text(token)
+        return text_before_body(self, token) if token.mode == DATA else self.listener.text(token)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         return self.listener.comment(token)
@@ -87,6 +105,11 @@ cdef class LxmlNesting(Sink):
         while self.stack.depth:
             close_current(self)
         return self.listener.end_of_input()
+
+
+cdef inline bint is_in_body(LxmlNesting nesting) noexcept nogil:
+    """Whether start tags imply nothing any more."""
+    return nesting.body_seen and nesting.stack.depth
 
 
 cdef inline int open_element(LxmlNesting nesting, NameId name, const Token* tag) except -1 nogil:
@@ -108,7 +131,7 @@ cdef inline int prepare_for(LxmlNesting nesting, NameId name) except -1 nogil:
     """Closes what a start tag closes, and opens what it implies."""
     while nesting.stack.top < KNOWN_NAMES and closes[name][nesting.stack.top]:
         close_current(nesting)
-    if not (nesting.body_seen and nesting.stack.depth):
+    if not is_in_body(nesting):
         open_implied(nesting, name)
     return 0
 

@@ -44,6 +44,8 @@ cdef enum:
     VOID = 0x08
     IMPLIES_NOTHING = 0x10
     IMPLIES_HEAD = 0x20
+    UNKNOWN = 0x40
+    NOT_ORDINARY = TEXT_MODE | VOID | IMPLIES_NOTHING | UNKNOWN
     RANK_SHIFT = 8
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
@@ -63,6 +65,7 @@ cdef int fill_tables() except -1:
         ranked_names[index] = known_id(spelling)
     for name in range(KNOWN_NAMES):
         traits[name] |= VOID if is_lxml_void(name) else 0
+    traits[<int>NO_NAME] = UNKNOWN
     mark_names(traits, "html head body frameset frame noframes", IMPLIES_NOTHING)
     mark_names(traits, "base link meta script style title", IMPLIES_HEAD)
     mark_names(traits, "title textarea", RCDATA)

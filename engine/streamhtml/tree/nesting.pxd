@@ -5,7 +5,6 @@ from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.machine cimport Token
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId, Names
-from streamhtml.tokenizer.tags cimport NO_NAME
 
 cdef enum:
     NOT_OPEN = -1
@@ -16,6 +15,8 @@ cdef struct OpenElement:
 
 
 cdef class Listener:
+    cdef bint ignores_text  # for now, so that it need not be called with any
+
     cdef int open(self, NameId name, const Token* tag) except -1 nogil
     cdef int close(self, NameId name) except -1 nogil
     cdef int text(self, const Token* token) except -1 nogil
@@ -30,33 +31,35 @@ cdef class OpenElements:
     cdef Names names
     cdef NameId kept_names  # later ones are forgotten when their last element closes
     cdef Meter meter
-    cdef Buffer elements, innermost
+    cdef Buffer element_memory, innermost_memory
+    # The stack, which has an element without a name below its first, and how deep it can get.
+    cdef OpenElement* elements
+    cdef int32_t room
+    # For each name below `name_room`, the index of its innermost open element.
+    cdef int32_t* innermost
+    cdef NameId name_room
 
     cdef int make_room(self, NameId name) except -1 nogil
 
     cdef inline int32_t find(self, NameId name) noexcept nogil:
         """The index of the innermost open element of this name, or NOT_OPEN."""
-        if name * sizeof(int32_t) >= <size_t>self.innermost.size:
-            return NOT_OPEN
-        return (<int32_t*>self.innermost.data)[name]
+        return self.innermost[name] if name < self.name_room else NOT_OPEN
 
     cdef inline int push(self, NameId name) except -1 nogil:
-        if self.depth >= self.meter.max_depth:
-            self.meter.refuse_depth()
-        if name * sizeof(int32_t) >= <size_t>self.innermost.size:
+        cdef int32_t index = self.depth
+        if index == self.room or name >= self.name_room:
             self.make_room(name)
-        cdef OpenElement* element = <OpenElement*>self.elements.extend(sizeof(OpenElement))
-        element.name = self.top = name
-        element.namesake = (<int32_t*>self.innermost.data)[name]
-        (<int32_t*>self.innermost.data)[name] = self.depth
-        self.depth += 1
+        self.elements[index] = OpenElement(name, self.innermost[name])
+        self.innermost[name] = index
+        self.top = name
+        self.depth = index + 1
         return 0
 
     cdef inline void pop(self) noexcept nogil:
-        self.depth -= 1
-        self.elements.size -= sizeof(OpenElement)
-        cdef OpenElement* element = <OpenElement*>self.elements.data + self.depth
-        (<int32_t*>self.innermost.data)[element.name] = element.namesake
+        cdef int32_t index = self.depth - 1
+        cdef OpenElement element = self.elements[index]
+        self.depth = index
+        self.top = self.elements[index - 1].name
+        self.innermost[element.name] = element.namesake
         if element.name >= self.kept_names and element.namesake == NOT_OPEN:
             self.names.truncate(element.name)
-        self.top = element[-1].name if self.depth else NO_NAME

@@ -1,13 +1,13 @@
 """What nesting rules that never move a node have in common: a stack and a listener."""
 
 cimport cython
-from libc.stdint cimport UINT32_MAX
+from libc.stdint cimport INT32_MAX, UINT32_MAX, int64_t
 from libc.string cimport memset
 
-from streamhtml.tokenizer.tags cimport KNOWN_NAMES
+from streamhtml.tokenizer.tags cimport KNOWN_NAMES, NO_NAME
 
 cdef enum:
-    ROOM_FOR_NAMES = 64  # of a page's own, before the table has to grow
+    FIRST_ROOM = 60  # for open elements, and for a page's own names
 
 
 cdef class Listener:
@@ -43,11 +43,31 @@ cdef class OpenElements:
         self.names = names
         self.kept_names = names.count() if forget_names else UINT32_MAX
         self.meter = meter
-        self.elements = Buffer()
-        self.innermost = Buffer()
-        self.make_room(KNOWN_NAMES + ROOM_FOR_NAMES)
+        self.element_memory = Buffer()
+        self.innermost_memory = Buffer()
+        (<OpenElement*>self.element_memory.extend(sizeof(OpenElement))).name = NO_NAME
+        grow_stack(self)
+        grow_names(self, KNOWN_NAMES + FIRST_ROOM)
 
     cdef int make_room(self, NameId name) except -1 nogil:
-        cdef Py_ssize_t missing = (name + 1) * sizeof(int32_t) - self.innermost.size
-        memset(self.innermost.extend(missing), NOT_OPEN, missing)
-        return 0
+        if self.depth >= min(self.meter.max_depth, INT32_MAX):
+            self.meter.refuse_depth()
+        if self.depth == self.room:
+            grow_stack(self)
+        return grow_names(self, name + 1) if name >= self.name_room else 0
+
+
+cdef int grow_stack(OpenElements stack) except -1 nogil:
+    cdef int64_t room = min(2 * <int64_t>stack.room + FIRST_ROOM, stack.meter.max_depth, INT32_MAX)
+    stack.element_memory.extend((room - stack.room) * sizeof(OpenElement))
+    stack.elements = <OpenElement*>stack.element_memory.data + 1
+    stack.room = room
+    return 0
+
+
+cdef int grow_names(OpenElements stack, NameId room) except -1 nogil:
+    cdef Py_ssize_t missing = (room - stack.name_room) * sizeof(int32_t)
+    memset(stack.innermost_memory.extend(missing), NOT_OPEN, missing)
+    stack.innermost = <int32_t*>stack.innermost_memory.data
+    stack.name_room = room
+    return 0

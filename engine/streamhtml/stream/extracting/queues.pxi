@@ -228,6 +228,9 @@ cdef int settle(Extractor x) except -1 nogil:
         elif x.matcher.released.size:
             review(x, pop_handle(x.matcher.released))
         else:
+            x.ignores_text = not (
+                x.captures.size or x.matcher.text_readers or x.matcher.may_match(TEXT)
+            )
             return 0
 
 
