@@ -97,7 +97,6 @@ TEXT = "Привет, как ваши дела сегодня вечером?"
         ("", "utf-16-le", "--encoding UTF-16LE"),
         ("<meta charset=windows-1251>\r\n", "cp1251", ""),
         ("<meta charset=iso-2022-jp>", "iso2022_jp", ""),
-        ("", "cp1251", ""),
         ("<meta charset=utf-8>", "koi8-r", "--encoding koi8-r"),
     ],
 )
@@ -106,11 +105,21 @@ def test_files_as_they_are_saved(run, start, encoding, option):
     assert run(f"p::text page.html {option}", page) == (0, [TEXT], [])
 
 
-def test_a_file_saved_in_another_encoding_than_it_declares_gets_a_warning(run):
-    page = "<meta charset=utf-8><p>thé<p>café".encode("cp1252")
-    status, printed, [warning] = run("--list p=p::text page.html", page)
-    assert (status, printed) == (0, ['{"p": ["th\ufffd", "caf\ufffd"]}'])
-    assert warning.endswith("name it with --encoding")
+@pytest.mark.parametrize("padding", [0, 100_000])
+@pytest.mark.parametrize(
+    ("declaration", "encoding", "cause"),
+    [
+        ("<meta charset=utf-8>", "cp1251", "declares UTF-8 but has bytes that are not"),
+        ("<meta charset=windows-1251>", "utf-8", "cp1251 it declares, but looks like UTF-8"),
+        ("", "cp1251", "declares no encoding, so one is guessed"),
+    ],
+)
+def test_an_encoding_in_doubt_gets_a_warning(run, declaration, encoding, cause, padding):
+    page = f"{declaration}{' ' * padding}<p>{TEXT}</p>".encode(encoding)
+    status, [_], [warning] = run("p::text page.html", page)
+    assert status == 0
+    assert warning.endswith(f"{cause}; see --encoding")
+    assert run(f"p::text page.html --encoding {encoding}", page) == (0, [TEXT], [])
 
 
 @pytest.mark.parametrize(

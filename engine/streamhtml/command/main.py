@@ -15,11 +15,6 @@ _MISUSED = 2
 _INTERRUPTED = 130
 _READER_GONE = 141
 
-_GARBLED = (
-    "a value has U+FFFD, which stands for bytes that are invalid in the page's encoding; "
-    "if the file is in another, name it with --encoding"
-)
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if sys.stdout is None:
@@ -63,15 +58,11 @@ def _run(job: Job, console: Console) -> int:
 
 
 def _print_page(job: Job, path: str, name: str, console: Console) -> None:
-    is_garbled = False
     with opened(path) as file:
         size = os.fstat(file.fileno()).st_size if file.seekable() else 0
-        chunks = console.following(page_chunks(file, job.encoding), name, size)
-        for value in _values(job, chunks):
+        chunks = page_chunks(file, job.encoding, lambda doubt: console.complain(f"{name}: {doubt}"))
+        for value in _values(job, console.following(chunks, name, size)):
             console.print(value, as_json=job.as_json)
-            is_garbled = is_garbled or "\ufffd" in str(value)
-    if is_garbled:
-        console.complain(f"{name}: {_GARBLED}")
 
 
 def _values(job: Job, chunks: Iterable[bytes]) -> Iterator[object]:

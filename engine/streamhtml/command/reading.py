@@ -1,12 +1,14 @@
 """Reads a file in chunks, and refuses one that is no page."""
 
+import codecs
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from typing import BinaryIO, cast
 
-from w3lib.encoding import read_bom
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
 from streamhtml.command.arguments import STANDARD_INPUT
 from streamhtml.extraction.sessions import chunks_of
@@ -45,25 +47,52 @@ def opened(path: str) -> AbstractContextManager[BinaryIO]:
         raise Unreadable(f"{error.strerror}{hint}") from None
 
 
-def page_chunks(file: BinaryIO, encoding: str | None) -> Iterator[bytes]:
-    chunks = cast("Iterator[bytes]", chunks_of(file))
+def page_chunks(
+    file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
+) -> Iterator[bytes]:
+    """Warns if the first chunk that is not ASCII does not fit what the page declares."""
+    chunks = _chunks(file)
+    start = next(chunks, b"")
+    is_settled = bool(encoding or read_bom(start)[0])
+    _check_start(start[:_SAMPLE], is_settled)
+    for chunk in chain([start], chunks):
+        if not (is_settled or chunk.isascii()):
+            is_settled = True
+            if doubt := _doubt(html_body_declared_encoding(start + chunk), chunk):
+                warn(doubt)
+        yield chunk
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
     try:
-        first = next(chunks, b"")
-        _check_start(first[:_SAMPLE], encoding)
-        yield first
-        yield from chunks
+        yield from cast("Iterator[bytes]", chunks_of(file))
     except OSError as error:
         raise Unreadable(error.strerror) from None
 
 
-def _check_start(start: bytes, encoding: str | None) -> None:
+def _check_start(start: bytes, has_encoding: bool) -> None:
     if not start:
         raise Unreadable("it is empty")
     for signature, what in _MISTAKES.items():
         if start.startswith(signature):
             raise Unreadable(f"it is {what}")
-    if not (encoding or read_bom(start)[0]) and len(_BINARY.findall(start)) > 1 + len(start) / 25:
+    if not has_encoding and len(_BINARY.findall(start)) > 1 + len(start) / 25:
         raise Unreadable(
             "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
             "encoding, as in --encoding utf-16le"
         )
+
+
+def _doubt(declared: str | None, chunk: bytes) -> str | None:
+    """Whoever saves a page's text in another encoding leaves its declaration behind."""
+    try:
+        text, _ = codecs.utf_8_decode(chunk)
+    except UnicodeDecodeError:
+        if declared is None:
+            return "it is not UTF-8 and declares no encoding, so one is guessed; see --encoding"
+        if declared == "utf-8":
+            return "it declares UTF-8 but has bytes that are not; see --encoding"
+    else:
+        if declared not in (None, "utf-8") and not text.isascii():
+            return f"it is read as the {declared} it declares, but looks like UTF-8; see --encoding"
+    return None
