@@ -16,13 +16,14 @@ class AddRel:
         element.set_attribute("rel", "noopener")
 
 
-def _with_lolhtml(page: Page) -> bytes:
-    output: list[bytes] = []
-    rewriter = lolhtml.HTMLRewriter(output.append)  # type: ignore[arg-type]
+def _with_lolhtml(page: Page) -> bytearray:
+    """As its README does it. One of its rewriters serves one page only."""
+    output = bytearray()
+    rewriter = lolhtml.HTMLRewriter(output.extend)
     rewriter.on("a[href]", AddRel())
     rewriter.write(page.body)
     rewriter.end()
-    return b"".join(output)
+    return output
 
 
 def _tokens(engine: Engine) -> Engine:

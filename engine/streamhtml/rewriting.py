@@ -84,7 +84,7 @@ class Rewriter(_Handlers):
 
     def rewrite(self, body: Chunk, state: Any = None, *, encoding: str | None = None) -> bytes:
         source = OriginalBytes(encoding)
-        data = source.feed(body) + source.close()
+        data = source.whole(body)
         return rewritten(source, self._new_pass(state, source.encoding_at), data, final=True)
 
     def session(self, state: Any = None, *, encoding: str | None = None) -> RewriteSession:

@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from streamhtml import Rewriter, Text, parse, tokenize
+from streamhtml import EndTag, Rewriter, Text, parse, tokenize
 from tests.support.rewriting import edited
+from tests.support.soup import soup
 
 PIECES = [
     *("<", ">", "/", "&", "amp;", "#65;", '"', "'", " ", "\r", "\n", "a", "é", "😀", "=", "]]>"),
@@ -107,6 +108,42 @@ def test_text_is_escaped_where_unwrapping_ends_raw_text(page, unwrapped):
 def test_a_newline_at_the_start_of_pre_survives_the_one_that_parsers_skip():
     assert edited("<pre></pre>", "pre", element=lambda e: e.append("\na")) == "<pre>\n\na</pre>"
     assert edited("<pre>a</pre>", "pre", element=lambda e: e.append("\n")) == "<pre>a\n</pre>"
+
+
+@pytest.mark.parametrize("page", ["<pre>\na</pre>", "<pre>\n\na</pre>", "<textarea>\na</textarea>"])
+def test_replacing_text_with_itself_adds_no_newline(page):
+    assert edited(page, "*", text=lambda fragment: fragment.replace(fragment.text)) == page
+
+
+@pytest.mark.parametrize(
+    ("page", "edit", "expected"),
+    [
+        ("<p>a</", "append", "<p>a&lt;/b"),
+        ("<p>a</", "after", "<p>a&lt;/</p>b"),
+        ("<script>a</", "after", "<script>a</</script>b"),
+        ("<script><!--<script>", "after", "<script><!--<script>--></script>b"),
+    ],
+)
+def test_text_stays_text_after_a_page_that_was_cut_short(page, edit, expected):
+    assert edited(page, "*", element=lambda element: getattr(element, edit)("b")) == expected
+
+
+def test_insertions_in_tag_soup_make_and_hide_no_markup():
+    def insert(part, names):
+        getattr(part, rng.choice(names))(payload(rng) if rng.random() < 0.3 else "")
+
+    def markup(page):
+        # End tags that the source omits may be written.
+        return [token for token in markup_and_text(page)[0] if not isinstance(token, EndTag)]
+
+    rng = random.Random(2)
+    rewriter = Rewriter().on(None, text=lambda text, _: insert(text, ["before", "after"]))
+    rewriter.on("*", element=lambda tag, _: insert(tag, ["before", "after", "prepend", "append"]))
+    for _ in range(3000):
+        page = soup(rng, 12)
+        page = page[: len(page) - rng.randint(0, 3)]
+        output = rewriter.rewrite(page).decode()
+        assert markup(output) == markup(page), (page, output)
 
 
 def test_text_is_no_element_in_the_browsers_tree_however_the_page_is_misnested():

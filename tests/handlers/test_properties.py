@@ -1,10 +1,12 @@
+import itertools
 import random
+import re
 from types import SimpleNamespace
 
 import lolhtml
 import pytest
 
-from streamhtml import Rewriter, StartTag, tokenize
+from streamhtml import Rewriter, Scanner, StartTag, parse, tokenize
 from tests.support import shared
 from tests.support.rewriting import well_formed
 from tests.support.soup import soup, split
@@ -85,6 +87,29 @@ def test_attribute_edits_change_nothing_else():
         assert [t.self_closing for t in tokenize(output)] == [
             t.self_closing for t in tokenize(page)
         ]
+
+
+@pytest.mark.parametrize("written", ["rel", "REL", "rEl"])
+def test_an_attribute_is_replaced_wherever_it_stands_in_the_tag(written):
+    rewriter = Rewriter().on("a", element=lambda element, _: element.set_attribute("rel", "new"))
+    for before, after in itertools.product(range(20), range(12)):
+        page = f'<a b="{"x" * before}" {written}="{"x" * after}">'
+        assert rewriter.rewrite(page).decode() == f'<a b="{"x" * before}" {written}="new">'
+
+
+@pytest.mark.parametrize(
+    "selector", ["p + p", "div ~ ul", "span + * > b", "li ~ li b", ".a + .b, #i ~ *", "* + img"]
+)
+def test_sibling_combinators_agree_with_the_tree(selector):
+    """lol-html has none."""
+    scanner = Scanner().on(
+        selector, element=lambda tag, found: found.append(tag.get_attribute("n"))
+    )
+    rng, numbers = random.Random(selector), itertools.count()
+    for _ in range(60):
+        page = re.sub("<[a-z][a-z-]*", lambda tag: f"{tag[0]} n={next(numbers)}", well_formed(rng))
+        page = f"<body>{page}"
+        assert scanner.scan(page, []) == [node.attrs["n"] for node in parse(page).css(selector)]
 
 
 def ours(page, selector, steps, kind):

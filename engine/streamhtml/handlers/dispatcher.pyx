@@ -5,6 +5,7 @@ against misuse.
 """
 
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 
 from streamhtml.handlers.charset cimport Charset
@@ -27,7 +28,7 @@ from streamhtml.tokenizer.machine cimport (
 )
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId
-from streamhtml.tokenizer.spans cimport Span, length_of, span_at, span_of, to_bytes, word
+from streamhtml.tokenizer.spans cimport Bytes, Span, length_of, span_at, span_of, to_bytes, word
 from streamhtml.tokenizer.tags cimport TAG_MATH, TAG_SVG
 from streamhtml.tokenizer.text cimport FROM_STR, REFERENCES, append_decoded
 from streamhtml.tree.nesting cimport NOT_OPEN, OpenElements
@@ -107,6 +108,8 @@ cdef class Dispatcher(SourceNesting):
         return pass_on(self, tag.source)
 
     cdef int content(self, const Token* text) except -1 nogil:
+        if ends_in_end_tag_open(text) and self.output is not None:
+            self.output.ends_in_end_tag_open = True
         # Raw text that may get an insertion is followed too, for what could combine with it.
         if self.wants_text or (text.mode != DATA and self.stack.depth - 1 == self.pending_depth):
             if not self.discarding:
@@ -133,13 +136,21 @@ cdef class Dispatcher(SourceNesting):
             return pass_on(self, token.source)
         if what != UNFINISHED_SECTION:
             return pass_on_last(self, token)
-        if token.mode == CDATA_SECTION and self.output is not None and not self.discarding:
-            self.output.owed.append(word("]]>"))
+        if self.output is None or self.discarding:
+            return 0
+        if token.mode == CDATA_SECTION:
+            return self.output.owed.append(word("]]>"))
+        self.output.script_is_cut_short = True
         return 0
 
     cdef int end_of_input(self) except -1 nogil:
         end_text(self)
         return SourceNesting.end_of_input(self)
+
+
+cdef inline bint ends_in_end_tag_open(const Token* text) noexcept nogil:
+    cdef Bytes end = text.source.end
+    return length_of(text.source) > 1 and end[-2] == c'<' and end[-1] == c'/' and text.mode == DATA
 
 
 cdef inline int pass_on(Dispatcher d, Span source) except -1 nogil:
@@ -176,13 +187,16 @@ cdef int call(Dispatcher d, handler, Handle handle, Part part) except -1:
     """The handler's time is not charged to the budget."""
     if d.stopped:
         return 0
-    d.stack.meter.leave()
+    cdef bint is_timed = d.stack.meter.budget != INFINITY
+    if is_timed:
+        d.stack.meter.leave()
     handle.part = part
     try:
         handler(handle, d.state)
     finally:
         handle.part = None
-    d.stack.meter.enter()
+    if is_timed:
+        d.stack.meter.enter()
     if part.stops:
         d.stopped = True
         # A Rewriter reads on, to finish the edits that were asked for.

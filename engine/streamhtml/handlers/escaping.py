@@ -72,8 +72,8 @@ def encode(text: str, encoding: str, *, raw: bool) -> bytes:
             return match[0]
         if raw:
             raise ValueError(
-                f"cannot insert {match[0]!r}: the page's encoding, {encoding}, lacks it, and a "
-                "<script> or <style> reads no character references"
+                f"cannot insert {match[0]!r}: the page's encoding, {encoding}, lacks it, and no "
+                "character references are read in a <script>, a <style> or an attribute's name"
             )
         return f"&#{ord(match[0])};"
 

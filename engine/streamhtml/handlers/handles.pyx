@@ -20,6 +20,7 @@ cdef tuple NAMESPACES = ("html", "svg", "mathml")
 
 
 @cython.no_gc
+@cython.freelist(8)
 cdef class Handle:
     """Inserted content is text, unless `html` is true."""
 

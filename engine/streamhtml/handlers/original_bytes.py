@@ -3,7 +3,7 @@
 In every encoding that is let through, the bytes that delimit tags occur in no other character.
 """
 
-from streamhtml.tokenizer.transcoding import Transcoder
+from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
 
 _NOT_ASCII_COMPATIBLE = {
     "utf-16-le": "UTF-16LE",
@@ -25,6 +25,11 @@ class OriginalBytes(Transcoder):
     def legacy_encoding(self) -> str | None:
         encoding = self._sniffer.encoding
         return None if encoding == "utf-8" else encoding
+
+    def whole(self, page: Chunk) -> bytes:
+        """feed() and close() in one, which never joins two copies of the page."""
+        page = frozen(page)
+        return self.feed(page) if isinstance(page, str) else self._transcode(page, final=True)
 
     def take_mark(self) -> bytes:
         """The byte order mark, once."""

@@ -4,14 +4,7 @@ cimport cython
 
 from streamhtml.tokenizer.machine cimport CDATA_SECTION, PLAINTEXT, RAWTEXT, SCRIPT_DATA
 from streamhtml.tokenizer.spans cimport span_of, to_bytes, word
-from streamhtml.tokenizer.tags cimport (
-    TAG_HEAD,
-    TAG_HTML,
-    TAG_LISTING,
-    TAG_NOSCRIPT,
-    TAG_PRE,
-    TAG_TEXTAREA,
-)
+from streamhtml.tokenizer.tags cimport TAG_HEAD, TAG_HTML, TAG_NOSCRIPT, TAG_SCRIPT
 from streamhtml.tree.nesting cimport NOT_OPEN
 
 from streamhtml.handlers import escaping
@@ -55,23 +48,13 @@ cdef class Output:
         self.owed.size = self.must_pay = False
         return self.written.append(markup)
 
-    cdef void take(self, Span source, bint is_tag) noexcept nogil:
-        """Counts input that is left out."""
-        self.offset += length_of(source)
-        self.must_pay |= is_tag and self.owed.size > 0
-        self.at_seam = True
-
     cdef int owe_end_tag(self) except -1 nogil:
         """For the current element."""
+        if self.script_is_cut_short and self.stack.top == TAG_SCRIPT:
+            self.owed.append(word("-->"))
         self.owed.append(word("</"))
         self.owed.append(self.stack.names.spelling(self.stack.top))
         return self.owed.append_byte(c'>')
-
-    cdef void enter_element(self) noexcept nogil:
-        """The current element's start tag has been written."""
-        self.at_seam = self.in_script_comment = False
-        if self.stack.top in (TAG_PRE, TAG_LISTING, TAG_TEXTAREA):
-            self.newline_skipped_at = size_of(self)
 
     cdef int write_page_text(self, bytes text, TextMode mode) except -1:
         self.offset += len(text)
@@ -88,6 +71,8 @@ cdef class Output:
         for content, is_html in contents or ():
             if not content:
                 continue
+            if self.ends_in_end_tag_open:
+                escape_end_tag_open(self)
             self.must_pay = True
             self.write(word(""))
             if not is_html:
@@ -118,16 +103,21 @@ cdef class Output:
         return self.written.detach()
 
 
-cdef inline int64_t size_of(Output output) noexcept nogil:
-    return output.drained + output.written.size + length_of(output.run)
-
-
 cdef bytes tail_of(Output output):
     output.written.append(output.run)
     output.run.start = output.run.end
     cdef Py_ssize_t count = min(output.written.size, TAIL)
     cdef bytes newest = to_bytes(span_at(output.written.data + output.written.size - count, count))
     return (output.drained_tail + newest)[-TAIL:]
+
+
+cdef int escape_end_tag_open(Output output) except -1:
+    """Only the end of input makes "</" text, so it has not been drained."""
+    if tail_of(output).endswith(b"</") and output.written.size >= 2:
+        output.written.size -= 2
+        output.append(word("&lt;/"))
+        output.ends_in_end_tag_open = False
+    return 0
 
 
 cdef inline bint is_raw(Output output, TextMode mode) noexcept:
@@ -147,7 +137,7 @@ cdef str escape(Output output, str text, TextMode mode):
         return text
     if mode == CDATA_SECTION:
         return f"]]>{escaping.escape_text(text, b'')}<![CDATA["
-    if text.startswith("\n") and size_of(output) == output.newline_skipped_at:
+    if text.startswith("\n") and output.size() == output.newline_skipped_at:
         text = "\n" + text
     return escaping.escape_text(text, tail_of(output))
 

@@ -7,6 +7,15 @@ from streamhtml.tokenizer.buffer cimport Buffer
 from streamhtml.tokenizer.machine cimport TextMode
 
 
+@cython.final
+@cython.no_gc
+cdef class Change:
+    cdef str name  # of an attribute, in lower case
+    cdef str spelling  # the name for writing
+    cdef str value  # None for a removal
+    cdef bint is_written
+
+
 @cython.no_gc
 cdef class Part:
     cdef Charset charset
@@ -29,9 +38,10 @@ cdef class ElementPart(Part):
     cdef bint is_empty, has_ended, unwrapped, content_removed
     cdef list prepended, appended
     cdef dict attrs  # None until they are asked for
-    cdef dict changes  # by lower-case name: the new value, or None for a removal
-    cdef dict spellings  # of those names that were given in another case
-    cdef uint64_t changed_lengths  # a bit for each length, modulo 64, that those names may have
+    # Most edits change one attribute, which is worth sparing a dict.
+    cdef Change first_change
+    cdef dict later_changes  # by name, or None
+    cdef uint64_t changed_lengths  # a bit for each length, modulo 64, that their names may have
     cdef list ending_rules, watching_rules  # by their numbers
     cdef Buffer collected  # holds the element's text from `text_start` on, or is None
     cdef Py_ssize_t text_start

@@ -25,8 +25,17 @@ import string
 
 from streamhtml.handlers.escaping import escape_attribute
 
+include "name_search.pxi"
+
 cdef object BAD_IN_NAME = re.compile("[\0- \"'/<=>\x7f]")
 cdef dict LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(8)
+cdef class Change:
+    pass
 
 
 @cython.no_gc
@@ -53,8 +62,10 @@ cdef class ElementPart(Part):
             name = self.charset.name(attribute.name)
             if name not in attrs:
                 attrs[name] = self.charset.decode(attribute.value, ATTRIBUTE_VALUE)
-        for name, value in (self.changes or {}).items():
-            apply_change(attrs, name, value)
+        if self.first_change is not None:
+            apply_change(attrs, self.first_change)
+        for change in (self.later_changes or {}).values():
+            apply_change(attrs, change)
         self.attrs = attrs
         return attrs
 
@@ -66,34 +77,36 @@ cdef class ElementPart(Part):
             if value is not None and (not name or BAD_IN_NAME.search(name)):
                 raise ValueError(f"{name!r} is not a valid attribute name")
             key = lower_case(name)
-            if key != name:
-                self.spellings = self.spellings or {}
-                self.spellings[key] = name
             if not is_ascii(name):
                 length_bit = UINT64_MAX
-        if self.changes is None:
-            self.changes = {}
-        self.changes[key] = value
+        cdef Change change = find_change(self, key)
+        if change is None:
+            change = add_change(self, key)
+        if key != name:
+            change.spelling = name
+        change.value = value
         self.changed_lengths |= length_bit
         if self.attrs is not None:
-            apply_change(self.attrs, key, value)
+            apply_change(self.attrs, change)
         return 0
 
     cdef int write_start_tag(self, Output output) except -1:
         """Attributes that were not changed keep their bytes, and so do the gaps between them."""
         cdef Span source = span_of(self.source)
-        if self.changes is None:
+        if self.first_change is None:
             return output.write(source)
         cdef Span rest = data_of(self)
         cdef Bytes unwritten = source.start
         cdef Bytes gap = rest.start
         cdef Attribute attribute
-        cdef set replaced = None
+        cdef Change change
         cdef bint after_removal = False
         cdef bint awaits_value = False
+        if keeps_every_attribute(self):
+            gap = rest.start = rest.end
         while next_attribute(&rest, &attribute):
-            name = changed_name(self, attribute.name)
-            if name is not None and (self.changes[name] is None or name in (replaced or ())):
+            change = change_of(self, attribute.name)
+            if change is not None and (change.value is None or change.is_written):
                 output.write(span(unwritten, gap))
                 unwritten = gap = attribute.end
                 after_removal = True
@@ -102,60 +115,96 @@ cdef class ElementPart(Part):
                 write_gap_after_removal(output, span(gap, attribute.name.start))
                 unwritten = attribute.name.start
                 after_removal = False
-            if name is None:
+            if change is None:
                 awaits_value = attribute.has_value and attribute.value.start == rest.end
             else:
                 output.write(span(unwritten, attribute.name.end))
-                write_value(output, self.changes[name])
+                write_value(output, change.value)
                 unwritten = attribute.end
-                replaced = replaced or set()
-                replaced.add(name)
+                change.is_written = True
             gap = attribute.end
         output.write(span(unwritten, gap))
-        for name, value in self.changes.items():
-            if value is not None and (replaced is None or name not in replaced):
-                if awaits_value:
-                    output.append(word('""'))
-                output.append(word(" "))
-                output.append_text(self.spellings.get(name, name) if self.spellings else name, True)
-                write_value(output, value)
-                awaits_value = after_removal = False
-        if after_removal and gap[0] == c'/':
+        cdef bint has_added = add_attribute(output, self.first_change, awaits_value)
+        if self.later_changes is not None:
+            for change in self.later_changes.values():
+                has_added |= add_attribute(output, change, awaits_value and not has_added)
+        if after_removal and not has_added and gap[0] == c'/':
             output.append(word(" "))
         return output.append(span(gap, source.end))
 
 
 cdef inline bint is_simple_name(str name):
-    cdef Py_UCS4 character
-    for character in name:
-        if not ("a" <= character <= "z" or "0" <= character <= "9" or character == "-"):
+    if not is_ascii(name):
+        return False
+    cdef Span text = ascii_span(name)
+    for byte in text.start[:length_of(text)]:
+        if not (c'a' <= byte <= c'z' or c'0' <= byte <= c'9' or byte == c'-'):
             return False
-    return len(name) > 0
+    return length_of(text) > 0
 
 
-cdef inline str changed_name(ElementPart part, Span written):
-    """The decoded name, if that attribute is set or removed."""
+cdef inline Change find_change(ElementPart part, str name):
+    if part.first_change is None or part.first_change.name == name:
+        return part.first_change
+    return None if part.later_changes is None else part.later_changes.get(name)
+
+
+cdef inline Change add_change(ElementPart part, str name):
+    cdef Change change = Change.__new__(Change)
+    change.name = change.spelling = name
+    if part.first_change is None:
+        part.first_change = change
+    elif part.later_changes is None:
+        part.later_changes = {name: change}
+    else:
+        part.later_changes[name] = change
+    return change
+
+
+cdef inline Change change_of(ElementPart part, Span written):
     if not part.changed_lengths >> length_of(written) % 64 & 1:
         return None
-    name = part.charset.name(written)
-    return name if name in part.changes else None
+    return find_change(part, part.charset.name(written))
+
+
+cdef inline bint keeps_every_attribute(ElementPart part) except -1:
+    """Whether it is plain, without splitting the attributes, that a new one can just follow."""
+    cdef Span attributes = data_of(part)
+    return (
+        part.later_changes is None
+        and attributes.end[-1] == c'"'
+        and is_ascii(part.first_change.name)
+        and not may_contain(attributes, ascii_span(part.first_change.name))
+    )
 
 
 cdef str lower_case(str name):
     return name if is_simple_name(name) else name.translate(LOWER_CASE)
 
 
-cdef inline Span data_of(Part part):
+cdef inline Span data_of(Part part) noexcept:
     cdef Bytes source = span_of(part.source).start
     return span(source + part.data_start, source + part.data_end)
 
 
-cdef int apply_change(dict attrs, str name, str value) except -1:
-    if value is None:
-        attrs.pop(name, None)
+cdef int apply_change(dict attrs, Change change) except -1:
+    if change.value is None:
+        attrs.pop(change.name, None)
     else:
-        attrs[name] = value
+        attrs[change.name] = change.value
     return 0
+
+
+cdef inline bint add_attribute(Output output, Change change, bint after_equals_sign) except -1:
+    """Returns whether the change adds one."""
+    if change.value is None or change.is_written:
+        return False
+    if after_equals_sign:
+        output.append(word('""'))
+    output.append(word(" "))
+    output.append_text(change.spelling, True)
+    write_value(output, change.value)
+    return True
 
 
 cdef int write_gap_after_removal(Output output, Span gap) except -1:

@@ -86,6 +86,9 @@ cdef int handle_comment(Dispatcher d, const Token* token) except -1 with gil:
 cdef int write_edited(Output output, Part part, TextMode mode) except -1:
     output.insert(part.before, mode)
     if part.removed:
+        if part.source.startswith((b"\n", b"\r")) and output.size() == output.newline_skipped_at:
+            # Handlers were shown that newline, so one in the replacement stands for it.
+            output.newline_skipped_at = -1
         output.take(span_of(part.source), False)
         output.insert(part.replacement, mode)
     else:
