@@ -131,3 +131,11 @@ def test_a_query_is_held_to_the_documents_budget():
 def test_a_wrong_query_is_named():
     with pytest.raises(ValueError, match="//a\\["):
         parse(PAGE).xpath("//a[")
+
+
+def test_lxmls_tree_is_written_from_any_node():
+    document = streamhtml.parse("<!--a--><script>1<2</script></html><p>", tree="lxml")
+    assert document.html == (
+        "<!--a--><html><head><script>1<2</script></head></html><html><body><p></p></body></html>"
+    )
+    assert document.css("script")[0].inner_html == "1<2"

@@ -180,7 +180,7 @@ cdef class LxmlWriter:
 
     cdef int subtree(self, Arena arena, Node root) except -1 nogil:
         cdef Node end = arena.nodes.end[root]
-        cdef Node outside = arena.nodes.parent[root]
+        cdef Node outside = arena.nodes.parent[root] if arena.is_element(root) else root
         cdef Node node = root
         cdef Node current = outside  # the innermost element that is open
         cdef NameId name
@@ -192,7 +192,8 @@ cdef class LxmlWriter:
                 self.start_tag(arena.names, name, arena.span_of(node))
                 current = node
             elif name == TEXT or name == JOINED_TEXT:
-                self.text(arena.span_of(node), arena.decoding_of(node), arena.nodes.name[current])
+                name = arena.nodes.name[arena.nodes.parent[node]]
+                self.text(arena.span_of(node), arena.decoding_of(node), name)
             elif name == COMMENT:
                 self.comment(arena.span_of(node), arena.decoding_of(node))
             node = arena.skip_dropped(node + 1, end)
