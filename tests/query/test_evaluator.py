@@ -29,6 +29,7 @@ CORNERS = r"""
     set:trailing(//*,//b|//a) ; set:intersection(1,2) ; //*[name()="og:title"] ; //og:title ; //P
     ///b ; ////b ; /////b ; / /html ; / //b ; (//p)///b ; //p///b ; round(4852502607956301)
     //@*[name()="�"] ; //@*[name()="xml:lang"] ; //p[1.5] ; //p[0 div 0] ; count(/*/..) ; / * 2
+    string( ; concat(1, 2, ; string(1
 """
 
 

@@ -159,12 +159,14 @@ class _Parser:
         return Path(Root(), self.steps_after_start())
 
     def arguments(self) -> tuple[Expression, ...]:
-        if self.take(")"):
-            return ()
-        arguments = [self.expression()]
-        while self.take(","):
-            arguments.append(self.expression())
-        self.expect(")")
+        """libxml2 lets the query end where an argument would start."""
+        arguments: list[Expression] = []
+        if not self.take(")"):
+            while self.position < len(self.text):
+                arguments.append(self.expression())
+                if not self.take(","):
+                    self.expect(")")
+                    break
         return tuple(arguments)
 
     def after_primary(self, primary: Expression) -> Expression:
