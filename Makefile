@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # cython-lint runs pycodestyle by name.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo markdown save-site proxy reader test lint bench clean
+.PHONY: build demo markdown save-site proxy reader test lint bench sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -42,6 +42,34 @@ lint: build
 # For example: make bench ARGS="parse traces --brief"
 bench: build
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Builds with AddressSanitizer and UBSan into build/$@, and leaves the normal modules alone.
+SANITIZED_BUILD = $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
+SANITIZERS = -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSANITIZED
+# Python's own allocator would hide overruns of small objects, and it frees little at exit.
+SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2
+ENGINE_TESTS = $(addprefix tests/,tokenizer tree query stream extraction handlers safety plugin/selector) \
+	$(filter-out tests/test_docs.py,$(wildcard tests/test_*.py))
+
+# Needs GCC on Linux. For example: make sanitize ARGS=tests/query
+sanitize: $(VENV)/installed
+	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
+	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
+		$(BIN)/pytest --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(ENGINE_TESTS))
+
+# Needs Clang on Linux. For example: make fuzz TARGETS=xpath MINUTES=1
+# Cython adds 0 to a null pointer in calls without arguments, which Clang would report.
+TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter
+MINUTES ?= 10
+fuzz: $(VENV)/installed
+	$(BIN)/pip install --quiet atheris
+	CC=clang CFLAGS="-O1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow" $(SANITIZED_BUILD)
+	runtime=$$($(BIN)/python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so; \
+	for target in $(TARGETS); do \
+		$(SANITIZED_RUN) LD_PRELOAD=$$runtime \
+		$(BIN)/python -m fuzz $$target -max_total_time=$$((60 * $(MINUTES))) $(ARGS) || exit; \
+	done
 
 clean:
 	rm -rf build

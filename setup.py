@@ -11,10 +11,10 @@ ENGINE = Path("engine")
 PLUGIN = Path("scrapy_streamhtml")
 VECTOR_SCANS = ENGINE / "streamhtml" / "tokenizer"
 
+# A sanitizer build chooses its own optimization, and needs line numbers.
+TUNING = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
 # Fused multiply-add would change the last digit of XPath's numbers.
-FLAGS = (
-    [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-function"]
-)
+FLAGS = [] if sys.platform == "win32" else [*TUNING, "-ffp-contract=off", "-Wno-unused-function"]
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
 
 

@@ -13,6 +13,7 @@ from streamhtml.dom.columns cimport (
     trim_columns,
 )
 from streamhtml.tokenizer.buffer cimport out_of_memory
+from streamhtml.tokenizer.sanitizer cimport room_for
 from streamhtml.tokenizer.text cimport DECODED, append_decoded
 
 NAMESPACES = ("html", "svg", "math")
@@ -83,6 +84,7 @@ cdef class Arena:
             meter.refuse_nodes()
         # Room that is never written costs nothing, while each copy of a huge tree costs much.
         cdef int64_t capacity = <int64_t>self.count * (2 if self.count < HUGE_TREE else 10)
+        capacity = room_for(self.count + 1, capacity)
         return resize_columns(
             &self.nodes, self.count, min(capacity, meter.max_nodes + 1, INT32_MAX)
         )

@@ -4,6 +4,7 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memmove, memset
 
 from streamhtml.tokenizer.buffer cimport out_of_memory
+from streamhtml.tokenizer.sanitizer cimport SANITIZED, fence_off, room_for
 
 cdef extern from * nogil:
     """
@@ -33,17 +34,23 @@ cdef int pooled = 0
 
 
 cdef int allocate(Columns* columns, Node capacity) except -1 nogil:
-    cdef void* block = malloc(<size_t>capacity * BYTES_PER_NODE)
+    # A fence has to end at a multiple of eight bytes.
+    cdef size_t fence = 2 + capacity % 2 if SANITIZED else 0
+    cdef size_t stride = capacity + fence
+    cdef void* block = malloc(stride * BYTES_PER_NODE - fence)
+    cdef int column
     if block == NULL:
         out_of_memory()
     prefer_huge_pages(block, <size_t>capacity * BYTES_PER_NODE)
     columns.capacity = capacity
     columns.name = <NameId*>block
-    columns.parent = <Node*>(columns.name + capacity)
-    columns.end = columns.parent + capacity
-    columns.start = <uint32_t*>(columns.end + capacity)
-    columns.length = columns.start + capacity
-    columns.flags = <uint8_t*>(columns.length + capacity)
+    columns.parent = <Node*>(columns.name + stride)
+    columns.end = columns.parent + stride
+    columns.start = <uint32_t*>(columns.end + stride)
+    columns.length = columns.start + stride
+    columns.flags = <uint8_t*>(columns.length + stride)
+    for column in range(5):
+        fence_off(columns.name + column * stride + capacity, fence * sizeof(NameId))
     return 0
 
 
@@ -57,7 +64,7 @@ cdef void take_from_pool(Columns* columns, int index) noexcept:
 cdef int borrow_columns(Columns* columns) except -1:
     """For a tree of unknown size."""
     if pooled == 0 or pool[0].capacity < FIRST_CAPACITY:
-        return allocate(columns, FIRST_CAPACITY)
+        return allocate(columns, room_for(1, FIRST_CAPACITY))
     take_from_pool(columns, 0)
     return 0
 
@@ -113,7 +120,7 @@ cdef int resize_columns(Columns* columns, Node count, Node capacity) except -1 n
 cdef void return_columns(Columns* columns) noexcept:
     global pooled
     cdef int index = pooled > 0 and pool[0].capacity > columns.capacity
-    if 0 < columns.capacity <= LARGEST_POOLED:
+    if 0 < columns.capacity <= LARGEST_POOLED and not SANITIZED:
         if pooled == POOL_SIZE:
             pooled -= 1
             free(pool[pooled].name)

@@ -4,6 +4,8 @@ cimport cython
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memmove
 
+from streamhtml.tokenizer.sanitizer cimport room_for
+
 cdef enum:
     FIRST_CAPACITY = 512
 
@@ -23,7 +25,8 @@ cdef class Buffer:
         self.release()
 
     cdef int grow(self, Py_ssize_t extra) except -1 nogil:
-        cdef Py_ssize_t capacity = max(self.size + extra, 2 * self.capacity, FIRST_CAPACITY)
+        cdef Py_ssize_t needed = self.size + extra
+        cdef Py_ssize_t capacity = room_for(needed, max(needed, 2 * self.capacity, FIRST_CAPACITY))
         cdef void* data = realloc(self.data, capacity) if self.capacity else malloc(capacity)
         if data == NULL:
             out_of_memory()
