@@ -20,6 +20,22 @@ OTHER = [
     *("<!DOCTYPE html>", "<![CDATA[a]]>", "<script>", "</script>", "<!--<script>", "</", "<a b='"),
 ]
 
+# Few names and no noise, so that the rules of one area meet each other often.
+THEMES = {
+    "formatting": "a a b b i nobr font em p div li button span object form address table td",
+    "tables": "table table tr td th tbody tfoot caption col colgroup template b a form input p",
+    "foreign": "svg math mi desc title foreignObject annotation-xml g mglyph p a b font table td",
+    "selects": "select option optgroup hr input button div b table td textarea datalist ruby rt rb",
+    "selected": "select select selectedcontent option option optgroup button b datalist template",
+    "frames": "html head body frameset frame noframes noscript meta template title p b pre br",
+    "lists": "ul ol li dl dd dt p div h1 h2 form section span b marquee x-y",
+}
+THEMED_ATTRIBUTES = [
+    *("", "", "", "", "", "", " id=1", " id=2", " type=hidden color=x", " encoding=text/html"),
+    *("/", " selected", " disabled"),
+]
+THEMED_TEXTS = ["x", "y z", " ", "\n", "\0", "<!--c-->", "</>", "&#32;", "<![CDATA[d]]>"]
+
 
 def soup(rng, size=25):
     return "".join(_piece(rng) for _ in range(rng.randint(0, size)))
@@ -41,6 +57,17 @@ def _attribute(rng):
     forms = ['="{}"'] * 5 + ["='{}'", "={}", "", ' = "{}"']
     gap = rng.choice([" "] * 8 + ["\n", "/", ""])
     return gap + rng.choice(ATTRIBUTES) + rng.choice(forms).format(value)
+
+
+def themed_soup(rng, names):
+    def piece():
+        roll = rng.random()
+        if roll < 0.55:
+            return f"<{rng.choice(names)}{rng.choice(THEMED_ATTRIBUTES)}>"
+        return f"</{rng.choice(names)}>" if roll < 0.82 else rng.choice(THEMED_TEXTS)
+
+    doctype = rng.choice(["", "<!doctype html>"])
+    return doctype + "".join(piece() for _ in range(rng.randint(1, 45)))
 
 
 def split(rng, data):

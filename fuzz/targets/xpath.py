@@ -1,0 +1,47 @@
+"""Any text is a query that answers as in parsel, or a ValueError."""
+
+import re
+from random import Random
+
+from fuzz.inputs import pack, unpack_query
+from fuzz.parity import stock_selector
+from streamhtml import Node, parse
+from tests.support import queries
+
+DICTIONARY = "xpath.dict"
+VARIABLES = {"a": "a b", "n": 2, "t": True}
+# The last two are what the re: functions raise, here as in lxml.
+ERRORS = (ValueError, TypeError, re.error)
+# The differences that docs/switching.md lists, and has-class(), which can crash lxml.
+KNOWN_TO_DIFFER = re.compile(
+    r"has-class|@.*following\s*::|attribute.*following\s*::|namespace\s*::.*following"
+    r"|\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/\s*[=!<>]"
+)
+
+
+def example(rng: Random) -> bytes:
+    return pack(rng, queries.page(rng, 20), queries.xpath(rng))
+
+
+def check(data: bytes) -> None:
+    _, query, page = unpack_query(data)
+    page = b"<html>" + page  # lxml loses the comments of a page without elements.
+    answer(parse(page, encoding="utf-8").root, query)
+    found = answer(parse(page, tree="lxml", encoding="utf-8").xpath("/*")[0], query)
+    if KNOWN_TO_DIFFER.search(query) or (stock := stock_selector(page)) is None:
+        return
+    try:
+        expected = stock.xpath(query, **VARIABLES).getall()
+    except ERRORS:
+        if not query.isascii():  # libxml2 knows fewer letters.
+            return
+        expected = None
+    assert found == expected, (query, found, expected)
+
+
+def answer(context: Node, query: str) -> list[str] | None:
+    try:
+        found = context.xpath(query, **VARIABLES)
+    except ERRORS:
+        return None
+    return [item.html if isinstance(item, Node) else item for item in found]
