@@ -57,11 +57,17 @@ class Watcher:
         self._neighbours = neighbours
         self._transports: dict[str, Transport] = {}
         self._watches: WeakKeyDictionary[Request, _Watch] = WeakKeyDictionary()
+        self._is_listening = False
         crawler.signals.connect(self._begin, signals.request_reached_downloader)
-        crawler.signals.connect(self._read_headers, signals.headers_received)
-        crawler.signals.connect(self._read_bytes, signals.bytes_received)
-        crawler.signals.connect(self._cut_response, signals.response_downloaded)
-        crawler.signals.connect(self._end, signals.request_left_downloader)
+
+    def _listen(self) -> None:
+        """Receivers are called for every chunk, which a crawl that never stops need not pay for."""
+        self._is_listening = True
+        connect = self._crawler.signals.connect
+        connect(self._read_headers, signals.headers_received)
+        connect(self._read_bytes, signals.bytes_received)
+        connect(self._cut_response, signals.response_downloaded)
+        connect(self._end, signals.request_left_downloader)
 
     def _begin(self, request: Request) -> None:
         if watch := self._watches.get(request):
@@ -72,6 +78,8 @@ class Watcher:
         condition = condition_of(request, self._options)
         if condition is None or condition.obstacle:
             return
+        if not self._is_listening:
+            self._listen()
         own_max_size = request.meta.get("download_maxsize")
         max_size = self._default_max_size() if own_max_size is None else own_max_size
         watch = _Watch(condition, self._transport(request), max_size, own_max_size)
