@@ -12,6 +12,7 @@ BENCHMARKS = [
     "parse",
     "html5",
     "tree_memory",
+    "query",
     "css",
     "traces",
     "links",

@@ -24,6 +24,7 @@ cdef extern from "Python.h":
         PyMemberDef* d_member
 
     object PyType_GenericAlloc(PyTypeObject* cls, Py_ssize_t items)
+    void PyObject_GC_UnTrack(void* instance)
 
 # The slots of a Selector. A compiled base class with fields would conflict with parsel's layout.
 cdef enum:
@@ -136,7 +137,10 @@ cdef bint select(object selector, object query, bint is_css, list results) excep
             page.has_results = True
             results.append(new_selector(page, value, default_namespaces, plan.query, None))
         else:
-            results.append(new_selector(None, value, default_namespaces, plan.query, None))
+            result = new_selector(None, value, default_namespaces, plan.query, None)
+            # It holds a string and constants, so the cycle collector need not look at it.
+            PyObject_GC_UnTrack(<PyObject*>result)
+            results.append(result)
     return True
 
 

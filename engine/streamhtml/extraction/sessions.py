@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any, Protocol
 from streamhtml.errors import InputTooLarge, LimitExceeded
 from streamhtml.extraction.fields import Found, build_item, build_result
 from streamhtml.limits import DEFAULT_LIMITS
-from streamhtml.tokenizer.guard import FeedGuard
+from streamhtml.stream.extractor import Extraction, Inlet
 from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
 
 if TYPE_CHECKING:
     from streamhtml.extraction.query import Query
-    from streamhtml.stream.extractor import Extraction
 
 #: How much is read from a file at a time, and how much of a long chunk before rows are given out.
 PIECE = 65_536
@@ -23,14 +22,13 @@ class Readable(Protocol):
     def read(self, size: int, /) -> Chunk: ...
 
 
-class Session:
+class Session(Inlet):
     """Made by Query.session(). Feed it the chunks of one page, then close it for the result."""
 
     def __init__(self, query: Query, encoding: str | None) -> None:
         self._query = query
         self._lane = query._stream_lane
         self._transcoder = Transcoder(encoding)
-        self._guard = FeedGuard("session")
         self._extraction: Extraction | None = None
         self._page = bytearray()  # for a query that needs a tree
         self._found: Found | None = None
@@ -41,12 +39,6 @@ class Session:
         """Whether no later byte can change the result. Further chunks are then ignored."""
         return self._guard.closed or (self._extraction is not None and self._extraction.done)
 
-    def feed(self, chunk: Chunk) -> None:
-        """Reads a chunk of any size: bytes in the session's encoding, or str."""
-        with self._guard:
-            if not self.done:
-                self._read(self._transcoder.feed(chunk))
-
     def close(self) -> dict[str, Any]:
         """Ends the page and returns the result."""
         if self._found is None:
@@ -54,6 +46,12 @@ class Session:
         if self._result is None:
             self._result = build_result(self._query._fields, self._found)
         return self._result
+
+    def _feed(self, chunk: Chunk) -> None:
+        if not self.done:
+            self._read(self._transcoder.feed(chunk))
+            if self._transcoder.passes_bytes_on:
+                self._reads_bytes = self._extraction
 
     def _read(self, data: bytes) -> None:
         if self._lane is None:

@@ -3,6 +3,7 @@ from typing import Any, final
 
 from streamhtml.limits import Limits
 from streamhtml.stream.program import Program
+from streamhtml.tokenizer.guard import FeedGuard
 
 @final
 class Schema:
@@ -28,3 +29,9 @@ class Extraction:
     def values(self) -> list[Any]: ...
     def feed(self, data: bytes, start: int = 0) -> None: ...
     def close(self) -> None: ...
+
+class Inlet:
+    @property
+    def _guard(self) -> FeedGuard: ...
+    _reads_bytes: Extraction | None
+    def feed(self, chunk: str | bytes | bytearray | memoryview) -> None: ...

@@ -19,6 +19,7 @@ from streamhtml.stream.matcher cimport Hit, Matcher, Owner
 from streamhtml.stream.pool cimport FIRST_HANDLE, Handle, Pool, pop_handle, push_handle
 from streamhtml.stream.program cimport Program
 from streamhtml.tokenizer.buffer cimport Buffer, out_of_memory
+from streamhtml.tokenizer.guard cimport FeedGuard
 from streamhtml.tokenizer.machine cimport Machine, Sink, Skipped, Token, decoding_of
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId
@@ -35,6 +36,10 @@ from streamhtml.tokenizer.text cimport (
 )
 from streamhtml.tree.lxml_nesting cimport LxmlNesting
 from streamhtml.tree.nesting cimport Listener, OpenElements
+
+cdef enum:
+    # Less is read in a few microseconds, while getting the GIL back may take milliseconds.
+    WORTH_RELEASING_THE_GIL = 8192
 
 include "extracting/schema.pxi"
 include "extracting/listener.pxi"
@@ -93,15 +98,25 @@ cdef class Extraction:
     def feed(self, bytes data not None, Py_ssize_t start=0):
         cdef Span chunk = span_of(data)
         chunk.start += min(max(start, 0), len(data))
+        self.read_and_collect(chunk)
+
+    cdef int read_and_collect(self, Span chunk) except -1:
         if self.meter.halted:
-            return
+            return 0
         try:
-            with nogil:
-                self.meter.enter()
-                self.input.feed(chunk)
-                self.meter.leave()
+            if length_of(chunk) < WORTH_RELEASING_THE_GIL:
+                self.read(chunk)
+            else:
+                with nogil:
+                    self.read(chunk)
         finally:
             self.collect()
+        return 0
+
+    cdef int read(self, Span chunk) except -1 nogil:
+        self.meter.enter()
+        self.input.feed(chunk)
+        return self.meter.leave()
 
     def close(self):
         if not self.meter.halted:
@@ -116,3 +131,28 @@ cdef class Extraction:
             self.collector.read(self.extractor.log.since(0))
         self.extractor.log.size = 0
         return 0
+
+
+cdef class Inlet:
+    """The base of a session, through which UTF-8 reaches its extraction without a Python call."""
+
+    cdef readonly FeedGuard _guard
+    #: Set once bytes need no transcoding. Until then, and for other chunks, _feed() is called.
+    cdef public Extraction _reads_bytes
+
+    def __cinit__(self):
+        self._guard = FeedGuard("session")
+
+    def feed(self, chunk):
+        """Reads a chunk of any size: bytes in the session's encoding, or str."""
+        cdef Extraction extraction = self._reads_bytes
+        cdef bint has_failed = True
+        self._guard.enter()
+        try:
+            if extraction is not None and type(chunk) is bytes:
+                extraction.read_and_collect(span_of(chunk))
+            else:
+                self._feed(chunk)
+            has_failed = False
+        finally:
+            self._guard.leave(has_failed)

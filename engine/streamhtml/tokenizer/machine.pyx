@@ -64,6 +64,7 @@ cdef enum:
     FIRST_JOIN = 256
     # Text holds back an unfinished reference or end tag. So few bytes never count as a token.
     TEXT_HOLD_BACK = 64
+    WIDEST_STEP = 66  # of a vector scan, with its look-ahead
 
 include "states/text.pxi"
 include "states/raw_text.pxi"
@@ -143,6 +144,9 @@ cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:
     cdef Py_ssize_t count, left
     while m.held.size and not m.meter.halted:
         count = min(length_of(chunk) - joined, max(joined, <Py_ssize_t>FIRST_JOIN))
+        if joined == 0:
+            # Most unfinished tokens end there, which leaves nothing to be taken up again.
+            count = min(count, find_byte(chunk.start, chunk.start + count, c'>') + 1 - chunk.start)
         m.held.append(span_at(chunk.start + joined, count))
         joined += count
         left = read_window(m, m.held.since(0), is_last and joined == length_of(chunk))

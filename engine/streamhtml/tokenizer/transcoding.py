@@ -73,6 +73,11 @@ class Transcoder:
         self._sniffer = Sniffer(resolve(encoding))
         self._decoder: codecs.IncrementalDecoder | None = None
 
+    @property
+    def passes_bytes_on(self) -> bool:
+        """Whether feed() would from now on return any bytes unchanged."""
+        return self._sniffer.encoding == "utf-8"
+
     def feed(self, chunk: Chunk) -> bytes:
         chunk = frozen(chunk)
         if not chunk:

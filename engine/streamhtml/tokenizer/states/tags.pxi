@@ -41,6 +41,9 @@ cdef inline int tag_name_state(Machine m) except -1 nogil:
         return wait_in_tag(m, TAG_NAME)
     if p[0] == c'>':
         return emit_tag(m, p, False)
+    if m.end - find_byte(p, m.end, c'>') < WIDEST_STEP:
+        # find_tag_end would start again, with narrower steps, when it came to the end.
+        return attribute_states(m, p)
     cdef Bytes closing = find_tag_end(p, m.end, c'"')
     if closing < m.end and closing[0] == c'>':
         return emit_tag(m, closing, closing[-1] == c'/')
