@@ -59,6 +59,15 @@ class TooManyNodes(_SizeExceeded):
     _problem = "the document has more nodes than max_nodes, {0.limit:,}"
 
 
+class TooManyCopies(TooManyNodes):
+    """The html5 tree would repeat more markup than ``max_nodes`` allows for. Sizes are bytes."""
+
+    _problem = (
+        "the page leaves formatting elements open, and the html5 tree would repeat more than "
+        "{0.limit:,} bytes of their tags, which is in proportion to max_nodes"
+    )
+
+
 class BudgetExceeded(LimitExceeded):
     """One parse or one query took longer than ``budget``."""
 

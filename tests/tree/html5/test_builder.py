@@ -126,3 +126,18 @@ def test_selectedcontent_shows_the_chosen_option(attributes, options, shown):
 )
 def test_the_doctype_sets_the_quirks_mode(doctype, mode):
     assert streamhtml.parse(doctype).quirks_mode == mode
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<p><b title={'x' * 100_000}>" + "<p>x" * 1000,
+        f"<b title={'x' * 100_000}>" + "<div>" * 1000 + "</b>" * 1000,
+    ],
+    ids=["reopened", "adopted"],
+)
+def test_a_small_page_cannot_make_a_tree_of_endless_markup(page):
+    with pytest.raises(streamhtml.TooManyNodes, match=r"formatting elements.*max_nodes"):
+        streamhtml.parse(page)
+    roomy = streamhtml.Limits(max_nodes=40_000_000)
+    assert len(streamhtml.parse(page, limits=roomy).css("b")) == 1001

@@ -1,5 +1,17 @@
 # Formatting elements: opening, reopening and untangling them.
 
+cdef enum:
+    SHORTEST_TAGS = 7  # <b></b>
+
+
+cdef inline int count_copy(Builder b, Node element) except -1 nogil:
+    """A copy shares its original's span, but whoever reads the tree pays for each in full."""
+    b.copied_bytes += b.arena.nodes.length[element] + SHORTEST_TAGS
+    if b.copied_bytes > b.max_copied_bytes:
+        with gil:
+            raise TooManyCopies(b.copied_bytes, b.max_copied_bytes)
+    return 0
+
 
 cdef inline int insert_formatting(Builder b, const Event* tag) except -1 nogil:
     insert(b, tag)
@@ -27,6 +39,7 @@ cdef int reopen_formatting(Builder b) except -1 nogil:
         earlier = b.formatting.before(listing, ALL)
     while listing:
         entry = b.formatting.at(listing)
+        count_copy(b, entry.node)
         open_element(b, entry.name, traits_of(entry.name), b.arena.span_of(entry.node))
         entry.node = b.stack.top.node
         entry.slot = b.stack.height
@@ -66,6 +79,7 @@ cdef int adopt(Builder b, Listing listing, Slot slot) except -1 nogil:
     cdef Slot block = b.stack.above(slot)
     while not b.stack.at(block).traits & SPECIAL:
         block = b.stack.above(block)
+    count_copy(b, b.stack.at(slot).node)
     cdef Node wrapper = wrap_children(b, b.stack.at(block), b.stack.at(slot).node)
     cdef Node last_node = clone_ancestors(b, listing, slot, block)
     cdef Place place = place_in(b, b.stack.at(b.stack.below(slot)))
@@ -99,6 +113,7 @@ cdef Node clone_ancestors(Builder b, Listing listing, Slot slot, Slot block) exc
                 b.formatting.remove(between)
             b.stack.remove(visited)
             continue
+        count_copy(b, b.stack.at(visited).node)
         clone = clone_element(b, b.stack.at(visited).node)
         b.stack.at(visited).node = b.formatting.at(between).node = clone
         if last_node == b.stack.at(block).node:

@@ -7,7 +7,7 @@ have moved one, the arena is repacked at the end.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport qsort
 from libc.string cimport memset
 
@@ -82,6 +82,8 @@ from streamhtml.tokenizer.text cimport (
 )
 
 from streamhtml.dom.arena import NAMESPACES, QUIRKS_MODES, new_arena
+from streamhtml.errors import TooManyCopies
+from streamhtml.limits import DEFAULT_LIMITS
 from streamhtml.tokenizer.error_recorder import MAX_ERRORS
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tree.html5.quirks import quirks_mode_of

@@ -1,5 +1,8 @@
 # The parser's state, and the way from the tokenizer to the insertion modes.
 
+cdef int64_t COPIED_BYTES_PER_NODE = 3
+cdef int64_t DEFAULT_MAX_NODES = DEFAULT_LIMITS.max_nodes
+
 
 @cython.final
 cdef class Builder(Sink):
@@ -24,6 +27,7 @@ cdef class Builder(Sink):
     cdef bint moved  # the arena is not in document order, or its ends are wrong
     cdef Bytes nuls_from  # the text that is still to come has no NUL before here
     cdef Bytes droppable_newline  # where one would be, after <pre> and the like
+    cdef int64_t copied_bytes, max_copied_bytes  # of formatting elements' tags
     cdef Buffer table_text, late_comments, later_html_tags, later_body_tags, scratch
 
     def __cinit__(
@@ -34,6 +38,7 @@ cdef class Builder(Sink):
         self.keeps_comments = keeps_comments
         self.arena = arena
         self.meter = meter
+        self.max_copied_bytes = COPIED_BYTES_PER_NODE * max(meter.max_nodes, DEFAULT_MAX_NODES)
         self.nuls_from = arena.source
         self.stack = ElementStack(arena, meter)
         self.formatting = FormattingList(arena)
