@@ -15,7 +15,7 @@ ERRORS = (ValueError, TypeError, re.error)
 # The differences that docs/switching.md lists, and has-class(), which can crash lxml.
 KNOWN_TO_DIFFER = re.compile(
     r"has-class|@.*following\s*::|attribute.*following\s*::|namespace\s*::.*following"
-    r"|\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/\s*[=!<>]"
+    r"|\(.*\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/\s*[=!<>]"
 )
 
 
@@ -24,7 +24,9 @@ def example(rng: Random) -> bytes:
 
 
 def check(data: bytes) -> None:
-    _, query, page = unpack_query(data)
+    rng, query, page = unpack_query(data)
+    if rng.random() < 0.2:
+        query = queries.after_much_walking(query)
     page = b"<html>" + page  # lxml loses the comments of a page without elements.
     answer(parse(page, encoding="utf-8").root, query)
     found = answer(parse(page, tree="lxml", encoding="utf-8").xpath("/*")[0], query)

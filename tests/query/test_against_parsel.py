@@ -63,6 +63,30 @@ def test_generated_css_also_on_what_was_dropped():
     assert_same_answers(random.Random(0), "css", queries.css, drop_some)
 
 
+@pytest.mark.parametrize("drops", [False, True])
+@pytest.mark.parametrize("axis", queries.AXES)
+def test_tables_answer_as_walks_do(axis, drops):
+    rng = random.Random(axis)
+    shapes = [
+        *("//node()/{}[1]", "//node()/{}[last()]", "//p/{}[2]", "//a/{}[position() < 3]/.."),
+        *("//node()[{}]", "//*[count({}) = 2]", "//*[count(../{}) > 1]", "//*[{}[1]/self::a]"),
+        *("//*[{} = 'a']", "//*[{}/@id != 'a']", "//*[contains({}, 'a')]", "//*[{} | b]"),
+        *("//*[. = //b/{}]", "//*[string-length() > count(//p/{})]", "//@*[{}[last()] > 1]"),
+    ]
+    shapes = shapes[: -1 if axis == "following" else None]  # lxml errs from an attribute.
+    for _ in range(25):
+        page = queries.page(rng, 60)
+        stock, ours, _ = responses(page)
+        if drops:
+            drop_some(rng, list(zip(stock.css("*"), ours.css("*"), strict=True)))
+        for shape in shapes:
+            test = rng.choice(["*", "node()", "text()", "p", "*[@id]"])
+            query = shape.format(f"{axis}::{test}")
+            expected = stock.xpath(query).getall()
+            assert ours.xpath(query).getall() == expected, (query, page)
+            assert ours.xpath(queries.after_much_walking(query)).getall() == expected, (query, page)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_every_node_of_tag_soup(seed):
     rng = random.Random(seed)

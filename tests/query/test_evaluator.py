@@ -104,6 +104,15 @@ WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
         (WIDE, "css", "li:has(~ p)", 100_000),
         (WIDE, "xpath", "//li/preceding-sibling::li", 99_999),
         (WIDE, "xpath", "//li/following::b | //li/preceding::b", 100_000),
+        (WIDE, "xpath", "//li/following-sibling::p[1] | //li/preceding-sibling::p[2]", 1),
+        (WIDE, "xpath", "//li/following-sibling::li[last()] | //b/preceding::*[last()]", 2),
+        (WIDE, "xpath", "//li[following::*[@id] or preceding::p]", 0),
+        (WIDE, "xpath", "//li[../p][count(../li) = count(//b)]", 100_000),
+        (DEEP, "xpath", "//div/ancestor::body[1] | //div/descendant::*[text()][1]", 2),
+        (DEEP, "xpath", "//div/preceding::*[1]", 0),
+        (DEEP, "xpath", "//div[.//a = 'x'][. = 'x'][b | .//*[@id] | a]", 1),
+        (DEEP, "css", "div:contains(x):not(:lang(en))", 100_000),
+        (f"<a>{'x' * 4_000_000}</a><b>{'x' * 2_000_000}yx", "xpath", "//a[contains(., //b)]", 0),
     ],
     ids=lambda value: value if len(str(value)) < 100 else len(value),
 )
@@ -115,6 +124,6 @@ def test_deep_and_wide_pages_fit_a_budget_that_quadratic_work_would_not(page, ki
 def test_the_budget_ends_a_query_that_is_cubic_by_nature():
     response = StreamHtmlResponse("data:,", body=b"<br>" * 5000, limits=Limits(budget=0.3))
     with pytest.raises(BudgetExceeded, match="STREAMHTML_BUDGET") as caught:
-        response.xpath("//*[count(//*[count(//*) = 1]) = 1]")
+        response.xpath("//*[../*[../*[position() > 1] = .] != .]")
     assert caught.value.budget == 0.3
     assert len(response.css("br")) == 5000

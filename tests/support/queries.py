@@ -182,3 +182,8 @@ def _boolean(rng, depth, inside):
         *("contains(N, S)", 're:test(string(A), "^a|1", "i")', "set:has-same-node(N, N)"),
     ]
     return _fill(rng, rng.choice(templates), depth, inside)
+
+
+def after_much_walking(nodes):
+    """The same set of nodes, but found once the evaluator has turned to its tables."""
+    return f"{'/descendant-or-self::node()' * 20}[false()] | ({nodes})"

@@ -34,7 +34,10 @@ class Step:
         name: str,
         conditions: Iterable[Expression],
         filters: Iterable[Expression],
+        *,
         limit: int | None,
+        picks_last: bool,
+        can_fail: bool,
     ) -> Step: ...
 
 @final
@@ -43,7 +46,7 @@ class Path(Expression):
 
 @final
 class Tally(Expression):
-    def __new__(cls, type: int, step: Step, cap: int | None, may_tabulate: bool) -> Tally: ...
+    def __new__(cls, type: int, step: Step, cap: int | None) -> Tally: ...
 
 @final
 class Root(Expression): ...
@@ -67,6 +70,9 @@ class Conversion(Operation): ...
 class Distinct(Operation): ...
 
 @final
+class Elsewhere(Operation): ...
+
+@final
 class Filter(Operation): ...
 
 @final
@@ -74,6 +80,9 @@ class HasClass(Operation): ...
 
 @final
 class Id(Operation): ...
+
+@final
+class Invariant(Operation): ...
 
 @final
 class Junction(Operation): ...

@@ -7,7 +7,7 @@ whoever asked for them, so that evaluation allocates nothing once those have gro
 
 cimport cython
 from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from streamhtml.dom.arena cimport DOCUMENT_NODE, IN_EXTRA, NO_NODE
@@ -57,6 +57,7 @@ from streamhtml.tokenizer.tags cimport (
     DOCUMENT,
     FIRST_ELEMENT,
     INSTRUCTION,
+    JOINED_TEXT,
     KNOWN_NAMES,
     NO_NAME,
     TAG_A,
@@ -78,6 +79,7 @@ from streamhtml.query.syntax import XPathError, in_query
 include "expressions/run.pxi"
 include "expressions/basics.pxi"
 include "expressions/axes.pxi"
+include "expressions/tables.pxi"
 include "expressions/paths.pxi"
 include "expressions/tallies.pxi"
 include "expressions/comparisons.pxi"

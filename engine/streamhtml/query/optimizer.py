@@ -4,7 +4,9 @@ Most rules recognize what parsel's CSS translation writes, which people also wri
 """
 
 from streamhtml.query.idioms import attribute_test, without_implied_tests
+from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
+    CONTEXT,
     POSITION,
     Axis,
     Call,
@@ -132,6 +134,19 @@ def _ends_in_all_parents(steps: list[Step]) -> bool:
         and steps[-1] == _ANY_ELEMENT_BELOW
         and steps[-2].test in (Test.NAME, Test.ANY_NAME)
     )
+
+
+def as_existence_test(call: Call) -> Expression | None:
+    """Turns a test of a whole set of nodes into a search, which tables can answer."""
+    match call:
+        case Call("boolean", (Call("|", parts),)):
+            return _call("or", [_call("boolean", [part]) for part in parts])
+        case Call(operator, (Path(None, (*steps, last)), Constant() as value)) if (
+            operator in COMPARISONS and (steps or last.axis not in (Axis.CHILD, Axis.ATTRIBUTE))
+        ):
+            last = last.where((*last.predicates, Call(operator, (CONTEXT, value))))
+            return _call("boolean", [Path(None, (*steps, last))])
+    return None
 
 
 def position_limit(predicate: Expression) -> int | None:

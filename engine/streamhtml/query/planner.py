@@ -1,10 +1,12 @@
 """Chooses the evaluator's classes for an optimized expression."""
 
 from streamhtml.query import evaluator
-from streamhtml.query.optimizer import position_limit
+from streamhtml.query.optimizer import as_existence_test, position_limit
 from streamhtml.query.signatures import COMPARISONS, type_of
 from streamhtml.query.syntax import (
+    POSITION,
     AttributeTest,
+    Axis,
     Call,
     Constant,
     Expression,
@@ -15,6 +17,7 @@ from streamhtml.query.syntax import (
     Type,
     Variable,
     can_fail,
+    in_context,
     is_positional,
 )
 
@@ -48,23 +51,28 @@ _OPERATIONS = {
     name: (cls, variant) for cls, names in _CLASSES.items() for variant, name in enumerate(names)
 }
 _OPERATIONS["set:has-same-node"] = _OPERATIONS["set:intersection"]
+_IS_LAST = Call("=", (POSITION, Call("last")))
+# These read the context node without having it as an argument.
+_CONTEXTUAL = frozenset(["position", "last", "has-class", "lang"])
 
 
-def build(expression: Expression) -> evaluator.Expression:
+def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expression:
+    """An expression is `repeated` if it is part of a predicate."""
     kind = type_of(expression) or Type.NODES
+    if repeated and _searches_whole_page(expression):
+        return evaluator.Invariant(kind, 0, build(expression))
     if isinstance(expression, Path):
-        start = build(expression.start) if expression.start else None
+        start = build(expression.start, repeated=repeated) if expression.start else None
         return evaluator.Path(start, map(_step, expression.steps))
     if isinstance(expression, AttributeTest):
         return evaluator.AttributeTest(expression.name, expression.match, expression.value)
     if isinstance(expression, Call):
-        return _call(kind, expression)
+        return _call(kind, expression, repeated)
     if isinstance(expression, Constant):
         return evaluator.Constant(kind, expression.value)
     if isinstance(expression, Filter):
-        return evaluator.Filter(
-            kind, 0, _unsorted(expression.nodes), *map(build, expression.predicates)
-        )
+        nodes = _unsorted(expression.nodes, repeated)
+        return evaluator.Filter(kind, 0, nodes, *_predicates(expression.predicates))
     if isinstance(expression, Variable):
         return evaluator.Variable(kind, expression.name)
     if isinstance(expression, Failure):
@@ -72,27 +80,53 @@ def build(expression: Expression) -> evaluator.Expression:
     return evaluator.Root()
 
 
-def _step(step: Step) -> evaluator.Step:
-    predicates = step.predicates
-    split = next((i for i, each in enumerate(predicates) if is_positional(each)), len(predicates))
-    conditions, filters = predicates[:split], predicates[split:]
-    limit = position_limit(filters[0]) if filters and not _is_fallible(step) else None
-    return evaluator.Step(
-        step.axis, step.test, step.name, map(build, conditions), map(build, filters), limit
+def _searches_whole_page(expression: Expression) -> bool:
+    """Whether it starts at the root, and has the same value for every context."""
+    return (
+        not in_context(expression, _reads_context)
+        and in_context(expression, lambda part: isinstance(part, Path))
+        and not can_fail(expression)
     )
 
 
-def _is_fallible(step: Step) -> bool:
-    return any(map(can_fail, step.predicates))
+def _reads_context(part: Expression) -> bool:
+    if isinstance(part, Call):
+        return part.name in _CONTEXTUAL
+    return isinstance(part, AttributeTest) or (isinstance(part, Path) and part.start is None)
 
 
-def _unsorted(nodes: Expression) -> evaluator.Expression:
+def _predicates(predicates: tuple[Expression, ...]) -> list[evaluator.Expression]:
+    return [build(predicate, repeated=True) for predicate in predicates]
+
+
+def _step(step: Step, limit: int | None = None) -> evaluator.Step:
+    predicates = step.predicates
+    split = next((i for i, each in enumerate(predicates) if is_positional(each)), len(predicates))
+    conditions, filters = predicates[:split], predicates[split:]
+    is_fallible = any(map(can_fail, predicates))
+    if filters:
+        limit = position_limit(filters[0])
+    return evaluator.Step(
+        step.axis,
+        step.test,
+        step.name,
+        _predicates(conditions),
+        _predicates(filters),
+        limit=None if is_fallible else limit,
+        picks_last=filters[:1] == (_IS_LAST,),
+        can_fail=is_fallible,
+    )
+
+
+def _unsorted(nodes: Expression, repeated: bool) -> evaluator.Expression:
     if isinstance(nodes, Call) and nodes.name == "id":
-        return evaluator.Id(Type.NODES, 1, build(nodes.arguments[0]))
-    return build(nodes)
+        return evaluator.Id(Type.NODES, 1, build(nodes.arguments[0], repeated=repeated))
+    return build(nodes, repeated=repeated)
 
 
-def _call(kind: Type, call: Call) -> evaluator.Expression:
+def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
+    if repeated and not can_fail(call) and (test := as_existence_test(call)):
+        return build(test, repeated=True)
     if tally := _tally(call):
         return tally
     cls, variant = _OPERATIONS[call.name]
@@ -101,14 +135,20 @@ def _call(kind: Type, call: Call) -> evaluator.Expression:
         case (Call("count") as count, Constant(float(bound))) if cls is evaluator.Comparison:
             if abs(bound) < 2**30 and (tally := _tally(count, max(int(bound), 0) + 1)):
                 return cls(kind, variant, tally, build(call.arguments[1]))
-    return cls(kind, variant, *map(build, call.arguments))
+        # A conversion reads only the first node.
+        case (Path(None, (step,)),) if cls is evaluator.Conversion and step.axis < Axis.PARENT:
+            return cls(kind, variant, evaluator.Path(None, [_step(step, limit=1)]))
+    return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
 
 
-def _tally(call: Call, cap: int | None = None) -> evaluator.Tally | None:
+def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
     match call:
         case Call("boolean" | "count", (Path(None, (step,)),)):
             if not any(map(is_positional, step.predicates)):
                 if call.name == "boolean":
-                    return evaluator.Tally(Type.BOOLEAN, _step(step), 1, not _is_fallible(step))
-                return evaluator.Tally(Type.NUMBER, _step(step), cap, not _is_fallible(step))
+                    return evaluator.Tally(Type.BOOLEAN, _step(step), 1)
+                return evaluator.Tally(Type.NUMBER, _step(step), cap)
+        case Call("count", (Path(None, (Step(Axis.PARENT) as parent, *rest)),)):
+            if tally := _tally(Call("count", (Path(None, tuple(rest)),)), cap):
+                return evaluator.Elsewhere(Type.NUMBER, 0, build(Path(None, (parent,))), tally)
     return None

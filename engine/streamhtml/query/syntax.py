@@ -164,13 +164,14 @@ def walk(expression: Expression) -> Iterator[Expression]:
             pending += [predicate for step in expression.steps for predicate in step.predicates]
 
 
-def _in_context(expression: Expression, holds: Callable[[Expression], bool]) -> bool:
-    return holds(expression) or any(_in_context(part, holds) for part in operands(expression))
+def in_context(expression: Expression, holds: Callable[[Expression], bool]) -> bool:
+    """Whether it holds for the expression, or for a part that has the same context."""
+    return holds(expression) or any(in_context(part, holds) for part in operands(expression))
 
 
 def is_positional(predicate: Expression) -> bool:
     """Whether a predicate looks at where a node is in its list, and not just at the node."""
-    return _in_context(
+    return in_context(
         predicate, lambda part: isinstance(part, Call) and part.name in ("position", "last")
     )
 

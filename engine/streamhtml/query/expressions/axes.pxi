@@ -48,8 +48,13 @@ cdef class Step:
     cdef tuple conditions, filters
     cdef Bytes clue  # to the first condition
     cdef Py_ssize_t limit  # how many matches the first filter can need
+    cdef bint picks_last  # the first filter is [last()]
+    cdef bint may_tabulate
 
-    def __cinit__(self, int axis, int test, str name, conditions, filters, limit):
+    def __cinit__(
+        self, int axis, int test, str name not None, conditions, filters, *,
+        limit, bint picks_last, bint can_fail,
+    ):
         self.axis = axis
         self.test = test
         self.name = WantedName(name)
@@ -58,6 +63,9 @@ cdef class Step:
         self.filters = tuple([<Expression?>predicate for predicate in filters])
         self.clue = (<Expression>self.conditions[0]).clue if self.conditions else NULL
         self.limit = limit or NO_LIMIT
+        self.picks_last = picks_last
+        # A table tries the conditions on nodes that no walk might have reached.
+        self.may_tabulate = not can_fail and axis not in (ATTRIBUTE, NAMESPACE, SELF, PARENT)
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
         if self.test == NAME_TEST:
@@ -97,8 +105,7 @@ cdef class Step:
         return 0
 
     cdef inline int offer(self, Run run, Walk* walk, Node node) except -1:
-        run.visited += 1
-        run.meter.spend(1)
+        run.walked(1)
         if <NameId>(run.arena.nodes.name[node] - walk.lowest) <= walk.range:
             self.accept(run, walk, ref_to(node))
         return 0
@@ -121,7 +128,7 @@ cdef class Step:
         if axis == FOLLOWING_SIBLING:
             return self.walk_siblings(run, &walk, run.arena.next_sibling(node))
         if axis == PRECEDING_SIBLING:
-            return self.walk_siblings(run, &walk, run.arena.previous_sibling(node))
+            return self.walk_siblings(run, &walk, step_back(run, node))
         if axis == SELF:
             return self.offer(run, &walk, node)
         if axis == FOLLOWING:
@@ -158,8 +165,7 @@ cdef class Step:
             names = run.arena.nodes.name
             start = node
             node = find_id(names + node, names + end, walk.lowest) - names + 1
-            run.visited += 1 + (node - start) // 8
-            run.meter.spend(1 + (node - start) // 8)
+            run.walked(1 + (node - start) // 8)
             if node <= end:
                 self.accept(run, walk, ref_to(node - 1))
         return 0
@@ -168,7 +174,7 @@ cdef class Step:
         while node != NO_NODE and walk.wanted:
             self.offer(run, walk, node)
             if self.axis == PRECEDING_SIBLING:
-                node = run.arena.previous_sibling(node)
+                node = step_back(run, node)
             else:
                 node = run.arena.next_sibling(node)
         return 0
@@ -187,11 +193,11 @@ cdef class Step:
         cdef Node previous
         cdef Node ancestor = run.arena.parent(context)
         while ancestor != NO_NODE and walk.wanted:
-            previous = run.arena.previous_sibling(node)
+            previous = step_back(run, node)
             node = run.arena.parent(node) if previous == NO_NODE else last_within(run, previous)
             if node == ancestor:
                 ancestor = run.arena.parent(node)
-                run.meter.spend(1)
+                run.walked(1)
             else:
                 self.offer(run, walk, node)
         return 0
@@ -230,6 +236,14 @@ cdef class Step:
         if is_named or self.test in (ANY_NAME_TEST, NODE_TEST):
             self.accept(run, walk, ref_to(element) + NAMESPACE_SLOT)
         return 0
+
+
+cdef inline Node step_back(Run run, Node node) except -2:
+    """The previous sibling. Finding it takes a climb, which the distance bounds."""
+    cdef Node sibling = run.arena.previous_sibling(node)
+    if sibling != NO_NODE:
+        run.walked((node - sibling) // 8)
+    return sibling
 
 
 cdef Node last_within(Run run, Node node) noexcept:

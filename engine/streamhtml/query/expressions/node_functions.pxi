@@ -66,11 +66,10 @@ cdef dict elements_by_id(Run run):
     cdef Node end = run.arena.nodes.end[DOCUMENT_NODE]
     cdef Node node = DOCUMENT_NODE
     cdef Span value
-    if run.tables is None:
-        run.tables = {}
-    if Id in run.tables:
-        return run.tables[Id]
-    cdef dict elements = {}
+    cdef dict elements = run.recall(Id)
+    if elements is not None:
+        return elements
+    elements = {}
     while node < end:
         run.meter.spend(1)
         if attribute_value(run, ref_to(node), word("id"), &value):

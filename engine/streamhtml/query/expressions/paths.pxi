@@ -61,7 +61,8 @@ cdef int walk_from_each(Step step, Run run, Py_ssize_t base, Py_ssize_t top) exc
     cdef Py_ssize_t allowance = UNSORTED_ALLOWANCE
     for index in range(base, top):
         start = run.height()
-        step.walk(run, run.at(index), step.limit)
+        if not (run.wants_tables(run.at(index)) and look_up(step, run, node_of(run.at(index)))):
+            step.walk(run, run.at(index), step.limit)
         for predicate in step.filters:
             apply_filter(<Expression>predicate, run, start)
         if step.axis > PARENT:

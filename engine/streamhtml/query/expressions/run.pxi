@@ -11,6 +11,8 @@ cdef enum:
 cdef enum:
     BYTES_PER_STEP = 64
     LARGEST_KEPT = 1 << 20
+    # Walks per node of the page, after which a table for all of them is the cheaper way.
+    WALKS_BEFORE_TABLES = 16
 
 cdef struct Focus:
     Ref node
@@ -43,7 +45,7 @@ cdef class Run:
     cdef Buffer refs, text
     cdef Buffer scratch  # free for any use that evaluates nothing meanwhile
     cdef AttributeList attributes
-    cdef int64_t visited  # nodes that axes have passed
+    cdef int64_t walks_left  # how many more nodes are passed before tables are made
     cdef dict tables  # by the expression that made each, or None
 
     def __cinit__(self):
@@ -87,6 +89,19 @@ cdef class Run:
         memmove(self.text.data + mark, part.start, length_of(part))
         self.text.size = mark + length_of(part)
 
+    cdef inline int walked(self, int64_t nodes) except -1:
+        self.walks_left -= nodes
+        return self.meter.spend(nodes)
+
+    cdef inline bint wants_tables(self, Ref context) noexcept:
+        return self.walks_left < 0 and not (slot_of(context) or self.in_forest)
+
+    cdef object recall(self, object maker):
+        """What `maker` has put in the tables, or None."""
+        if self.tables is None:
+            self.tables = {}
+        return self.tables.get(maker)
+
     cdef Node top(self, Node node) noexcept:
         """The root of the tree that a node is in."""
         if not self.in_forest:
@@ -107,9 +122,13 @@ cdef class Run:
         cdef Node node = node_of(ref)
         cdef Py_ssize_t mark = self.text.size
         cdef Attribute attribute
-        if slot_of(ref) == 0:
+        cdef Span value
+        if self.wants_tables(ref) and self.arena.is_element(node):
+            look_up_value(self, node, &value)
+            self.text.append(value)
+        elif slot_of(ref) == 0:
             append_string_value(self.text, self.arena, node)
-            self.meter.spend(self.arena.nodes.end[node] - node)
+            self.walked(self.arena.nodes.end[node] - node)
         elif slot_of(ref) == NAMESPACE_SLOT:
             self.text.append(span_of(XML_NAMESPACE))
         else:
@@ -124,6 +143,9 @@ cdef class Run:
     cdef int peek_value(self, Ref ref, Span* value) except -1:
         """A node's string-value, valid until the next string is evaluated."""
         cdef Py_ssize_t mark = self.text.size
+        if self.wants_tables(ref) and self.arena.is_element(node_of(ref)):
+            look_up_value(self, node_of(ref), value)
+            return self.meter.spend(1 + length_of(value[0]) // BYTES_PER_STEP)
         self.append_value(ref)
         value[0] = self.pop_text(mark)
         return 0
@@ -196,7 +218,8 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
     run.in_forest = arena.links is not None
     run.in_forest = run.top(context) != DOCUMENT_NODE
     run.variables = variables
-    run.visited = run.refs.size = run.text.size = 0
+    run.walks_left = WALKS_BEFORE_TABLES * <int64_t>arena.count
+    run.refs.size = run.text.size = 0
     run.meter.budget = budget
     run.meter.parsed = arena.source_length
     run.meter.restart()
@@ -206,5 +229,6 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
 cdef void give_back(Run run) noexcept:
     global idle_run
     run.arena = run.variables = run.tables = None
-    if run.refs.capacity + run.text.capacity + run.scratch.capacity <= LARGEST_KEPT:
+    cdef Py_ssize_t kept = run.refs.capacity + run.text.capacity + run.scratch.capacity
+    if kept + run.attributes.items.capacity + run.attributes.names.capacity <= LARGEST_KEPT:
         idle_run = run

@@ -1,5 +1,19 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#section-String-Functions
 
+cdef enum:
+    # find_text may compare the whole of what it looks for at every byte.
+    LONGEST_COMPARED = 256
+
+
+cdef inline Bytes search(Span text, Span wanted) except? NULL:
+    """As find_text, but linear even when the page chooses both strings."""
+    if length_of(wanted) <= LONGEST_COMPARED:
+        return find_text(text, wanted)
+    cdef Py_ssize_t found = to_bytes(text).find(to_bytes(wanted))
+    if found < 0:
+        return NULL
+    return text.start + found
+
 
 @cython.final
 cdef class Concat(Operation):
@@ -16,7 +30,7 @@ cdef class Contains(Operation):
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span text, part
         self.two_strings(run, focus, &text, &part)
-        return starts_with(text, part) if self.variant else find_text(text, part) != NULL
+        return starts_with(text, part) if self.variant else search(text, part) != NULL
 
 
 @cython.final
@@ -26,7 +40,7 @@ cdef class Partition(Operation):
     cdef int string(self, Run run, const Focus* focus) except -1:
         cdef Span text, separator
         self.two_strings(run, focus, &text, &separator)
-        cdef Bytes found = find_text(text, separator)
+        cdef Bytes found = search(text, separator)
         if found != NULL and self.variant:
             run.keep_text(run.text.size, span(found + length_of(separator), text.end))
         elif found != NULL:

@@ -1,0 +1,144 @@
+# Answers for all nodes at once.
+#
+# A walk along an axis, asked of every node in turn, is quadratic. So once a run has walked its page
+# several times over, it makes a table in a few linear passes, and looks the answers up there.
+
+# What a table says about the matches on each node's axis.
+cdef enum Summary:
+    HOW_MANY, EARLIEST, LATEST
+
+
+cdef inline int32_t merged(Summary summary, int32_t left, int32_t right) noexcept:
+    if summary == HOW_MANY:
+        return left + right
+    # Without a sign, NO_NODE is later than any node.
+    return min(<uint32_t>left, <uint32_t>right) if summary == EARLIEST else max(left, right)
+
+
+cdef const int32_t* table_of(Step step, Summary summary, Run run) except NULL:
+    """A step is only ever asked for one summary."""
+    table = run.recall(step)
+    if table is None:
+        table = run.tables[step] = tabulate(step, summary, run)
+    return <int32_t*>(<Buffer>table).data
+
+
+cdef Buffer tabulate(Step step, Summary summary, Run run):
+    cdef Buffer matches = find_matches(step, summary, run)
+    cdef Buffer table = blank_table(summary, run)
+    cdef Buffer subtrees
+    cdef int axis = step.axis
+    if axis == FOLLOWING or axis == PRECEDING:
+        # These are the subtrees of the siblings of a node and of its ancestors.
+        subtrees = blank_table(summary, run)
+        gather(summary, DESCENDANT, run, matches, subtrees)
+        gather(summary, SELF, run, matches, subtrees)
+        axis = FOLLOWING_SIBLING if axis == FOLLOWING else PRECEDING_SIBLING
+        gather(summary, axis, run, subtrees, table)
+        gather(summary, ANCESTOR, run, blank_table(summary, run), table)
+    elif axis == DESCENDANT_OR_SELF or axis == ANCESTOR_OR_SELF:
+        gather(summary, DESCENDANT if axis == DESCENDANT_OR_SELF else ANCESTOR, run, matches, table)
+        gather(summary, SELF, run, matches, table)
+    else:
+        gather(summary, axis, run, matches, table)
+    return table
+
+
+cdef Buffer blank_table(Summary summary, Run run):
+    cdef Buffer table = Buffer()
+    cdef Py_ssize_t size = run.page_nodes * sizeof(int32_t)
+    memset(table.extend(size), 0 if summary == HOW_MANY else NO_NODE, size)
+    return table
+
+
+cdef Buffer find_matches(Step step, Summary summary, Run run):
+    """The table for the self axis."""
+    cdef Buffer table = blank_table(summary, run)
+    cdef Walk walk = step.begin(run, NO_LIMIT)
+    cdef Node node = DOCUMENT_NODE
+    while node < run.page_nodes:
+        run.meter.spend(1)
+        if step.matches(run, &walk, node):
+            (<int32_t*>table.data)[node] = 1 if summary == HOW_MANY else node
+        node = run.arena.skip_dropped(node + 1, run.page_nodes)
+    return table
+
+
+cdef int gather(Summary summary, int axis, Run run, Buffer source, Buffer table) except -1:
+    """Merges into each node's cell the source's cells along its axis."""
+    cdef const int32_t* own = <int32_t*>source.data
+    cdef int32_t* cells = <int32_t*>table.data
+    cdef bint backward = axis == DESCENDANT or axis == FOLLOWING_SIBLING
+    cdef Node index, node, other
+    for index in range(run.page_nodes):
+        run.meter.spend(1)
+        node = run.page_nodes - 1 - index if backward else index
+        if axis == FOLLOWING_SIBLING:
+            other = run.arena.next_sibling(node)
+        elif axis == PRECEDING_SIBLING:
+            other = run.arena.previous_sibling(node)
+        else:
+            other = node if axis == SELF else run.arena.parent(node)
+        if other == NO_NODE:
+            continue
+        if axis == CHILD or axis == DESCENDANT:
+            node, other = other, node
+        cells[node] = merged(summary, cells[node], own[other])
+        if axis != SELF and axis != CHILD:
+            cells[node] = merged(summary, cells[node], cells[other])
+    return 0
+
+
+cdef int look_up(Step step, Run run, Node context) except -1:
+    """Does as Step.walk for a step that picks by position. Returns whether it could."""
+    if not step.may_tabulate or (step.limit == NO_LIMIT and not step.picks_last):
+        return False
+    cdef bint is_reverse = step.axis > PARENT
+    cdef const int32_t* table = table_of(
+        step, EARLIEST if step.picks_last == is_reverse else LATEST, run
+    )
+    cdef Py_ssize_t wanted = 1 if step.picks_last else step.limit
+    cdef Node node = table[context]
+    # On these axes, what lies beyond a node is that node's own axis.
+    cdef bint is_chain = step.axis in (ANCESTOR, FOLLOWING_SIBLING, PRECEDING_SIBLING)
+    if node != NO_NODE and wanted > 1 and not is_chain:
+        return False
+    while node != NO_NODE and wanted:
+        run.push(ref_to(node))
+        node = table[node]
+        wanted -= 1
+    run.meter.spend(1)
+    return True
+
+
+@cython.final
+cdef class PageText:
+    """All the text of a page, in which the string-value of each element is one span."""
+
+    cdef Buffer text
+    cdef Buffer starts  # for each node, and for the end
+
+    def __cinit__(self, Run run not None):
+        self.text = Buffer()
+        self.starts = Buffer()
+        cdef Arena arena = run.arena
+        cdef Node node, live = DOCUMENT_NODE
+        for node in range(run.page_nodes + 1):
+            run.meter.spend(1)
+            (<Py_ssize_t*>self.starts.extend(sizeof(Py_ssize_t)))[0] = self.text.size
+            if node == live and node < run.page_nodes:
+                if arena.nodes.name[node] == TEXT or arena.nodes.name[node] == JOINED_TEXT:
+                    append_decoded(self.text, arena.span_of(node), arena.decoding_of(node))
+                live = arena.skip_dropped(node + 1, run.page_nodes)
+
+    cdef inline Span between(self, Node start, Node end) noexcept:
+        cdef const Py_ssize_t* starts = <Py_ssize_t*>self.starts.data
+        return span(self.text.data + starts[start], self.text.data + starts[end])
+
+
+cdef int look_up_value(Run run, Node element, Span* value) except -1:
+    text = run.recall(PageText)
+    if text is None:
+        text = run.tables[PageText] = PageText(run)
+    value[0] = (<PageText>text).between(element, run.arena.nodes.end[element])
+    return 0
