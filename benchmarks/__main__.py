@@ -5,6 +5,7 @@ import importlib
 import platform
 from pathlib import Path
 
+from benchmarks.chart import draw
 from benchmarks.harness import Setup
 from benchmarks.pages import load_pages
 
@@ -21,6 +22,10 @@ BENCHMARKS = [
     "rewrite",
     "rewrite_memory",
     "feed",
+    "scaling",
+    "threads",
+    "allocation",
+    "first_query",
 ]
 
 
@@ -30,6 +35,7 @@ def main() -> None:
     parser.add_argument("--pages", type=Path, help="a folder of *.html or *.html.gz files")
     parser.add_argument("--rounds", type=int, default=5, help="each runs every engine twice")
     parser.add_argument("--brief", action="store_true", help="leave out the row for each page")
+    parser.add_argument("--chart", type=Path, help="write the main ratios to this SVG file")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark named {unknown[0]}")
@@ -40,6 +46,8 @@ def main() -> None:
     print(f"Python {platform.python_version()} on {platform.machine()}, {len(setup.pages)} pages\n")
     for name in arguments.names or BENCHMARKS:
         importlib.import_module(f"benchmarks.{name}").run(setup)
+    if arguments.chart and setup.headlines:
+        arguments.chart.write_text(draw(setup.headlines), encoding="utf-8")
 
 
 if __name__ == "__main__":

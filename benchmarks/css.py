@@ -15,9 +15,8 @@ def _callback(cls: type[HtmlResponse]) -> Engine:
     return parse
 
 
+CALLBACKS = {OURS: _callback(StreamHtmlResponse), "Scrapy": _callback(HtmlResponse)}
+
+
 def run(setup: Setup) -> None:
-    compare(
-        "`response.css`, twelve fields, from a new response",
-        setup,
-        {OURS: _callback(StreamHtmlResponse), "Scrapy": _callback(HtmlResponse)},
-    )
+    compare("`response.css`, twelve fields, parse included", setup, CALLBACKS)

@@ -22,6 +22,8 @@ class Setup:
     pages: Sequence[Page]
     rounds: int
     every_page: bool
+    #: What the benchmarks have found, for the chart.
+    headlines: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -55,12 +57,13 @@ def compare(
     setup: Setup,
     engines: Mapping[str, Engine],
     values: Mapping[str, Engine] | None = None,
-) -> Comparison:
+) -> None:
     """Times the engines on each page where they agree, and prints the result.
 
     `values` gives what to compare for each engine, if that is not simply what it returns.
     """
-    comparison = Comparison(title)
+    peers = " and ".join(name for name in engines if name != OURS)
+    comparison = Comparison(f"{title}, against {peers}")
     for page in setup.pages:
         first, *others = (value(page) for value in (values or engines).values())
         if any(other != first for other in others):
@@ -70,7 +73,8 @@ def compare(
             {name: _on(engine, page) for name, engine in engines.items()}, setup.rounds
         )
     _report(comparison, list(engines), setup.every_page)
-    return comparison
+    if ratios := [comparison.ratio(page) for page in comparison.seconds if len(page.body) >= LARGE]:
+        setup.headlines[comparison.title] = statistics.median(ratios)
 
 
 def _on(engine: Engine, page: Page) -> Callable[[], Any]:

@@ -2,30 +2,32 @@
 
 from lxml import etree, html
 
-from benchmarks.harness import OURS, Setup, compare
+import streamhtml
+from benchmarks.harness import OURS, Engine, Setup, compare
 from benchmarks.pages import Page
-from streamhtml.dom.inspection import outer_html
-from streamhtml.tree.lxml_builder import build_lxml_tree
+
+
+def _with_lxml(body: bytes) -> etree._Element:
+    """As parsel does it, with a parser for each page, which also lets threads work at once."""
+    parser = html.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
+    return etree.fromstring(body or b"<html>", parser)
+
+
+PARSERS: dict[str, Engine] = {
+    OURS: lambda page: streamhtml.parse(page.body, tree="lxml", encoding="utf-8"),
+    "lxml": lambda page: _with_lxml(page.body),
+}
+
+
+def _our_html(page: Page) -> str:
+    return PARSERS[OURS](page).xpath("/*[1]")[0].html
+
+
+def _lxml_html(page: Page) -> str:
+    # parsel strips the page. The timing leaves that out for lxml, though not for us.
+    root = _with_lxml(page.body.strip())
+    return etree.tostring(root, method="html", encoding="unicode", with_tail=False)
 
 
 def run(setup: Setup) -> None:
-    parser = html.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
-
-    def our_html(page: Page) -> str:
-        arena = build_lxml_tree(page.body)
-        return outer_html(arena, arena.root_element)
-
-    def lxml_html(page: Page) -> str:
-        # parsel strips the page. The timing leaves that out for lxml, though not for us.
-        root = etree.fromstring(page.body.strip() or b"<html>", parser)
-        return etree.tostring(root, method="html", encoding="unicode", with_tail=False)
-
-    compare(
-        "Parse, lxml tree",
-        setup,
-        {
-            OURS: lambda page: build_lxml_tree(page.body),
-            "lxml": lambda page: etree.fromstring(page.body or b"<html>", parser),
-        },
-        values={OURS: our_html, "lxml": lxml_html},
-    )
+    compare("Parse, lxml tree", setup, PARSERS, values={OURS: _our_html, "lxml": _lxml_html})

@@ -9,20 +9,20 @@ import parsel
 
 from benchmarks.harness import OURS, Engine, Setup, compare
 from benchmarks.pages import LINKS, TWELVE_FIELDS, Page
-from streamhtml import Query, every
+from streamhtml import Limits, Query, every
 
 CHUNK = 4096
 
 
-def query_of(fields: Mapping[str, str]) -> Query:
-    return Query({name: every(selector) for name, selector in fields.items()})
+def query_of(fields: Mapping[str, str], limits: Limits | None = None) -> Query:
+    return Query({name: every(selector) for name, selector in fields.items()}, limits=limits)
 
 
 def on_whole_pages(query: Query) -> Engine:
     return lambda page: query.extract(page.body, encoding="utf-8")
 
 
-def _in_chunks(query: Query) -> Engine:
+def in_chunks(query: Query) -> Engine:
     def extract(page: Page) -> object:
         session = query.session(encoding="utf-8")
         for chunk in _chunks(page):
@@ -71,12 +71,12 @@ def run(setup: Setup) -> None:
     for label, fields in ("links", {"links": LINKS}), ("twelve fields", TWELVE_FIELDS):
         query, peer = query_of(fields), {"Frostwork": with_frostwork(fields)}
         compare(f"`Query`, {label}", setup, {OURS: on_whole_pages(query), **peer})
-        compare(f"`Query`, {label}, in 4 KiB chunks", setup, {OURS: _in_chunks(query), **peer})
+        compare(f"`Query`, {label}, in 4 KiB chunks", setup, {OURS: in_chunks(query), **peer})
 
     # Apart, because lol-html reads <noscript> as text, which leaves some pages out.
     ours = on_whole_pages(query_of({"links": LINKS}))
     compare(
-        "`Query`, links, against python-lolhtml",
+        "`Query`, links",
         setup,
         {OURS: ours, "python-lolhtml": with_lolhtml},
         values={OURS: ours, "python-lolhtml": _links_by_lolhtml},

@@ -4,7 +4,7 @@ import lolhtml
 
 from benchmarks.harness import OURS, Engine, Setup, compare
 from benchmarks.pages import Page
-from streamhtml import Element, Rewriter, tokenize
+from streamhtml import Element, Limits, Rewriter, tokenize
 
 
 def add_rel(element: Element, state: None) -> None:
@@ -31,12 +31,15 @@ def _tokens(engine: Engine) -> Engine:
     return lambda page: list(tokenize(engine(page), encoding="utf-8"))
 
 
+def with_streamhtml(limits: Limits | None = None) -> Engine:
+    """Like lol-html, it reads UTF-8, and the content of <noscript> as text."""
+    rewriter = Rewriter(scripting=True, limits=limits).on("a[href]", element=add_rel)
+    return lambda page: rewriter.rewrite(page.body, encoding="utf-8")
+
+
+REWRITERS: dict[str, Engine] = {OURS: with_streamhtml(), "python-lolhtml": _with_lolhtml}
+
+
 def run(setup: Setup) -> None:
-    # Both read UTF-8, and the content of <noscript> as text.
-    rewriter = Rewriter(scripting=True).on("a[href]", element=add_rel)
-    engines: dict[str, Engine] = {
-        OURS: lambda page: rewriter.rewrite(page.body, encoding="utf-8"),
-        "python-lolhtml": _with_lolhtml,
-    }
-    values = {name: _tokens(engine) for name, engine in engines.items()}
-    compare("`Rewriter`, an attribute set on every link", setup, engines, values)
+    values = {name: _tokens(engine) for name, engine in REWRITERS.items()}
+    compare("`Rewriter`, an attribute on every link", setup, REWRITERS, values)

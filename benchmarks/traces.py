@@ -51,6 +51,7 @@ def run(setup: Setup) -> None:
     if work[OURS]() != work["Scrapy"]():
         raise SystemExit("The traces give other values than in stock Scrapy.")
     seconds = race(work, setup.rounds)
+    setup.headlines["The traces, against Scrapy"] = seconds["Scrapy"] / seconds[OURS]
     calls = sum(len(trace["calls"]) for trace, _ in traces)
     print_table(
         "The traces, from new responses",

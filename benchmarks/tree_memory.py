@@ -10,17 +10,15 @@ import multiprocessing
 import platform
 from collections.abc import Sequence
 
-from lxml import html
-
-import streamhtml
+from benchmarks import parse
 from benchmarks.harness import OURS, Engine, Setup, print_table
 from benchmarks.html5 import PARSERS
 from benchmarks.pages import LARGE, Page
 
 ENGINES: dict[str, Engine] = {
     f"{OURS}, html5 tree": PARSERS[OURS],
-    f"{OURS}, lxml tree": lambda page: streamhtml.parse(page.body, tree="lxml", encoding="utf-8"),
-    "lxml": lambda page: html.document_fromstring(page.body, html.HTMLParser(encoding="utf-8")),
+    f"{OURS}, lxml tree": parse.PARSERS[OURS],
+    "lxml": parse.PARSERS["lxml"],
     "turbohtml": PARSERS["turbohtml"],
     "selectolax": PARSERS["selectolax"],
 }
