@@ -74,12 +74,6 @@ def test_every_case_passes_whole_and_split_at_every_byte(path):
                 assert as_html5lib(found) == expected, (case["description"], state, chunks)
 
 
-def utf16_column(page, error):
-    """The suite counts a character outside the basic plane as two columns."""
-    line = re.split("\r\n?|\n", page)[error.line - 1]
-    return error.column + sum(character > "\uffff" for character in line[: error.column - 1])
-
-
 @pytest.mark.parametrize("path", shared.files("html5lib-tests/tokenizer/*.test"))
 def test_errors_have_the_suites_names_and_positions(path):
     for case in shared.tokenizer_cases(path):
@@ -93,5 +87,5 @@ def test_errors_have_the_suites_names_and_positions(path):
         for state in case.get("initialStates", ["Data state"]):
             for chunks in ([page], list(page)):
                 errors = run(case, state, ErrorCollector(), chunks).errors
-                found = [(error.line, utf16_column(page, error), error.name) for error in errors]
+                found = [(error.line, error.column, error.name) for error in errors]
                 assert found == expected, (page, state, chunks)

@@ -1,13 +1,20 @@
 """Lines and columns, which the tokenizer does not count, from byte offsets in UTF-8."""
 
+import re
 from typing import NamedTuple
 
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+# Those of a str reach the tokenizer as three bytes that UTF-8 does not allow.
+_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
+# What the next byte may continue: a CRLF or a character.
+_UNFINISHED = re.compile(rb"\r\Z|[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
 _STRIDE = 512
 
 
 class Position(NamedTuple):
-    """A byte offset from 0, and a line and a column, in characters, from 1."""
+    """A byte offset from 0, and a line and a column from 1.
+
+    Columns count UTF-16 code units, as JavaScript does: a character past U+FFFF takes two.
+    """
 
     offset: int
     line: int
@@ -18,14 +25,19 @@ START = Position(0, 1, 1)
 
 
 def advance(position: Position, text: bytes) -> Position:
-    """Where `text` ends if it starts at `position`, which must not be inside a CRLF."""
+    """Where `text` ends if it starts at `position`, which is not within a CRLF or a character."""
     offset, line, column = position
     line_start = max(text.rfind(b"\n"), text.rfind(b"\r")) + 1
     if line_start:
         line += text.count(b"\n") + text.count(b"\r") - text.count(b"\r\n")
         column = 1
-    column += len(text[line_start:].translate(None, _CONTINUATION_BYTES))
-    return Position(offset + len(text), line, column)
+    return Position(offset + len(text), line, column + _columns(text[line_start:]))
+
+
+def _columns(text: bytes) -> int:
+    if text.isascii():
+        return len(text)
+    return len(_SURROGATE.sub(b"?", text).decode("utf-8", "replace").encode("utf-16-le")) // 2
 
 
 class LineIndex:
@@ -42,7 +54,8 @@ class LineIndex:
         index = (offset - self._start) // _STRIDE
         while len(self._checkpoints) <= index:
             end = self._start + len(self._checkpoints) * _STRIDE
-            end -= self._page.startswith(b"\r\n", end - 1)
+            if unfinished := _UNFINISHED.search(self._page, end - 3, end):
+                end = unfinished.start()
             self._checkpoints.append(self._advance(self._checkpoints[-1], end))
         return self._advance(self._checkpoints[index], offset)
 
