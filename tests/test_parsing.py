@@ -1,5 +1,6 @@
 import codecs
 import random
+import tracemalloc
 
 import pytest
 
@@ -88,6 +89,41 @@ def test_a_parser_refuses_too_much_input_as_it_comes():
     parser.feed("éé")
     with pytest.raises(streamhtml.InputTooLarge):
         parser.feed("a")
+    with pytest.raises(ValueError, match="earlier error"):
+        parser.close()
+
+
+def test_a_parser_neither_encodes_nor_keeps_what_it_refuses():
+    parser, chunk = Parser(limits=Limits(max_input=3_000_000)), "é" * 2_000_000
+    tracemalloc.start()
+    try:
+        parser.feed(chunk[:1_000_000])
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.reset_peak()
+        with pytest.raises(streamhtml.InputTooLarge):
+            parser.feed(chunk)
+        left, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < held + 100_000
+    assert left < 100_000
+
+
+@both_trees
+@pytest.mark.parametrize(
+    ("limit", "error"),
+    [
+        ({"max_nodes": 10}, streamhtml.TooManyNodes),
+        ({"max_depth": 10}, streamhtml.TooDeep),
+        ({"max_token": 10}, streamhtml.TokenTooLarge),
+        ({"budget": 1e-9}, streamhtml.BudgetExceeded),
+    ],
+)
+def test_a_parser_meets_the_other_limits_when_it_is_closed(tree, limit, error):
+    parser = Parser(tree=tree, limits=Limits(**limit))
+    parser.feed("<div class=long>a" * 50_000)
+    with pytest.raises(error):
+        parser.close()
     with pytest.raises(ValueError, match="earlier error"):
         parser.close()
 

@@ -76,7 +76,8 @@ class Parser:
     """Takes a page in chunks, all str or all bytes, and gives the document that `parse` would.
 
     A document refers to its whole page, and the whole page decides an undeclared encoding. So the
-    chunks are gathered, up to ``max_input``, and the tree is built by :meth:`close`.
+    chunks are gathered, up to ``max_input``, and the tree is built by :meth:`close`, which is
+    where the other limits are met.
     """
 
     def __init__(
@@ -108,10 +109,18 @@ class Parser:
         if chunk and self._page.tell() and self._from_str != isinstance(chunk, str):
             raise TypeError("the chunks of one page must be all str or all bytes")
         with self._guard:
-            data = to_utf8(chunk).data if isinstance(chunk, str) else chunk
-            _check_size(self._page.tell() + len(data), self._limits)
-            if self._page.write(data):
-                self._from_str = isinstance(chunk, str)
+            try:
+                self._gather(chunk)
+            except InputTooLarge:
+                self._page = BytesIO()
+                raise
+
+    def _gather(self, chunk: str | bytes) -> None:
+        _check_size(self._page.tell() + len(chunk), self._limits)
+        data = to_utf8(chunk).data if isinstance(chunk, str) else chunk
+        _check_size(self._page.tell() + len(data), self._limits)
+        if self._page.write(data):
+            self._from_str = isinstance(chunk, str)
 
     def close(self) -> Document:
         """Ends the page. Calling it again returns the same document."""
