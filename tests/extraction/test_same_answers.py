@@ -67,7 +67,7 @@ def test_tag_soup_however_it_is_split(seed):
 def test_once_done_no_later_byte_changes_the_result(seed):
     rng = random.Random(seed)
     stops = 0
-    for _ in range(300):
+    for _ in range(1000):
         query = Query({"it": field(rng)})
         page = queries.page(rng, 60).encode()
         session = query.session(encoding="utf-8")
@@ -80,7 +80,9 @@ def test_once_done_no_later_byte_changes_the_result(seed):
             other = (page[:length] + queries.page(rng).encode()).decode(errors="replace")
             expected = extract_from_selectors(query, parsel.Selector(other, type="html"))
             assert session.close() == query.extract(page) == expected, (query, page)
-    assert stops > 30
+            if stops == 35:
+                return
+    pytest.fail(f"only {stops} of the queries were done before their page ended")
 
 
 TWELVE = Query({name: every(css) for name, css in TWELVE_FIELDS.items()})

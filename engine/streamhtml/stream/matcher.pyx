@@ -34,6 +34,7 @@ from streamhtml.stream.program cimport (
     EXIST,
     EXISTS_BELOW,
     NAME,
+    NEAREST,
     NONE,
     NOT,
     REACHED,

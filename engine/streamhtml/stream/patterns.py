@@ -105,6 +105,15 @@ class Reached:
 
 
 @dataclass(frozen=True, slots=True)
+class NearestAncestor:
+    """The nearest ancestor to pass `test` and `guard` has `condition`. Start tags decide both."""
+
+    test: NodeTest
+    guard: Condition
+    condition: Condition
+
+
+@dataclass(frozen=True, slots=True)
 class SiblingCount:
     """Compares (n + offset) mod modulus with `bound`, for n earlier siblings that are counted."""
 
@@ -118,7 +127,17 @@ class SiblingCount:
 
 
 Condition = (
-    All | AnyOf | Not | NodeTest | AttributeTest | OnTag | OnText | Exists | Reached | SiblingCount
+    All
+    | AnyOf
+    | Not
+    | NodeTest
+    | AttributeTest
+    | OnTag
+    | OnText
+    | Exists
+    | Reached
+    | NearestAncestor
+    | SiblingCount
 )
 
 

@@ -94,7 +94,7 @@ cdef class Program:
                 if self.steps[index].axis != SELF and passes(self.steps[index].test, name):
                     candidates.append(index)
                     self.candidate_bits[name] |= step_bit(index)
-                if self.steps[index].role == COUNT:
+                if self.steps[index].role in (COUNT, NEAREST):
                     self.counting_bits |= step_bit(index)
         self.by_name = self.integers([*by_name, len(candidates)])
         self.candidates = self.integers(candidates)

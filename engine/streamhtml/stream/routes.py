@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from streamhtml.query.compiler import expression_of
 from streamhtml.query.idioms import attribute_name
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
@@ -30,6 +31,7 @@ from streamhtml.stream.patterns import (
     Direction,
     Exists,
     Hop,
+    NearestAncestor,
     NodeTest,
     Not,
     NotStreamable,
@@ -37,8 +39,10 @@ from streamhtml.stream.patterns import (
     OnText,
     Reached,
     Route,
+    Timing,
     all_of,
     any_of,
+    timing_of,
 )
 
 _FORWARD = {
@@ -55,6 +59,17 @@ _BACKWARD = {
     Axis.PRECEDING_SIBLING: Direction.SIBLING,
 }
 _FIRST = Call("=", (POSITION, Constant(1.0)))
+#: How CSS spells what never matches, such as :hover.
+_NOWHERE = Call("=", (POSITION, Constant(0.0)))
+#: How :disabled and :enabled ask whether two sets have a node in common, and the same as one path.
+_RESTATED = {
+    expression_of(
+        "count(ancestor::legend | ancestor::fieldset[@disabled]/legend[1]) < "
+        "count(ancestor::legend) + count(ancestor::fieldset[@disabled]/legend[1])"
+    ): expression_of(
+        "boolean(ancestor::legend[parent::fieldset[@disabled]][not(preceding-sibling::legend)])"
+    )
+}
 _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
 #: The matcher recurses on the hops that stay at one node.
 _LONGEST_ROUTE = 200
@@ -122,6 +137,8 @@ def _hops_of_step(step: Step) -> list[Hop]:
         hop = hops.pop()
         if not is_positional(predicate):
             hops.append(hop.where(_condition(predicate, test)))
+        elif predicate == _NOWHERE:
+            hops.append(hop.where(NEVER))
         elif hop.direction is Direction.CHILD:
             hops.append(counting.child_at(hop, predicate))
         elif hop.direction is Direction.SIBLING:
@@ -153,7 +170,7 @@ def _condition(predicate: Expression, subject: NodeTest) -> Condition:
         if subject.test in (Test.NODE, Test.COMMENT):
             raise NotStreamable("it tests the text of comments")
         return OnText(predicate)
-    return _condition_on_other_nodes(predicate)
+    return _condition_on_other_nodes(_RESTATED.get(predicate, predicate))
 
 
 def _condition_on_other_nodes(predicate: Expression) -> Condition:
@@ -222,12 +239,34 @@ def _exists_off_the_way(step: Step, rest: Sequence[Step]) -> Condition:
     test = NodeTest(step.test, step.name)
     if test == ANY_NODE and step.axis is not Axis.PRECEDING_SIBLING:
         raise NotStreamable(f"{step.axis}::node() may be the document node")
+    if _NOWHERE in step.predicates:
+        return NEVER
+    if _BACKWARD[step.axis] is Direction.DESCENDANT and _FIRST in step.predicates:
+        return _nearest_ancestor(step, rest)
     nearest = step.axis is Axis.PRECEDING_SIBLING and step.predicates[:1] == (_FIRST,)
-    predicates = step.predicates[nearest:]
-    if any(map(is_positional, predicates)):
-        raise NotStreamable(f"it numbers nodes along the {step.axis} axis")
-    condition = all_of([*(_condition(each, test) for each in predicates), _exists(rest)])
+    condition = all_of([_unnumbered(step, step.predicates[nearest:]), _exists(rest)])
     reached = Reached(test, condition, _BACKWARD[step.axis], nearest)
     if step.axis is Axis.ANCESTOR_OR_SELF:
         return any_of([all_of([test, condition]), reached])
     return reached
+
+
+def _nearest_ancestor(step: Step, rest: Sequence[Step]) -> Condition:
+    """Reads ancestor::a[b][1][c], which is how :lang() finds an element's language."""
+    test = NodeTest(step.test, step.name)
+    place = step.predicates.index(_FIRST)
+    guard = _unnumbered(step, step.predicates[:place])
+    condition = all_of([_unnumbered(step, step.predicates[place + 1 :]), _exists(rest)])
+    if timing_of(all_of([guard, condition])) is not Timing.AT_START:
+        raise NotStreamable("it asks more of the nearest ancestor than its start tag tells")
+    above = NearestAncestor(test, guard, condition)
+    if step.axis is Axis.ANCESTOR:
+        return above
+    is_nearest = all_of([test, guard])
+    return any_of([all_of([is_nearest, condition]), all_of([Not(is_nearest), above])])
+
+
+def _unnumbered(step: Step, predicates: Sequence[Expression]) -> Condition:
+    if any(map(is_positional, predicates)):
+        raise NotStreamable(f"it numbers nodes along the {step.axis} axis")
+    return all_of(_condition(each, NodeTest(step.test, step.name)) for each in predicates)

@@ -33,6 +33,8 @@ class Role(IntEnum):
     PROBE = 2
     #: A match is counted among its siblings.
     COUNT = 3
+    #: A node that passes the guard answers for its descendants, in place of any ancestor.
+    NEAREST = 4
 
 
 class Check(IntEnum):
@@ -48,7 +50,7 @@ class Check(IntEnum):
     EQUALS_TEXT = 7
     TEXT_PLAN = 8  # a plan
     EXISTS_BELOW = 9  # an EXIST step
-    REACHED = 10  # a PROBE step
+    REACHED = 10  # a PROBE or NEAREST step
     SIBLING_COUNT = 11  # a COUNT step
 
 
@@ -152,6 +154,9 @@ class Tables:
                 return Test(Check.EXISTS_BELOW, self._shared_step(Role.EXIST, hop))
             case patterns.Reached():
                 return Test(Check.REACHED, self._probe(condition))
+            case patterns.NearestAncestor(test, guard, inner):
+                hop = Hop(Direction.DESCENDANT, test, inner, guard)
+                return Test(Check.REACHED, self._shared_step(Role.NEAREST, hop))
             case patterns.SiblingCount(test, counted, offset, modulus, operator, bound):
                 return Test(
                     Check.SIBLING_COUNT,

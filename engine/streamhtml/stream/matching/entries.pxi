@@ -8,8 +8,8 @@ cdef struct Entry:
     int32_t depth  # of the node whose end removes it: the context, or for siblings its parent
     Handle owner
     int32_t patches  # that will be undone, and until then keep it from being removed
-    # To SELECT and PROBE, the condition for the context. To EXIST, the gate that matches feed.
-    # To COUNT, whether the latest candidate counts too.
+    # To SELECT, PROBE and NEAREST, the condition for the context. To EXIST, the gate that matches
+    # feed. To COUNT, whether the latest candidate counts too.
     Truth truth
     int64_t count
 
@@ -105,6 +105,8 @@ cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nog
         return push_entry(m, index, depth, owner, truth) + m.meter.spend(passed >> 2)
 
     cdef Truth old = entry_at(m, entry).truth
+    if step.role == NEAREST:
+        return push_entry(m, index, depth, owner, truth)
     if step.role == EXIST:
         # Whatever is below or after the current node is so of the earlier context too.
         m.gates.connect(truth, old)

@@ -6,9 +6,8 @@ cdef inline int visit_step(Matcher m, int32_t index) except -1 nogil:
     cdef const Step* step = &m.program.steps[index]
     cdef Handle entry
     cdef Truth truth
-    if step.role == COUNT:
-        truth = truth_of_step(m, index)
-        return plan_change(m, WAIT, index, NO_OWNER, truth) if truth != FALSE else 0
+    if step.role >= COUNT:
+        return take_note(m, index)
     entry = first_in_reach(m, index)
     if not entry:
         return 0
@@ -23,6 +22,17 @@ cdef inline int visit_step(Matcher m, int32_t index) except -1 nogil:
         truth = truth_of_step(m, index)
         m.gates.connect(truth, entry_at(m, entry).truth)
     return 0
+
+
+cdef int take_note(Matcher m, int32_t index) except -1 nogil:
+    """For the steps that need no entry, but leave one for conditions on later nodes to read."""
+    cdef const Step* step = &m.program.steps[index]
+    if step.role == NEAREST and evaluate(m, step.guard) == FALSE:
+        return 0
+    cdef Truth truth = truth_of_step(m, index)
+    if step.role == COUNT and truth == FALSE:
+        return 0
+    return plan_change(m, WAIT, index, NO_OWNER, truth)
 
 
 cdef inline Truth truth_of_step(Matcher m, int32_t index) except -1 nogil:
