@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter, methodcaller
@@ -26,13 +27,17 @@ from streamhtml.query.compiler import (
     types_of,
 )
 from streamhtml.query.html5_css import html5_css_to_xpath
+from streamhtml.query.html5_names import with_names_in_any_case
 from streamhtml.query.parser import ascii_text
 from streamhtml.query.regex import Matched
 
 if TYPE_CHECKING:
     from scrapy.selector.unified import SelectorType
 
-_NOT_SET: Any = parsel.selector._NOT_SET
+_NOT_SET: Any = scrapy.selector.unified._NOT_SET
+#: A subclass written for parsel passes this on as `root`. Scrapy then leaves the type to parsel.
+_NOT_SET_IN_PARSEL: Any = parsel.selector._NOT_SET
+_XML_OR_JSON = re.compile(r"[\s\ufeff]*(<\?xml|[{[])")
 _NATIVE_ARGUMENTS = {"_expr", "base_url", "body", "encoding", "huge_tree", "namespaces"}
 
 
@@ -41,6 +46,14 @@ class _Node(NamedTuple):
 
     page: Page
     node: int
+
+
+def _may_be_detected(text: object, kwargs: Mapping[str, Any]) -> bool:
+    """Whether parsel might take the input for XML or JSON."""
+    body = kwargs.get("body")
+    if text is None and isinstance(body, bytes | bytearray):
+        text = body.decode(kwargs.get("encoding", "utf-8"), "ignore")
+    return isinstance(text, str) and _XML_OR_JSON.match(text) is not None
 
 
 class SelectorList(scrapy.selector.SelectorList):
@@ -85,11 +98,14 @@ class Selector(scrapy.selector.Selector):
         self.response = None
         if isinstance(response, str) and text is None:
             text, response = response, None
-            if not (type or tree) and text.lstrip("\ufeff \t\r\n").startswith(("<?xml", "{", "[")):
-                parsel.Selector.__init__(self, text, root=root, **kwargs)
+            root = _NOT_SET_IN_PARSEL if root is _NOT_SET else root
+        if root is _NOT_SET_IN_PARSEL:
+            if response is None and not (type or tree) and _may_be_detected(text, kwargs):
+                parsel.Selector.__init__(self, text, **kwargs)
                 return
+            root = _NOT_SET
         source = None
-        if root is _NOT_SET and kwargs.keys() <= _NATIVE_ARGUMENTS and kwargs.get("huge_tree", 1):
+        if root is _NOT_SET and kwargs.keys() <= _NATIVE_ARGUMENTS:
             source = self._find_source(response, text, type, tree, kwargs)
         if source is not None:
             page = open_page(source, self.response, kwargs.pop("base_url", None))
@@ -99,8 +115,6 @@ class Selector(scrapy.selector.Selector):
             parsel.Selector.__init__(self, root=root, type="html", **kwargs)
             if self._namespaces == dict(DEFAULT_NAMESPACES):
                 self._namespaces = DEFAULT_NAMESPACES
-        elif root is _NOT_SET:
-            super().__init__(response, text, type, **kwargs)  # type: ignore[arg-type]
         else:
             super().__init__(response, text, type, root, **kwargs)  # type: ignore[arg-type]
 
@@ -111,6 +125,8 @@ class Selector(scrapy.selector.Selector):
         options = getattr(response, "_streamhtml_options", None) or Options()
         if tree is not None:
             options = replace(options, tree=tree)
+        if options.tree == "lxml" and not kwargs.get("huge_tree", True):
+            return None  # The caller asks for libxml2's own limits.
         if type not in ("html", None) or (response is not None and text is not None):
             return None
         if isinstance(text, str | bytes):
@@ -179,7 +195,7 @@ class Selector(scrapy.selector.Selector):
     ) -> Any:
         page = self._native_page()
         if page is None or self._lxml_smart_strings or handover.has_elements(variables):
-            return super().xpath(query, namespaces, **variables)
+            return self._xpath_in_lxml(query, namespaces, variables)
         if isinstance(page, VerifiedPage):
             call = f"xpath({query!r}{''.join(f', {k}={v!r}' for k, v in variables.items())})"
             return page.select(self, call, methodcaller("xpath", query, namespaces, **variables))
@@ -193,12 +209,22 @@ class Selector(scrapy.selector.Selector):
         if element_name(page.arena, self._value) is None:
             raise ValueError("Input object is not an XML element: HtmlComment")
         if any(map(handover.is_lxml_function, plan.functions)):
-            return super().xpath(query, namespaces, **variables)
+            return self._xpath_in_lxml(query, namespaces, variables)
 
         found = plan.evaluate(page.arena, self._value, page.budget, values)
         page.has_results = True
         items = found if isinstance(found, list) else [found]
         return self.selectorlist_cls([self._result(page, item, query) for item in items])
+
+    def _xpath_in_lxml(
+        self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
+    ) -> Any:
+        if not (isinstance(query, str) and html5_handover.origin_of(self.root)):
+            return super().xpath(query, namespaces, **variables)
+        found = super().xpath(with_names_in_any_case(query), namespaces, **variables)
+        for result in found:
+            result._expr = query
+        return found
 
     def _result(self, page: Page, item: Any, query: str) -> Any:
         is_node = type(item) is int

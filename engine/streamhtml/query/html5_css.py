@@ -1,66 +1,91 @@
-"""parsel's translation of CSS, adapted to the html5 tree."""
+"""parsel's translation of CSS, with a browser's meaning where the two differ.
+
+https://html.spec.whatwg.org/multipage/semantics-other.html#selectors
+"""
 
 from copy import copy
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from cssselect.parser import Attrib, Class, Element, FunctionalPseudoElement, Hash, ascii_lower
+from cssselect.parser import Attrib, Class, FunctionalPseudoElement, Hash, ascii_lower
 from cssselect.xpath import XPathExpr
 from parsel.csstranslator import HTMLTranslator
 
-from streamhtml.dom.foreign_names import MATHML_ATTRIBUTES, SVG_ATTRIBUTES, SVG_ELEMENTS
+#: The attributes whose values match in any ASCII case.
+_CASELESS = frozenset(
+    """
+    accept accept-charset align alink axis bgcolor charset checked clear codetype color compact
+    declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link
+    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling
+    selected shape target text type valign valuetype vlink
+    """.split()
+)
 
-_ELEMENTS = {name.lower(): name for name in SVG_ELEMENTS}
-_ATTRIBUTES = {name.lower(): name for name in SVG_ATTRIBUTES + MATHML_ATTRIBUTES}
+
+def in_lower_case(expression: str) -> str:
+    return f"translate({expression}, '{ascii_uppercase}', '{ascii_lowercase}')"
 
 
-def _spelt(name: str, adjusted: dict[str, str]) -> str:
-    name = ascii_lower(name)
-    return adjusted.get(name, name)
-
-
-def _in_lower_case(attribute: str) -> str:
-    return f"translate({attribute}, '{ascii_uppercase}', '{ascii_lowercase}')"
+_CONTROL = "self::input or self::button or self::select or self::textarea or self::fieldset"
+_CAN_BE_DISABLED = f"({_CONTROL} or self::optgroup or self::option)"
+# A disabled fieldset disables all that it holds, except for its first legend.
+_IS_DISABLED = f"""(
+    @disabled or (self::option and ancestor::optgroup[@disabled]) or (
+        ({_CONTROL}) and ancestor-or-self::*[parent::fieldset[@disabled]]
+            [not(self::legend) or preceding-sibling::legend]
+    )
+)"""
+_IS_CHECKED = f"""(self::option and @selected) or (
+    self::input and @checked
+    and ({in_lower_case("@type")} = 'checkbox' or {in_lower_case("@type")} = 'radio')
+)"""
 
 
 class _Translator(HTMLTranslator):
-    """Spells names as the tree does, so that the XPath also works on a tree handed to lxml."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lower_case_attribute_names = False
-
-    def xpath_element(self, selector: Element) -> Any:
-        xpath = super().xpath_element(selector)
-        xpath.element = _ELEMENTS.get(xpath.element, xpath.element)
-        return xpath
-
     def xpath_attrib(self, selector: Attrib) -> XPathExpr:
         selector = copy(selector)
-        selector.attrib = _spelt(selector.attrib, _ATTRIBUTES)
+        if selector.namespace == "*":
+            selector.namespace = None
+        if selector.value and not selector.flag and ascii_lower(selector.attrib) in _CASELESS:
+            selector.flag = "i"
+            if selector.operator != "!=":
+                # Most elements lack the attribute, which is much quicker to find out.
+                selector.selector = Attrib(
+                    selector.selector, selector.namespace, selector.attrib, "exists", None
+                )
         return super().xpath_attrib(selector)
 
     def xpath_attr_functional_pseudo_element(
         self, xpath: XPathExpr, function: FunctionalPseudoElement
     ) -> Any:
         result = super().xpath_attr_functional_pseudo_element(xpath, function)
-        result.attribute = _spelt(result.attribute or "", _ATTRIBUTES)
+        result.attribute = ascii_lower(result.attribute or "")
         return result
+
+    def xpath_checked_pseudo(self, xpath: Any) -> Any:
+        return xpath.add_condition(_IS_CHECKED)
+
+    def xpath_disabled_pseudo(self, xpath: Any) -> Any:
+        return xpath.add_condition(f"{_CAN_BE_DISABLED} and {_IS_DISABLED}")
+
+    def xpath_enabled_pseudo(self, xpath: Any) -> Any:
+        return xpath.add_condition(f"{_CAN_BE_DISABLED} and not{_IS_DISABLED}")
+
+    def xpath_link_pseudo(self, xpath: Any) -> Any:
+        return xpath.add_condition("@href and (self::a or self::area)")
 
 
 class _QuirksTranslator(_Translator):
-    """https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors"""
-
     def xpath_class(self, class_selector: Class) -> XPathExpr:
         return self.xpath_attrib_includes(
             self.xpath(class_selector.selector),
-            _in_lower_case("@class"),
+            in_lower_case("@class"),
             ascii_lower(class_selector.class_name),
         )
 
     def xpath_hash(self, id_selector: Hash) -> XPathExpr:
         return self.xpath_attrib_equals(
-            self.xpath(id_selector.selector), _in_lower_case("@id"), ascii_lower(id_selector.id)
+            self.xpath(id_selector.selector), in_lower_case("@id"), ascii_lower(id_selector.id)
         )
 
 

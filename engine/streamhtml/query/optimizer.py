@@ -3,6 +3,7 @@
 Most rules recognize what parsel's CSS translation writes, which people also write by hand.
 """
 
+from streamhtml.query.html5_names import case_may_differ
 from streamhtml.query.idioms import attribute_test, without_implied_tests
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
@@ -99,7 +100,9 @@ def _step(step: Step) -> Step:
         match step.predicates[0]:
             # How CSS spells a name that XPath cannot, such as "og:title".
             case Call("=", (Call("name" | "local-name", (Path(None, ()),)), Constant(str(name)))):
-                return Step(step.axis, Test.NAME, name, step.predicates[1:])
+                # In the html5 tree a name test ignores case, and a comparison does not.
+                kept = step.predicates if case_may_differ(name) else step.predicates[1:]
+                return Step(step.axis, Test.NAME, name, kept)
     return step
 
 

@@ -75,11 +75,14 @@ def ascii_text(data: bytes) -> str:
 
 
 def parse_xpath(query: str) -> Expression:
+    return _Parser(check_characters(query)).whole()
+
+
+def name_tests(query: str) -> list[tuple[int, int]]:
+    """Where each test for an element's or an attribute's name without a prefix starts and ends."""
     parser = _Parser(check_characters(query))
-    expression = parser.expression()
-    if parser.position < len(query):
-        raise XPathError("Invalid expression")
-    return expression
+    parser.whole()
+    return parser.name_tests
 
 
 class _Parser:
@@ -88,6 +91,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
+        self.name_tests: list[tuple[int, int]] = []
         self.advance(0)
 
     def advance(self, position: int) -> None:
@@ -110,6 +114,12 @@ class _Parser:
     def expect(self, symbol: str, problem: str = "Invalid expression") -> None:
         if not self.take(symbol):
             raise XPathError(problem)
+
+    def whole(self) -> Expression:
+        expression = self.expression()
+        if self.position < len(self.text):
+            raise XPathError("Invalid expression")
+        return expression
 
     def expression(self) -> Expression:
         """Operators and parentheses are kept on a stack, so that they nest without recursion."""
@@ -220,6 +230,8 @@ class _Parser:
         found = self.match(_NAME_TEST)
         if found is None:
             raise XPathError("Invalid expression")
+        if found[1] and not found[2]:
+            self.name_tests.append(found.span())
         return (Test.NAME, found[1] + (found[2] or "")) if found[1] else (Test.ANY_NAME, "")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from cssselect import parse
-from parsel.csstranslator import css2xpath
 
 from streamhtml.query.compiler import CACHED_PLANS, expression_of
+from streamhtml.query.html5_css import html5_css_to_xpath
 from streamhtml.stream.patterns import Direction, NotStreamable, Route, Timing, timing_of
 from streamhtml.stream.program import Program
 from streamhtml.stream.routes import routes_of
@@ -19,7 +19,7 @@ def start_tag_routes(selector: str) -> tuple[Route, ...]:
     try:
         if any(branch.pseudo_element for branch in parse(selector)):
             raise NotStreamable("it selects text or an attribute rather than an element")
-        routes = tuple(routes_of(expression_of(css2xpath(selector))))
+        routes = tuple(routes_of(expression_of(html5_css_to_xpath(selector, quirks=False))))
         for route in routes:
             _check(route)
     except NotStreamable as reason:

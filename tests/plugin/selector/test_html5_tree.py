@@ -68,10 +68,24 @@ def test_attrib_has_a_browsers_names(way):
     assert selector(PAGE, way).css("body").css("svg").attrib == {"viewBox": "0 1"}
 
 
-def test_names_match_in_any_case_only_in_this_tree():
-    query = "//clippath/@ID | //TD[@CLASS='Tide']/text()"
-    assert Selector(text=PAGE, tree="html5").xpath(query).getall() == ["06:10", "c"]
+@every_way
+def test_names_match_in_any_case_only_in_this_tree(way):
+    query = "//clippath/@ID | //TD[@CLASS='Tide'][1]/text()"
+    found = selector(PAGE, way).xpath(query)
+    assert found.getall() == ["06:10", "c"]
+    assert "//clippath/@ID" in repr(found[0])
     assert Selector(text=PAGE).xpath(query).getall() == []
+
+
+@every_way
+def test_an_svg_name_finds_both_spellings_and_a_comparison_only_one(way):
+    root = selector("<svg viewBox=1><clipPath id=2></svg><clipPath id=3 viewBox=4>", way)
+    assert root.css("clipPath::attr(ID), [*|viewBox]::attr(viewBox)").getall() == list("1234")
+    assert root.xpath("//*[name()='clipPath']/@id").getall() == ["2"]
+    assert root.xpath("//*[local-name()='clippath']/@id").getall() == ["3"]
+    assert root.xpath("concat('viewBox', $viewBox)", viewBox="!").get() == "viewBox!"
+    with pytest.raises(ValueError, match=r"//clipPath\["):
+        root.xpath("//clipPath[")
 
 
 @every_way

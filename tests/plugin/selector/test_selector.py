@@ -106,6 +106,21 @@ def test_a_str_in_first_place_is_parsels_text(text):
     assert (ours.type, ours.get()) == (stock.type, stock.get())
 
 
+@pytest.mark.parametrize("text", ["<b>x", ' {"a": 1}', "\n<?xml version='1.0'?><A/>", "[b] x"])
+def test_a_subclass_that_passes_on_parsels_default_root_gets_parsels_detection(text):
+    for arguments in ({"text": text}, {"body": text.encode()}):
+        ours = Selector(**arguments, root=parsel.selector._NOT_SET)
+        stock = scrapy.Selector(**arguments, root=parsel.selector._NOT_SET)
+        assert (ours.type, ours.get()) == (stock.type, stock.get())
+
+
+def test_huge_tree_limits_only_lxmls_tree():
+    page = "<b>" * 300 + "<table><td>a"
+    with pytest.warns(UserWarning, match="huge_tree"):
+        assert not Selector(text=page, huge_tree=False).css("td")
+    assert Selector(text=page, huge_tree=False, tree="html5").css("tbody td")
+
+
 def test_an_unknown_tree_is_refused():
     with pytest.raises(ValueError, match="tree must be 'lxml'"):
         Selector(text=PAGE, tree="browser")
