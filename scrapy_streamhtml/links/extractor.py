@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from parsel.csstranslator import HTMLTranslator
 from scrapy.http import HtmlResponse, TextResponse
 from scrapy.link import Link
 from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, LxmlParserLinkExtractor
@@ -15,12 +16,26 @@ from scrapy_streamhtml.selector import Selector
 from scrapy_streamhtml.settings import is_left_alone
 
 
+class _Translated(str):
+    """XPath that remembers its CSS, which means something else on the html5 tree."""
+
+    css: str
+
+
+class _Translator(HTMLTranslator):
+    def css_to_xpath(self, css: str, prefix: str = "descendant-or-self::") -> str:
+        xpath = _Translated(super().css_to_xpath(css, prefix))
+        xpath.css = css
+        return xpath
+
+
 class LinkExtractor(LxmlLinkExtractor):
     """Scrapy's LinkExtractor, with its arguments and its results, on the engine's tree.
 
     Pages that lxml has, such as XML and those that were handed over, are read from lxml's tree.
     """
 
+    _csstranslator = _Translator()
     _has_fast_filters = True
 
     def extract_links(self, response: TextResponse) -> list[Link]:
@@ -37,7 +52,7 @@ class LinkExtractor(LxmlLinkExtractor):
         """`page` is the response, or a root selector to read in place of its own."""
         base_url, encoding = base_url_of(response), response.encoding
         if self.restrict_xpaths:
-            regions = [region for xpath in self.restrict_xpaths for region in page.xpath(xpath)]
+            regions = [each for xpath in self.restrict_xpaths for each in _regions(page, xpath)]
         else:
             regions = [response.selector if page is response else page]
         links = []
@@ -76,6 +91,14 @@ class LinkExtractor(LxmlLinkExtractor):
         if type(self.link_extractor) is LxmlParserLinkExtractor:
             return _deduplicate(links, self.link_extractor)
         return self.link_extractor._process_links(links)
+
+
+def _regions(page: Any, xpath: str) -> Any:
+    if not isinstance(xpath, _Translated):
+        return page.xpath(xpath)
+    if isinstance(page, StreamHtmlResponse) and page.tree == "html5":
+        return page.css(xpath.css)
+    return page.xpath(str(xpath))
 
 
 def _deduplicate(links: list[Link], parser: LxmlParserLinkExtractor) -> list[Link]:

@@ -1,12 +1,13 @@
 """The settings and the meta key that choose the html5 tree reach everything that reads a page."""
 
+from copy import deepcopy
 from typing import ClassVar
 
 import pytest
 from scrapy import Request
 from scrapy.spiders import CrawlSpider, Rule
 
-from scrapy_streamhtml import ItemLoader, LinkExtractor, Selector, StreamLoader
+from scrapy_streamhtml import ItemLoader, LinkExtractor, Selector, StreamHtmlResponse, StreamLoader
 from streamhtml import Query, every
 from tests.support.crawl import crawl, crawling, fetch
 
@@ -59,6 +60,14 @@ async def test_every_reader_sees_the_same_tree(serve, settings, meta, expected):
     assert "streamhtml/lxml_handovers" not in result.stats
     assert result.response.selector.root.tag == "html"
     assert readings(result.response) == before
+
+
+@pytest.mark.parametrize(("tree", "count"), [("lxml", 0), ("html5", 1)])
+def test_restrict_css_means_what_css_does_on_that_tree(tree, count):
+    body = b"<p class=Pager><a rel=NEXT href=/2>"
+    response = StreamHtmlResponse("https://shop.example/", body=body, encoding="utf-8", tree=tree)
+    extractor = deepcopy(LinkExtractor(restrict_css=".pager [rel=next]"))
+    assert len(extractor.extract_links(response)) == len(response.css(".pager [rel=next]")) == count
 
 
 @crawling

@@ -26,6 +26,7 @@ PAGE = "<p><b id=a><u>x</u></b>y<i>z</i>"
         (PAGE, "/ = 'xyz'", ["0"], ["1"]),
         (PAGE, "//text()[has-class('a')]", AssertionError, []),
         (PAGE, "//@id[has-class('a')]", AssertionError, []),
+        ("<p>a\fb", "re:replace(string(//p), 'a', '', 'c')", ValueError, ["c\fb"]),
         (PAGE, "1/.", ["1.0"], ValueError),
         pytest.param(PAGE, "not(" * 450 + "1" + ")" * 450, ["1"], ValueError, id="nested"),
     ],
