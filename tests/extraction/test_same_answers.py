@@ -42,6 +42,22 @@ def test_generated_queries_on_generated_pages(seed):
             assert_all_lanes_agree(rng, query, queries.page(rng, 60).encode())
 
 
+WAITING = {
+    "markup": every(":nth-last-child(2)"),
+    "text": every("body :has(~ p)", text=True),
+    "first": first("body :last-child"),
+}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_long_values_that_wait_for_their_turn(seed):
+    rng = random.Random(seed)
+    for _ in range(60):
+        query = Query({str(n): field(rng) for n in range(3)} | WAITING)
+        page = queries.page(rng, 60).replace("1e2", "long " * 250).replace("A", "wide" * 300)
+        assert_all_lanes_agree(rng, query, page.encode())
+
+
 EVERYTHING = Query(
     {
         "markup": every(xpath="//*"),

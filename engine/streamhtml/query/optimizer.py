@@ -24,6 +24,7 @@ from streamhtml.query.syntax import (
 _ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
 _ANY_ELEMENT_BELOW = Step(Axis.DESCENDANT_OR_SELF, Test.ANY_NAME)
 _SELF = Step(Axis.SELF, Test.NODE)
+_OWN_TEXT = Call("string", (CONTEXT,))
 _FORWARD = frozenset(
     [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
 ) | {Axis.ATTRIBUTE, Axis.SELF}
@@ -55,6 +56,9 @@ def _call(name: str, arguments: list[Expression]) -> Expression:
                 return Constant(bool(value) and value == value)
             case Path(None, steps) if len(steps) > 1:
                 return _exists(steps)
+            # As in :empty. A comparison needs only the first byte of the text.
+            case text if text in (_OWN_TEXT, Call("string-length", (_OWN_TEXT,))):
+                return Call("not", (Call("=", (CONTEXT, Constant(""))),))
     return call
 
 

@@ -1,4 +1,10 @@
 # Values that are gathered while their node is open. Nested nodes share one buffer.
+#
+# A long value that has to wait stays in that buffer, on loan, until the buffer is used afresh.
+# By then most have been given or dropped: a copy for each of many nested nodes would be quadratic.
+
+cdef enum:
+    SHORTEST_LOAN = 1024
 
 cdef struct Capture:
     int32_t depth
@@ -15,10 +21,14 @@ cdef int begin_capture(Extractor x, Handle candidate, bint is_markup) except -1 
     if is_markup and x.writer is None:
         make_writer(x)
     if is_markup:
-        x.writer.out.size = x.writer.out.size if x.markup_captures else 0
+        if not x.markup_captures:
+            end_loans(x, x.markup_loans, True)
+            x.writer.out.size = 0
         x.markup_captures += 1
     else:
-        x.string.size = x.string.size if x.string_captures else 0
+        if not x.string_captures:
+            end_loans(x, x.string_loans, False)
+            x.string.size = 0
         x.string_captures += 1
     (<Capture*>x.captures.extend(sizeof(Capture)))[0] = Capture(
         x.matcher.depth, candidate, x.writer.out.size if is_markup else x.string.size, is_markup
@@ -58,7 +68,39 @@ cdef int finish_captures(Extractor x) except -1 nogil:
                 value = x.writer.out.since(capture.start)
             else:
                 value = x.string.since(capture.start)
-            x.meter.spend(length_of(value) >> 6)
-            complete(x, capture.candidate, value)
+            if length_of(value) < SHORTEST_LOAN:
+                complete(x, capture.candidate, value)
+            else:
+                lend(x, &capture, length_of(value))
         x.captures.size -= sizeof(Capture)
+    return 0
+
+
+cdef int lend(Extractor x, const Capture* capture, Py_ssize_t size) except -1 nogil:
+    cdef Candidate* candidate = candidate_at(x, capture.candidate)
+    candidate.loan = Loan(True, capture.is_markup, capture.start)
+    candidate.size = size
+    candidate.is_complete = True
+    if capture.is_markup:
+        push_handle(x.markup_loans, capture.candidate)
+    else:
+        push_handle(x.string_loans, capture.candidate)
+    return review_later(x, candidate.slot)
+
+
+cdef Span borrowed_value(Extractor x, const Candidate* candidate) noexcept nogil:
+    if candidate.loan.is_markup:
+        return span_at(x.writer.out.data + candidate.loan.start, candidate.size)
+    return span_at(x.string.data + candidate.loan.start, candidate.size)
+
+
+cdef inline int end_loans(Extractor x, Buffer loans, bint is_markup) except -1 nogil:
+    """A handle among them may stand for another candidate by now."""
+    cdef Candidate* candidate
+    while loans.size:
+        candidate = candidate_at(x, pop_handle(loans))
+        if candidate.loan.is_open and candidate.loan.is_markup == is_markup:
+            x.meter.spend(candidate.size >> 6)
+            keep_copy(candidate, borrowed_value(x, candidate))
+            candidate.loan.is_open = False
     return 0

@@ -17,6 +17,7 @@ cdef class Extractor(Listener):
     cdef LxmlWriter writer  # made when markup is first captured
     cdef Buffer string  # the text of the nodes whose string-value is captured
     cdef int32_t markup_captures, string_captures
+    cdef Buffer markup_loans, string_loans
     cdef bint is_empty  # the innermost open element has no child yet
     cdef Span comment_data  # while a comment is the current node
 
@@ -32,6 +33,8 @@ cdef class Extractor(Listener):
         self.scratch = Buffer()
         self.captures = Buffer()
         self.string = Buffer()
+        self.markup_loans = Buffer()
+        self.string_loans = Buffer()
 
     def __dealloc__(self):
         cdef Handle handle

@@ -45,7 +45,7 @@ cdef class Collector:
     cdef list rows  # by handle
     cdef Buffer scratch
 
-    def __cinit__(self, Extractor extractor):
+    def __cinit__(self, Extractor extractor not None):
         self.schema = extractor.schema
         self.rows = []
         self.scratch = Buffer()

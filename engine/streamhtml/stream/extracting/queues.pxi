@@ -10,6 +10,10 @@ cdef struct Slot:
     bint is_finished
     int64_t count
 
+cdef struct Loan:
+    bint is_open, is_markup
+    Py_ssize_t start
+
 cdef struct Candidate:
     Handle slot
     Handle previous, next
@@ -20,6 +24,7 @@ cdef struct Candidate:
     int64_t weight  # how many nodes it stands for in a count
     uint8_t* value  # while it is complete and has to wait
     Py_ssize_t size
+    Loan loan  # or else where a long value lies among the captures' text
     Handle first_slot  # of a row
     int32_t open_slots
 
@@ -159,6 +164,7 @@ cdef int remove(Extractor x, Handle handle) except -1 nogil:
         dissolve_row(x, handle)
     free(candidate.value)
     candidate.value = NULL
+    candidate.loan.is_open = False
     x.candidates.give_back(handle)
     return 0
 
@@ -199,6 +205,10 @@ cdef int complete(Extractor x, Handle handle, Span value) except -1 nogil:
     if not candidate.previous and x.matcher.gates.now(candidate.truth) == TRUE:
         remove(x, handle)
         return give_value(x, slot, value, DECODED)
+    return keep_copy(candidate, value)
+
+
+cdef int keep_copy(Candidate* candidate, Span value) except -1 nogil:
     candidate.value = <uint8_t*>malloc(length_of(value) + 1)
     if candidate.value == NULL:
         out_of_memory()
@@ -237,7 +247,10 @@ cdef int settle(Extractor x) except -1 nogil:
 cdef int decide(Extractor x, Handle candidate, bint holds) except -1 nogil:
     cdef Handle slot = candidate_at(x, candidate).slot
     if holds and output_of(x, slot).kind != COUNT:
-        slot_at(x, slot).owner.retired |= output_of(x, slot).kind == FIRST
+        if output_of(x, slot).kind == FIRST:
+            slot_at(x, slot).owner.retired = True
+            while slot_at(x, slot).tail != candidate:
+                remove(x, slot_at(x, slot).tail)
         return review_later(x, slot)
     cdef int64_t nodes = holds * candidate_at(x, candidate).weight
     remove(x, candidate)
@@ -254,6 +267,9 @@ cdef int review(Extractor x, Handle handle) except -1 nogil:
             break
         if output_of(x, handle).kind == ROWS:
             write_record(x, Record(ROW_GIVEN, slot.row, slot.owner.selector, slot.head))
+        elif head.loan.is_open:
+            x.meter.spend(head.size >> 6)
+            give_value(x, handle, borrowed_value(x, head), DECODED)
         else:
             give_value(x, handle, span_at(head.value, head.size), DECODED)
         if slot.head:
