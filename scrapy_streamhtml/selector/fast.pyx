@@ -10,6 +10,7 @@ from cpython.ref cimport Py_INCREF
 from streamhtml.dom.arena cimport QUIRKS, Arena
 from streamhtml.dom.inspection cimport attributes_of, outer_html
 from streamhtml.query.evaluator cimport Plan
+from streamhtml.tokenizer.meter cimport Meter
 
 from types import MemberDescriptorType
 
@@ -193,10 +194,34 @@ cdef object as_list_like(object original, list results):
     return results if type(original) is list_class else type(original)(results)
 
 
+cdef enum:
+    CALLS_BETWEEN_READINGS = 32
+
+
+cdef Meter read_clock(Meter meter, object selector):
+    """A call on a list has one budget, since on nested nodes its parts add up to a square."""
+    page = read(selector, PAGE) if isinstance(selector, selector_class) else None
+    if page is not None:
+        if meter is None:
+            meter = Meter(None)
+            meter.budget = (<PageState?>page).budget
+            meter.parsed = page.arena.source_length
+        meter.read_clock()
+    return meter
+
+
+cdef inline bint is_due(Py_ssize_t index) noexcept:
+    return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
+
+
 def list_css(self, query):
     """Call css() on each selector and return all the results as one SelectorList."""
     cdef list results = new_list()
-    for selector in self:
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
         if not select(selector, query, True, results):
             results.extend(selector.css(query))
     return as_list_like(self, results)
@@ -205,7 +230,11 @@ def list_css(self, query):
 def list_xpath(self, xpath, namespaces=None, **kwargs):
     """Call xpath() on each selector and return all the results as one SelectorList."""
     cdef list results = new_list()
-    for selector in self:
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
         if namespaces is not None or kwargs or not select(selector, xpath, False, results):
             results.extend(selector.xpath(xpath, namespaces=namespaces, **kwargs))
     return as_list_like(self, results)
@@ -218,7 +247,14 @@ cdef inline object get_from(object selector):
 
 def list_getall(self):
     """Call get() on each selector and return the results as a list."""
-    return [get_from(selector) for selector in self]
+    cdef list values = []
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        values.append(get_from(selector))
+    return values
 
 
 def list_get(self, default=None):

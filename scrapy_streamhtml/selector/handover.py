@@ -8,8 +8,8 @@ import parsel
 from lxml import etree
 from parsel.xpathfuncs import has_class
 
-from streamhtml import StreamHtmlError
-from streamhtml.dom.inspection import markup_nodes
+from streamhtml import BudgetExceeded, StreamHtmlError
+from streamhtml.dom.inspection import attributes_of, long_tags, markup_nodes
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 #: The EXSLT modules that lxml has beyond the two that parsel enables.
 _LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math", "strings")}
+#: lxml passes all of an element's attributes to add one, and cannot be interrupted meanwhile.
+_SECONDS_PER_PAIR_OF_ATTRIBUTES = 3e-9
+_LONG_TAG = 2048
 
 
 class HandoverError(StreamHtmlError):
@@ -32,6 +35,17 @@ class HandoverError(StreamHtmlError):
             "of 2,048 elements, and the comments of a page that has nothing else. "
             "get(), css(), xpath() and attrib still work on it"
         )
+
+
+class SlowHandover(BudgetExceeded):
+    _problem = "a tag has so many attributes that lxml would take over {0.budget:g} s for .root"
+
+
+def check_cost(arena: Arena, budget: float) -> None:
+    """Refuses a page that would keep lxml busy for longer than the budget."""
+    pairs = sum(len(attributes_of(arena, tag)) ** 2 / 2 for tag in long_tags(arena, _LONG_TAG))
+    if pairs * _SECONDS_PER_PAIR_OF_ATTRIBUTES > budget:
+        raise SlowHandover(budget, 0)
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:

@@ -60,6 +60,7 @@ class Page(PageState):
 
     def _lxml_elements(self) -> dict[int, _Element]:
         arena = self.source.arena
+        handover.check_cost(arena, self.budget)
         if arena.is_html5:
             elements = html5_handover.rebuild(arena, self.base_url or self.source.base_url())
         else:

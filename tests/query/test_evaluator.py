@@ -121,6 +121,16 @@ def test_deep_and_wide_pages_fit_a_budget_that_quadratic_work_would_not(page, ki
     assert len(getattr(response, kind)(query)) == count
 
 
+@pytest.mark.parametrize(
+    "call", [lambda divs: divs.getall(), lambda divs: divs.css("[id]"), lambda d: d.xpath(".//*/b")]
+)
+def test_a_call_on_a_list_of_nested_nodes_has_one_budget(call):
+    response = StreamHtmlResponse("data:,", body=DEEP.encode(), limits=Limits(budget=0.5))
+    divs = response.css("div")
+    with pytest.raises(BudgetExceeded):
+        call(divs)
+
+
 def test_the_budget_ends_a_query_that_is_cubic_by_nature():
     response = StreamHtmlResponse("data:,", body=b"<br>" * 5000, limits=Limits(budget=0.3))
     with pytest.raises(BudgetExceeded, match="STREAMHTML_BUDGET") as caught:

@@ -54,7 +54,15 @@ cdef Writers take_writers():
 
 cdef void give_back(Writers writers) noexcept:
     global idle_writers
-    if max(writers.lxml.out.capacity, writers.lxml.attributes.items.capacity) <= LARGEST_KEPT:
+    cdef Py_ssize_t kept = (
+        writers.lxml.out.capacity
+        + writers.lxml.decoded.capacity
+        + writers.lxml.escaped.capacity
+        + writers.html5.decoded.capacity
+        + writers.lxml.attributes.items.capacity
+        + writers.lxml.attributes.names.capacity
+    )
+    if kept <= LARGEST_KEPT:
         writers.lxml.out.size = 0
         idle_writers = writers
 
@@ -153,4 +161,13 @@ def markup_nodes(Arena arena not None):
     return [
         node for node in range(arena.count)
         if arena.is_element(node) or arena.nodes.name[node] == COMMENT
+    ]
+
+
+def long_tags(Arena arena not None, Py_ssize_t length):
+    """The elements whose attributes take more than `length` bytes."""
+    cdef Node node
+    return [
+        node for node in range(arena.count)
+        if arena.nodes.length[node] > length and arena.is_element(node)
     ]

@@ -6,7 +6,9 @@ from parsel.xpathfuncs import has_class, set_xpathfunc
 from scrapy import FormRequest
 from scrapy.linkextractors import LinkExtractor
 
-from scrapy_streamhtml import HandoverError, Selector
+from corpus.awkward import many_attributes
+from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
+from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.soup import soup
 
@@ -99,3 +101,16 @@ def test_functions_in_other_namespaces_run_in_lxml():
 def test_an_lxml_element_can_be_a_variable():
     element = Selector(text="<p id=b>").css("p")[0].root
     assert Selector(text=PAGE).xpath("//p[@id = $p/@id]/text()", p=element).get() == "three"
+
+
+@pytest.mark.parametrize("tree", ["lxml", "html5"])
+def test_a_handover_that_would_outlast_the_budget_is_refused(tree):
+    def response(size):
+        body = many_attributes(size)
+        return StreamHtmlResponse("data:,", body=body, tree=tree, limits=Limits(budget=10))
+
+    assert len(response(30_000).css("div")[0].root.keys()) == 3000
+    huge = response(2_000_000)
+    with pytest.raises(BudgetExceeded, match=r"attributes.*STREAMHTML_BUDGET"):
+        _ = huge.selector.root
+    assert len(huge.css("div").attrib) == 200_000
