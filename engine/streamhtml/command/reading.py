@@ -8,10 +8,11 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from typing import BinaryIO, cast
 
-from w3lib.encoding import html_body_declared_encoding, read_bom
+from w3lib.encoding import read_bom
 
 from streamhtml.command.arguments import STANDARD_INPUT
 from streamhtml.extraction.sessions import chunks_of
+from streamhtml.tokenizer.sniffing import declared_in
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
 _MISTAKES = {
@@ -58,7 +59,7 @@ def page_chunks(
     for chunk in chain([start], chunks):
         if not (is_settled or chunk.isascii()):
             is_settled = True
-            if doubt := _doubt(html_body_declared_encoding(start + chunk), chunk):
+            if doubt := _doubt(declared_in(start + chunk), chunk):
                 warn(doubt)
         yield chunk
 

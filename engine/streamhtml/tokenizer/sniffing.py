@@ -47,7 +47,7 @@ class Sniffer:
         if self._plain < _WINDOW <= self._plain + len(data):
             # Most pages declare it early, which spares a search for the end of the plain bytes.
             start = self._head + data[: _WINDOW - self._plain]
-            if _plain_length(start) == _WINDOW and _declared(start) == "utf-8":
+            if _plain_length(start) == _WINDOW and declared_in(start) == "utf-8":
                 self._head, self._plain, self.encoding = start, _WINDOW, "utf-8"
                 return data
 
@@ -65,22 +65,28 @@ class Sniffer:
         """What is known of the encoding from the first `offset` bytes that have passed."""
         if self.encoding and (offset > self._plain or not self._plain):
             return self.encoding
-        return _declared(self._head[:offset])
+        return declared_in(self._head[:offset])
 
     def _choose(self, window: bytes, final: bool) -> str | None:
         sample = self._head + window
-        encoding = _declared(sample)
+        encoding = declared_in(sample)
         if encoding is None and len(window) == _WINDOW:
             # UTF-8 that is cut inside a character would not be recognised.
             _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
-            encoding = html_encoding(None, sample[:whole_characters])
+            encoding = encoding_of(sample[:whole_characters])
         elif encoding is None and final:
-            encoding = html_encoding(None, sample)
+            encoding = encoding_of(sample)
         # That one turns a whole page into U+FFFD, and the start of this page has passed already.
         return "utf-8" if encoding == "replacement" else encoding
 
 
-def _declared(start: bytes) -> str | None:
+def encoding_of(page: bytes) -> str:
+    """What a page declares, or else w3lib's guess."""
+    # w3lib 2.6 panics on a page that is cut off just here.
+    return html_encoding(None, page + b" " if page[-5:].lower() == b"<meta" else page)
+
+
+def declared_in(start: bytes) -> str | None:
     """Only whole tags count, or "iso-8859-15" could be read before its last digit."""
     return html_body_declared_encoding(start[: start.rfind(b">") + 1])
 

@@ -9,9 +9,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from w3lib.encoding import html_encoding, read_bom, resolve_encoding, to_unicode
+from w3lib.encoding import read_bom, resolve_encoding, to_unicode
 
-from streamhtml.tokenizer.sniffing import Sniffer
+from streamhtml.tokenizer.sniffing import Sniffer, encoding_of
 
 Chunk = str | bytes | bytearray | memoryview
 
@@ -33,7 +33,7 @@ def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
     if isinstance(page, str):
         return Utf8Page(page.encode("utf-8", "surrogatepass"), 0, None)
     marked, mark = read_bom(page)
-    encoding = marked or encoding or html_encoding(None, page)
+    encoding = marked or encoding or encoding_of(page)
     start = len(mark or b"")
     if encoding == "utf-8":
         return Utf8Page(page, start, encoding)
