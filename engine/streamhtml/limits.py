@@ -1,6 +1,9 @@
 """The one object that bounds the time and memory of every lane."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
+
+from streamhtml.errors import InputTooLarge
 
 #: Documents index their bytes and nodes with 32-bit integers.
 LARGEST_LIMIT = 2**31 - 1
@@ -38,3 +41,12 @@ class Limits:
 
 
 DEFAULT_LIMITS = Limits()
+
+
+def check_input(chunk: object, limits: Limits | None, held: int = 0) -> int:
+    """The length of a kept page once `chunk` is added, which is refused before it is copied."""
+    size = held + (len(chunk) if isinstance(chunk, Sized) else 0)
+    limit = (limits or DEFAULT_LIMITS).max_input
+    if size > limit:
+        raise InputTooLarge(size, limit)
+    return size

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from streamhtml.document import Document
 from streamhtml.errors import InputTooLarge
-from streamhtml.limits import DEFAULT_LIMITS, Limits
+from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input
 from streamhtml.source_map import SourceMap
 from streamhtml.tokenizer.guard import FeedGuard
 from streamhtml.tokenizer.parse_errors import ParseError
@@ -105,7 +105,8 @@ class Parser:
         self._document: Document | None = None
 
     def feed(self, chunk: Chunk) -> None:
-        chunk = frozen(chunk)
+        if not isinstance(chunk, Chunk):
+            chunk = frozen(chunk)
         if chunk and self._page.tell() and self._from_str != isinstance(chunk, str):
             raise TypeError("the chunks of one page must be all str or all bytes")
         with self._guard:
@@ -115,10 +116,10 @@ class Parser:
                 self._page = BytesIO()
                 raise
 
-    def _gather(self, chunk: str | bytes) -> None:
-        _check_size(self._page.tell() + len(chunk), self._limits)
-        data = to_utf8(chunk).data if isinstance(chunk, str) else chunk
-        _check_size(self._page.tell() + len(data), self._limits)
+    def _gather(self, chunk: Chunk) -> None:
+        check_input(chunk, self._limits, self._page.tell())
+        data = to_utf8(chunk).data if isinstance(chunk, str) else bytes(chunk)
+        check_input(data, self._limits, self._page.tell())
         if self._page.write(data):
             self._from_str = isinstance(chunk, str)
 
@@ -142,11 +143,6 @@ def _check_options(profile: str, limits: Limits | None) -> Limits:
     return limits or DEFAULT_LIMITS
 
 
-def _check_size(size: int, limits: Limits) -> None:
-    if size > limits.max_input:
-        raise InputTooLarge(size, limits.max_input)
-
-
 def _read(
     html: Chunk,
     tree: str,
@@ -158,8 +154,8 @@ def _read(
     limits: Limits | None,
 ) -> Document:
     limits = _check_options(profile, limits)
+    check_input(html, limits)
     html = frozen(html)
-    _check_size(len(html), limits)
     page = to_utf8(html, encoding)
     errors: list[ParseError] | None = [] if profile == "diagnostic" else None
     arena = build_tree(

@@ -18,7 +18,7 @@ from streamhtml.extraction.sessions import (
 )
 from streamhtml.extraction.stream_lane import StreamLane, Verdict, all_verdicts, judge
 from streamhtml.extraction.tree_lane import read_tree
-from streamhtml.limits import Limits
+from streamhtml.limits import Limits, check_input
 from streamhtml.tokenizer.transcoding import Chunk, to_utf8
 from streamhtml.tree import build_tree, check_tree
 
@@ -94,6 +94,8 @@ class Query:
 
         Bytes are read by their byte order mark, else `encoding`, else what the page declares.
         """
+        if self._stream_lane is None:
+            check_input(body, self._limits)
         page, start, decoded_from = to_utf8(body, encoding)
         if self._stream_lane is None:
             found = self._read_as_tree(page, start, from_str=decoded_from is None)

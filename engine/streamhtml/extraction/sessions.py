@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
-from streamhtml.errors import InputTooLarge, LimitExceeded
+from streamhtml.errors import LimitExceeded
 from streamhtml.extraction.fields import Found, build_item, build_result
-from streamhtml.limits import DEFAULT_LIMITS
+from streamhtml.limits import check_input
 from streamhtml.stream.extractor import Extraction, Inlet
 from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
 
@@ -31,6 +31,7 @@ class Session(Inlet):
         self._transcoder = Transcoder(encoding)
         self._extraction: Extraction | None = None
         self._page = bytearray()  # for a query that needs a tree
+        self._length = 0  # of that page before it was transcoded
         self._found: Found | None = None
         self._result: dict[str, Any] | None = None
 
@@ -48,6 +49,8 @@ class Session(Inlet):
         return self._result
 
     def _feed(self, chunk: Chunk) -> None:
+        if self._lane is None:
+            self._length = check_input(chunk, self._query.limits, self._length)
         if not self.done:
             self._read(self._transcoder.feed(chunk))
             if self._transcoder.passes_bytes_on:
@@ -55,9 +58,7 @@ class Session(Inlet):
 
     def _read(self, data: bytes) -> None:
         if self._lane is None:
-            limit = (self._query.limits or DEFAULT_LIMITS).max_input
-            if len(self._page) + len(data) > limit:
-                raise InputTooLarge(len(self._page) + len(data), limit)
+            check_input(data, self._query.limits, len(self._page))
             self._page += data
         elif data:
             self._begun().feed(data)
