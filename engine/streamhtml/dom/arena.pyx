@@ -65,6 +65,7 @@ cdef class Arena:
     @property
     def nbytes(self):
         """The memory that the tree takes beyond its source."""
+        check_parsed(self)
         return (
             <Py_ssize_t>self.nodes.capacity * BYTES_PER_NODE
             + self.extra.capacity
@@ -169,6 +170,7 @@ cdef class Arena:
         return trim_columns(&self.nodes, self.count)
 
     cpdef Arena copy(self):
+        check_parsed(self)
         cdef Arena copy = Arena.__new__(Arena)
         copy_columns(&copy.nodes, &self.nodes, self.count, self.count)
         copy.count = self.count
@@ -187,6 +189,12 @@ cdef class Arena:
         copy.scripting = self.scripting
         copy.quirks = self.quirks
         return copy
+
+
+cdef int check_parsed(Arena arena) except -1:
+    if arena.count == 0:
+        raise TypeError("an Arena is made by parsing")
+    return 0
 
 
 cdef Py_ssize_t move_to_end_of_extra(Arena arena, Node text) except -1 nogil:

@@ -195,6 +195,8 @@ cdef class Step:
         while ancestor != NO_NODE and walk.wanted:
             previous = step_back(run, node)
             node = run.arena.parent(node) if previous == NO_NODE else last_within(run, previous)
+            if node == NO_NODE:  # Another thread has dropped it while a regular expression ran.
+                break
             if node == ancestor:
                 ancestor = run.arena.parent(node)
                 run.walked(1)
