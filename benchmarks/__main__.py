@@ -23,6 +23,8 @@ BENCHMARKS = [
     "rewrite_memory",
     "feed",
     "scaling",
+    "awkward",
+    "soak",
     "threads",
     "allocation",
     "first_query",

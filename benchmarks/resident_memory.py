@@ -31,14 +31,14 @@ class Gauge:
 Work = Callable[[Gauge], dict[str, str]]
 
 
-def report_growth(title: str, work: Work) -> None:
+def report_growth(title: str, work: Work, label: str = "chunks of about 64 kB") -> None:
     if not STATM.exists():
         print(f"Skipped, because it reads resident memory from {STATM}: {title}\n")
         return
     # In this process, memory that other benchmarks have freed would hide any growth.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         columns = pool.submit(_measure, work).result()
-    print_table(title, ["", *columns], [["chunks of about 64 kB", *columns.values()]])
+    print_table(title, ["", *columns], [[label, *columns.values()]])
 
 
 def _measure(work: Work) -> dict[str, str]:

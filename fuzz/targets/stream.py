@@ -49,6 +49,7 @@ def is_xpath(selector: str) -> bool:
 
 def check(data: bytes) -> None:
     rng, selector, page = unpack_query(data)
+    page = page.replace(b"A", b"A " * 600)  # Long values are held in another way.
     form = rng.randrange(len(FORMS))
     if (pair := compiled(selector, form)) is None:
         return

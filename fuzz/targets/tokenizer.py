@@ -11,7 +11,7 @@ from tests.support.soup import soup
 from tests.support.tokens import ErrorCollector, read
 
 DICTIONARY = "html.dict"
-ENCODINGS = [*["utf-8"] * 12, "cp1252", "shift_jis", "gb18030", "iso-2022-jp", "utf-16-le"]
+ENCODINGS = [*["utf-8"] * 9, None, None, "cp1252", "shift_jis", "gbk", "iso-2022-jp", "utf-16-le"]
 MODES = {"title": "rcdata", "style": "rawtext", "script": "script", "plaintext": "plaintext"}
 
 
@@ -42,9 +42,10 @@ def check(data: bytes) -> None:
 
     assert tokens(split(rng, page)) == tokens([page])
     assert head_end(split(rng, page)) == head_end([page])
+    whole = list(tokenize(page, encoding=encoding))
     marked, mark = read_bom(page)
-    text = to_unicode(page[len(mark or b"") :], marked or encoding)
-    assert list(tokenize(page, encoding=encoding)) == list(tokenize(text))
+    if known := marked or encoding:
+        assert whole == list(tokenize(to_unicode(page[len(mark or b"") :], known)))
 
 
 def head_end(chunks: list[bytes]) -> int | None:

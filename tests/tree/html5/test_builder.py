@@ -1,12 +1,9 @@
 """What the public suites leave out, such as pages that are costly for the rules as written."""
 
-import runpy
-
 import pytest
 
 import streamhtml
 from streamhtml import Limits
-from tests.support import shared
 
 COUNT = 100_000
 
@@ -46,15 +43,6 @@ def test_a_tree_that_is_quadratic_by_the_standard_meets_max_nodes():
     page = "<p>" + numbered("<b id={}>", 2000) + "<p>x" * 2000
     with pytest.raises(streamhtml.TooManyNodes):
         streamhtml.parse(page, limits=Limits(max_nodes=100_000))
-
-
-@shared.needs_data
-def test_awkward_pages_keep_the_link_at_their_end():
-    awkward = runpy.run_path(str(shared.DATA / "awkward.py"))
-    for name, shape in awkward["SHAPES"].items():
-        size = 2_000 if name == "reopened_formatting" else 500_000
-        links = streamhtml.parse(shape(size)).css("a::attr(href)")
-        assert links == ([] if name in awkward["SWALLOWS_MARKER"] else ["/marker"]), name
 
 
 def body(page):
