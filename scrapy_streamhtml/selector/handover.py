@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import parsel
@@ -24,6 +25,11 @@ _LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math"
 #: lxml passes all of an element's attributes to add one, and cannot be interrupted meanwhile.
 _SECONDS_PER_PAIR_OF_ATTRIBUTES = 3e-9
 _LONG_TAG = 2048
+#: No parsed element has a name in upper case.
+_HOLDER = "DROPPED"
+
+NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
+REFUSED_IN_TEXT = re.compile(f"[{NOT_XML}]")
 
 
 class HandoverError(StreamHtmlError):
@@ -72,7 +78,22 @@ def pair(arena: Arena, root: etree._Element) -> dict[int, etree._Element]:
 
 def replay_drops(elements: Iterable[etree._Element]) -> None:
     for element in elements:
-        parsel.Selector(root=element).drop()
+        previous, parent = element.getprevious(), element.getparent()
+        assert parent is not None
+        before = parent.text if previous is None else previous.tail
+        if element.tail and REFUSED_IN_TEXT.search(f"{before}{element.tail}"):
+            _drop_without_joining(element, parent)
+        else:
+            parsel.Selector(root=element).drop()
+
+
+def _drop_without_joining(element: etree._Element, parent: etree._Element) -> None:
+    """lxml parses control characters, but refuses to set the joined text that has them."""
+    holder = parent.makeelement(_HOLDER)
+    element.addprevious(holder)
+    holder.append(element)
+    etree.strip_elements(holder, "*", etree.Comment, with_tail=False)
+    etree.strip_tags(parent, _HOLDER)
 
 
 def match_element(matched: Matched) -> etree._Element:

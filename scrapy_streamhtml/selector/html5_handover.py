@@ -10,15 +10,14 @@ from typing import Any
 
 from lxml import etree, html
 
+from scrapy_streamhtml.selector.handover import NOT_XML, REFUSED_IN_TEXT
 from streamhtml.dom.arena import Arena
 from streamhtml.dom.html5_writer import RAW_TEXT_ELEMENTS, VOID_ELEMENTS
 from streamhtml.dom.inspection import attributes_of, kind_of, name_of, text_of
 from streamhtml.dom.navigation import parent_of
 
-_NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
-_REFUSED_IN_TEXT = re.compile(f"[{_NOT_XML}]")
 # lxml reads a name that starts with "{" as one with a namespace.
-_REFUSED_IN_NAME = re.compile(f"""[{_NOT_XML}&<>"']|^{{""")
+_REFUSED_IN_NAME = re.compile(f"""[{NOT_XML}&<>"']|^{{""")
 _TEXT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\xa0": "&nbsp;"})
 _ATTRIBUTE_ESCAPES = {**_TEXT_ESCAPES, ord('"'): "&quot;"}
 _FOREIGN_ROOTS = ("svg", "math")
@@ -72,7 +71,7 @@ def rebuild(arena: Arena, base_url: str | None) -> dict[int, etree._Element]:
 
 
 def _text(text: str) -> str:
-    return _REFUSED_IN_TEXT.sub(lambda found: " " if found[0] == "\f" else "\ufffd", text)
+    return REFUSED_IN_TEXT.sub(lambda found: " " if found[0] == "\f" else "\ufffd", text)
 
 
 def _name(name: str) -> str:

@@ -114,3 +114,15 @@ def test_a_handover_that_would_outlast_the_budget_is_refused(tree):
     with pytest.raises(BudgetExceeded, match=r"attributes.*STREAMHTML_BUDGET"):
         _ = huge.selector.root
     assert len(huge.css("div").attrib) == 200_000
+
+
+@pytest.mark.parametrize("dropped", ["<b>x<i>y</i>z</b>", "<!--x-->"])
+@pytest.mark.parametrize(("before", "after"), [("a\x01", "b"), ("", "\x0cb"), ("<br>a", "\x02")])
+def test_a_drop_beside_a_control_character_is_replayed(dropped, before, after):
+    """Stock lxml raises ValueError for this drop."""
+    selector = Selector(text=f"<p>{before}{dropped}{after}<u>c</u></p>")
+    selector.xpath("//b | //comment()").drop()
+    expected = f"<p>{before}{after}<u>c</u></p>"
+    assert selector.css("p").get() == expected
+    assert selector.root.tag == "html"
+    assert selector.css("p").get() == expected
