@@ -96,6 +96,8 @@ class Selector(scrapy.selector.Selector):
     ) -> None:
         self._page = None
         self.response = None
+        if isinstance(response, bytes):
+            raise TypeError("text argument should be of type str; pass bytes as body=")
         if isinstance(response, str) and text is None:
             text, response = response, None
             root = _NOT_SET_IN_PARSEL if root is _NOT_SET else root

@@ -121,6 +121,11 @@ def test_huge_tree_limits_only_lxmls_tree():
     assert Selector(text=page, huge_tree=False, tree="html5").css("tbody td")
 
 
+def test_bytes_in_first_place_are_refused_as_in_parsel():
+    with pytest.raises(TypeError, match="should be of type str"):
+        Selector(b"<b>x")
+
+
 def test_an_unknown_tree_is_refused():
     with pytest.raises(ValueError, match="tree must be 'lxml'"):
         Selector(text=PAGE, tree="browser")
