@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # cython-lint runs pycodestyle by name.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo markdown save-site proxy reader test lint bench sanitize fuzz clean
+.PHONY: build demo markdown save-site proxy reader test lint bench check-install sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -12,9 +13,14 @@ build: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(BIN)/pip install --quiet --no-build-isolation --editable ".[test,dev]"
+	$(INSTALL) "setuptools>=77" "Cython>=3.1"
+	@echo "Compiling the engine, which takes a few minutes the first time"
+	$(INSTALL) --no-build-isolation --editable .
+	touch $@
+
+# One extra of pyproject.toml, for the targets that need it.
+$(VENV)/with-%: $(VENV)/installed
+	$(INSTALL) --no-build-isolation --editable ".[$*]"
 	touch $@
 
 demo: build
@@ -30,18 +36,27 @@ save-site: build
 proxy reader: build
 	$(BIN)/python -m example_project.$@ $(ARGS)
 
-test: build
-	$(BIN)/pytest
+# For example: make test ARGS="tests/query -x"
+test: build $(VENV)/with-test
+	$(BIN)/pytest $(ARGS)
 
-lint: build
+# A stub declares only what Python code uses of its compiled module.
+STUBBED = $(subst /,.,$(patsubst engine/%,%,$(basename $(shell find engine scrapy_streamhtml -name '*.pyi'))))
+
+lint: build $(VENV)/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint engine scrapy_streamhtml
 	$(BIN)/mypy
+	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub --ignore-disjoint-bases $(STUBBED)
 
 # For example: make bench ARGS="parse traces --brief"
-bench: build
+bench: build $(VENV)/with-bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Installs the last commit as users do, in new environments. It compiles three times.
+check-install:
+	$(PYTHON) tools/check_install.py $(ARGS)
 
 # Builds with AddressSanitizer and UBSan into build/$@, and leaves the normal modules alone.
 SANITIZED_BUILD = $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
@@ -53,7 +68,7 @@ ENGINE_TESTS = $(addprefix tests/,tokenizer tree query stream extraction handler
 	$(filter-out tests/test_docs.py,$(wildcard tests/test_*.py))
 
 # Needs GCC on Linux. For example: make sanitize ARGS=tests/query
-sanitize: $(VENV)/installed
+sanitize: $(VENV)/with-test
 	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
 	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
 		$(BIN)/pytest --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(ENGINE_TESTS))
@@ -62,7 +77,7 @@ sanitize: $(VENV)/installed
 # Cython adds 0 to a null pointer in calls without arguments, which Clang would report.
 TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter
 MINUTES ?= 10
-fuzz: $(VENV)/installed
+fuzz: $(VENV)/with-test
 	$(BIN)/pip install --quiet atheris
 	CC=clang CFLAGS="-O1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow" $(SANITIZED_BUILD)
 	runtime=$$($(BIN)/python -c 'import atheris; print(atheris.path())')/asan_with_fuzzer.so; \

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 ENGINE = Path("engine")
 PLUGIN = Path("scrapy_streamhtml")
@@ -16,6 +17,18 @@ TUNING = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
 # Fused multiply-add would change the last digit of XPath's numbers.
 FLAGS = [] if sys.platform == "win32" else [*TUNING, "-ffp-contract=off", "-Wno-unused-function"]
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
+
+
+class BuildOnce(build_ext):
+    """Shares what is compiled between `build_ext --inplace` and `pip install --editable`.
+
+    The latter would otherwise compile everything again, in a temporary folder.
+    """
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        if self.inplace:
+            self.build_lib = "build/in-place"
 
 
 def extension(source: Path, root: Path) -> Extension:
@@ -37,5 +50,6 @@ setup(
         include_path=[str(ENGINE)],
         compiler_directives=DIRECTIVES,
     ),
+    cmdclass={"build_ext": BuildOnce},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

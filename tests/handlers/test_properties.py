@@ -3,7 +3,6 @@ import random
 import re
 from types import SimpleNamespace
 
-import lolhtml
 import pytest
 
 from streamhtml import Rewriter, Scanner, StartTag, parse, tokenize
@@ -121,6 +120,8 @@ def ours(page, selector, steps, kind):
 
 
 def theirs(page, selector, steps, kind):
+    lolhtml = pytest.importorskip("lolhtml")
+
     def edit(part):
         if kind == "text" and not part.text:
             return  # It ends each node with an empty fragment.

@@ -1,5 +1,5 @@
 # Plain built-in methods are called faster.
-# cython: binding=False, embedsignature=True
+# cython: binding=False, embedsignature=True, embedsignature.format=clinic
 """The objects that handlers are given. Each is valid for one call."""
 
 cimport cython
