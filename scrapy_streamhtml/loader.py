@@ -87,7 +87,7 @@ class StreamLoader(ItemLoader):
         elif isinstance(page, StreamHtmlResponse):
             values = page.extract(self.query)
         else:
-            adopted = StreamHtmlResponse.adopt(page, tree="lxml", limits=Limits(), stats=None)
+            adopted = StreamHtmlResponse._adopt(page, tree="lxml", limits=Limits(), stats=None)
             values = adopted.extract(self.query)
         for name, value in values.items():
             self.add_value(name, value)

@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
+from scrapy_streamhtml import libxml2
 from scrapy_streamhtml.neighbours import Neighbours
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.rewriting import rewritten
@@ -25,6 +26,8 @@ class StreamHtmlMiddleware:
         self._options = Options.from_settings(crawler.settings)
         if not self._options.enabled:
             raise NotConfigured
+        if self._options.tree == "lxml":
+            libxml2.warn_if_different()
         self._stats = crawler.stats
         self._hints: set[str] = set()
         self._neighbours = Neighbours.of(type(self), crawler)
@@ -54,7 +57,7 @@ class StreamHtmlMiddleware:
         page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
         tree = self._options.tree_for(request)
-        return StreamHtmlResponse.adopt(
+        return StreamHtmlResponse._adopt(
             page,
             tree=tree,
             limits=self._options.limits,

@@ -64,7 +64,7 @@ class StreamHtmlResponse(HtmlResponse):
         super().__init__(*args, **kwargs)
 
     @classmethod
-    def adopt(
+    def _adopt(
         cls,
         response: HtmlResponse,
         *,

@@ -10,7 +10,8 @@ from lxml import etree
 from parsel.xpathfuncs import has_class
 
 from streamhtml import BudgetExceeded, StreamHtmlError
-from streamhtml.dom.inspection import attributes_of, long_tags, markup_nodes
+from streamhtml.dom.inspection import attributes_of, element_name, long_tags, markup_nodes
+from streamhtml.dom.navigation import parent_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -74,6 +75,15 @@ def pair(arena: Arena, root: etree._Element) -> dict[int, etree._Element]:
         **dict(zip(reversed(nodes[:split]), before, strict=False)),
         **dict(zip(nodes[split:], after, strict=False)),
     }
+
+
+def is_same_tree(arena: Arena, elements: Mapping[int, etree._Element]) -> bool:
+    """Whether what pair() found holds, as it may not with another version of libxml2."""
+    return len(elements) == len(markup_nodes(arena)) and all(
+        element.getparent() is elements.get(parent_of(arena, node))
+        and element_name(arena, node) == (element.tag if isinstance(element.tag, str) else None)
+        for node, element in elements.items()
+    )
 
 
 def replay_drops(elements: Iterable[etree._Element]) -> None:

@@ -40,9 +40,13 @@ def origin_of(value: object) -> Html5Origin | None:
 
 
 def rebuild(arena: Arena, base_url: str | None) -> dict[int, etree._Element]:
-    """The counterpart of every node but texts and the doctype."""
+    """The counterpart of every node but texts and the doctype.
+
+    The lxml tree is rebuilt too where the installed libxml2 nests a page otherwise.
+    """
     top = arena.root_element
-    root: Any = Html5Origin(arena).makeelement("html", _attributes(arena, top))
+    origin = Html5Origin(arena) if arena.is_html5 else html.HTMLParser()
+    root: Any = origin.makeelement("html", _attributes(arena, top))
     root.getroottree().docinfo.clear()
     root.getroottree().docinfo.URL = base_url
     made = {top: root}
@@ -57,7 +61,8 @@ def rebuild(arena: Arena, base_url: str | None) -> dict[int, etree._Element]:
                 made[parent].text = text
         elif kind == "element" and node != top:
             name = _name(name_of(arena, node) or "")
-            made[node] = etree.SubElement(made[parent], name, _attributes(arena, node))
+            # lxml's API has no place for the second root that its parser can make.
+            made[node] = etree.SubElement(made[parent or top], name, _attributes(arena, node))
             last_child[parent] = made[node]
         elif kind in ("comment", "processing_instruction"):
             made[node] = _comment_or_instruction(arena, node)

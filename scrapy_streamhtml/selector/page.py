@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from parsel.selector import CannotDropElementWithoutParent
 
+from scrapy_streamhtml import libxml2
 from scrapy_streamhtml.hints import note_handover
 from scrapy_streamhtml.selector import handover, html5_handover
 from scrapy_streamhtml.selector.fast import PageState
@@ -59,17 +60,24 @@ class Page(PageState):
         note_handover(self.source.options.hints, self.source.url)
 
     def _lxml_elements(self) -> dict[int, _Element]:
-        arena = self.source.arena
-        handover.check_cost(arena, self.budget)
-        if arena.is_html5:
-            elements = html5_handover.rebuild(arena, self.base_url or self.source.base_url())
-        else:
-            root = handover.parse(self.source, self.base_url)
-            elements = (
-                handover.pair(arena, root) if self.has_results else {arena.root_element: root}
-            )
+        handover.check_cost(self.source.arena, self.budget)
+        elements = self._rebuilt() if self.source.arena.is_html5 else self._parsed_by_lxml()
         handover.replay_drops(elements[node] for node in self._dropped if node in elements)
         return elements
+
+    def _parsed_by_lxml(self) -> dict[int, _Element]:
+        arena = self.source.arena
+        root = handover.parse(self.source, self.base_url)
+        if not self.has_results:
+            return {arena.root_element: root}
+        elements = handover.pair(arena, root)
+        if libxml2.matches_engine() or handover.is_same_tree(arena, elements):
+            return elements
+        # Earlier results must keep their nodes.
+        return self._rebuilt()
+
+    def _rebuilt(self) -> dict[int, _Element]:
+        return html5_handover.rebuild(self.source.arena, self.base_url or self.source.base_url())
 
     def drop(self, node: int) -> None:
         if not editing.has_parent_element(self.arena, node):

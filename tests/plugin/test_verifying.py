@@ -52,7 +52,7 @@ def verified(body, **limits):
     """A stock response, and ours with its stats."""
     stats = Counter()
     stock = HtmlResponse(URL, body=body, encoding="utf-8")
-    ours = StreamHtmlResponse.adopt(
+    ours = StreamHtmlResponse._adopt(
         stock, tree="lxml", limits=Limits(**limits), stats=stats, verifier=Verifier(1, stats)
     )
     return stock, ours, stats

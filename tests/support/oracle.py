@@ -4,11 +4,11 @@ import pytest
 from lxml import etree
 from scrapy.http import HtmlResponse
 
-from scrapy_streamhtml import StreamHtmlResponse
+from scrapy_streamhtml import StreamHtmlResponse, libxml2
 from streamhtml import Limits
 
 needs_libxml2_2_14 = pytest.mark.skipif(
-    etree.LIBXML_VERSION[:2] != (2, 14),
+    not libxml2.matches_engine(),
     reason=f"the lxml tree is libxml2 2.14's, and this lxml has {etree.LIBXML_VERSION}",
 )
 
@@ -26,7 +26,7 @@ def responses(body, **kwargs):
         kwargs.setdefault("encoding", "utf-8")
     url = kwargs.pop("url", "http://shop.example/dir/page")
     stats = Counter()
-    ours = StreamHtmlResponse.adopt(
+    ours = StreamHtmlResponse._adopt(
         HtmlResponse(url, body=body, **kwargs), tree="lxml", limits=Limits(), stats=stats
     )
     return HtmlResponse(url, body=body, **kwargs), ours, stats

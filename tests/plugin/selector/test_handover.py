@@ -8,6 +8,7 @@ from scrapy.linkextractors import LinkExtractor
 
 from corpus.awkward import many_attributes
 from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
+from scrapy_streamhtml.selector import handover
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.soup import soup
@@ -57,6 +58,45 @@ def test_every_node_is_paired_with_lxmls():
         assert nodes.getall() == before, page
 
 
+@pytest.fixture
+def other_libxml2(monkeypatch):
+    """As in 2.11, bare text is wrapped in a <p>, and a <textarea> may hold elements."""
+    parse = handover.parse
+
+    def parse_otherwise(source, base_url):
+        root = parse(source, base_url)
+        for body in root.xpath("//body[text()]"):
+            body.insert(0, root.makeelement("p"))
+        for textarea in root.iter("textarea"):
+            textarea.append(root.makeelement("a"))
+        return root
+
+    monkeypatch.setattr(etree, "LIBXML_VERSION", (2, 11, 9))
+    monkeypatch.setattr(handover, "parse", parse_otherwise)
+
+
+@pytest.mark.usefixtures("other_libxml2")
+@pytest.mark.parametrize("before", ["", "text", "<textarea><a></textarea>", "<p></html>"])
+def test_nodes_are_kept_where_another_libxml2_nests_otherwise(before):
+    selector = Selector(text=before + "<a id=ad></a><a id=first>1</a><a id=second>2</a>")
+    ad, first, second = selector.xpath("//a")
+    ad.drop()
+    assert (first.root.get("id"), second.root.text) == ("first", "2")
+    assert selector.xpath("//a[@id]").getall() == ['<a id="first">1</a>', '<a id="second">2</a>']
+
+
+@pytest.mark.usefixtures("other_libxml2")
+def test_any_page_can_be_handed_to_another_libxml2():
+    rng = random.Random(0)
+    for _ in range(300):
+        page = "<!--a-->text<br>" + soup(rng)
+        elements = Selector(text=page).xpath("//*")
+        names = [element.xpath("name()").get() for element in elements]
+        for name, element in zip(names, elements, strict=True):
+            assert element.root.tag == name or not name.isalnum(), page
+
+
+@needs_libxml2_2_14
 def test_a_node_that_lxml_loses_has_no_root_but_still_answers():
     selector = Selector(text="<b>" * 3000 + "<a href=x>end</a>")
     link = selector.css("a")[0]
