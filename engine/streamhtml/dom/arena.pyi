@@ -1,10 +1,11 @@
-from typing import final
+from typing import NoReturn, final
 
 NAMESPACES: tuple[str, ...]
 QUIRKS_MODES: tuple[str, ...]
 
 @final
 class Arena:
+    def __init__(self, *args: object, **kwargs: object) -> NoReturn: ...
     @property
     def root_element(self) -> int: ...
     @property
