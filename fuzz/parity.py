@@ -1,4 +1,4 @@
-"""What parsel answers, and where lxml is known to be wrong: see docs/switching.md."""
+"""What parsel answers, and where lxml is known to be wrong: see docs/trees.md."""
 
 import re
 

@@ -12,7 +12,7 @@ DICTIONARY = "xpath.dict"
 VARIABLES = {"a": "a b", "n": 2, "t": True}
 # The last two are what the re: functions raise, here as in lxml.
 ERRORS = (ValueError, TypeError, re.error)
-# The differences that docs/switching.md lists, and has-class(), which can crash lxml.
+# The differences that docs/trees.md lists, and has-class(), which can crash lxml.
 KNOWN_TO_DIFFER = re.compile(
     r"has-class|@.*following\s*::|attribute.*following\s*::|namespace\s*::.*following"
     r"|\(.*\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/\s*[=!<>]"
