@@ -4,7 +4,18 @@ from contextlib import ExitStack
 import pytest
 
 from corpus.server import Site
+from tests.support.sanitizer import SANITIZED
 from tests.support.tls import key_and_certificate
+
+
+def pytest_collection_modifyitems(items):
+    """The sanitizers make tests several times slower, so there a seeded test takes one seed."""
+    if SANITIZED:
+        items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
+
+
+def _parameters(item):
+    return item.callspec.params if hasattr(item, "callspec") else {}
 
 
 @pytest.fixture

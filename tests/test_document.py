@@ -123,9 +123,9 @@ def test_queries_on_a_fragment_start_above_its_top_nodes():
 
 
 def test_a_query_is_held_to_the_documents_budget():
-    document = parse("<div>a" * 100_000, limits=streamhtml.Limits(budget=0.2))
+    document = parse("<div>" * 5000, limits=streamhtml.Limits(budget=0.2))
     with pytest.raises(streamhtml.BudgetExceeded):
-        document.xpath("//div[contains(., 'b')]")
+        document.xpath("//div[ancestor::*[ancestor::*[position() > 1] != .]]")
 
 
 def test_a_wrong_query_is_named():
