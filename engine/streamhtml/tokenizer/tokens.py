@@ -1,10 +1,10 @@
 """Tokens as Python objects, fully decoded."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 
-class TextMode(str, Enum):
+class TextMode(StrEnum):
     """How text is read, which depends on the element that holds it."""
 
     DATA = "data"
