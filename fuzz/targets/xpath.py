@@ -6,10 +6,14 @@ from random import Random
 from fuzz.inputs import pack, unpack_query
 from fuzz.parity import stock_selector
 from streamhtml import Node, parse
+from streamhtml.query.checker import Checker
+from streamhtml.query.compiler import DEFAULT_NAMESPACES, types_of
+from streamhtml.query.parser import parse_xpath
+from streamhtml.query.syntax import can_fail
 from tests.support import queries
 
 DICTIONARY = "xpath.dict"
-VARIABLES = {"a": "a b", "n": 2, "t": True}
+VARIABLES = {"a": "a b", "n": 2.0, "t": True}
 # The last two are what the re: functions raise, here as in lxml.
 ERRORS = (ValueError, TypeError, re.error)
 # The differences that docs/trees.md lists, and has-class(), which can crash lxml.
@@ -38,7 +42,14 @@ def check(data: bytes) -> None:
         if not query.isascii():  # libxml2 knows fewer letters.
             return
         expected = None
-    assert found == expected, (query, found, expected)
+    # lxml skips some predicates that cannot matter, and so never meets the mistakes in them.
+    assert found == expected or (found is None and has_mistake(query)), (query, found, expected)
+
+
+def has_mistake(query: str) -> bool:
+    """Whether a query that is well-formed would fail if all of it were evaluated."""
+    checker = Checker(dict(DEFAULT_NAMESPACES), dict(types_of(VARIABLES)))
+    return can_fail(checker.check(parse_xpath(query)))
 
 
 def answer(context: Node, query: str) -> list[str] | None:
