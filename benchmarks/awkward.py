@@ -6,7 +6,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from benchmarks.harness import Setup, print_table
@@ -66,35 +67,33 @@ def _peak() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
-_page = b""  # Each measuring process inherits it, so that making it leaves no peak there.
-
-
-def _measure(shape: str, lane: str, rounds: int) -> tuple[float, int]:
+def _measure(shape: str, lane: str, file: Path, rounds: int) -> tuple[float, int]:
     """The least seconds, and the growth in peak resident bytes."""
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     outcome(lane, MARKER)
+    page = file.read_bytes()
     before = _peak()
-    found = outcome(lane, _page)
+    found = outcome(lane, page)
     growth = _peak() - before
-    if found != right_outcome(shape, lane, _page):
+    if found != right_outcome(shape, lane, page):
         raise SystemExit(f"{shape} has the wrong result in the lane {lane!r}.")
     seconds = []
     for _ in range(rounds):
-        started = time.perf_counter()
-        outcome(lane, _page)
-        seconds.append(time.perf_counter() - started)
+        started = time.process_time()
+        outcome(lane, page)
+        seconds.append(time.process_time() - started)
     return min(seconds), growth
 
 
-def _in_a_fork(work: Callable[[], Any]) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(work).result()
-
-
-def _measure_lanes(shape: str, size: int, rounds: int) -> list[tuple[float, int]]:
-    global _page
-    _page = SHAPES[shape](size)
-    return [_in_a_fork(partial(_measure, shape, lane, rounds)) for lane in LANES]
+def _measure_lanes(shape: str, size: int, rounds: int) -> Iterator[tuple[float, int]]:
+    """Each in a new process, where no freed memory can hide a growth."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
+    with NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(SHAPES[shape](size))
+        for lane in LANES:
+            with ProcessPoolExecutor(1, context) as pool:
+                yield pool.submit(_measure, shape, lane, Path(file.name), rounds).result()
 
 
 def _cell(small: float, large: float, unit: float) -> str:
@@ -107,13 +106,10 @@ def run(setup: Setup) -> None:
         print("The awkward pages are skipped: their memory is capped and measured as on Linux.\n")
         return
     times, sizes = [], []
-    # In this process, memory that other benchmarks have freed would hide any growth.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        for shape in SHAPES:
-            small, large = (pool.submit(_measure_lanes, shape, n, setup.rounds) for n in SIZES)
-            pairs = list(zip(small.result(), large.result(), strict=True))
-            times.append([shape, *(_cell(a[0], b[0], SHORTEST) for a, b in pairs)])
-            sizes.append([shape, *(_cell(a[1], b[1], SMALLEST) for a, b in pairs)])
+    for shape in SHAPES:
+        pairs = list(zip(*(_measure_lanes(shape, n, setup.rounds) for n in SIZES), strict=True))
+        times.append([shape, *(_cell(small, large, SHORTEST) for (small, _), (large, _) in pairs)])
+        sizes.append([shape, *(_cell(small, large, SMALLEST) for (_, small), (_, large) in pairs)])
     note = f"at 10 MB, and against 1 MB; chunks of {CHUNK} bytes"
-    print_table(f"Awkward pages: milliseconds {note}", ["", *LANES], times)
+    print_table(f"Awkward pages: CPU milliseconds {note}", ["", *LANES], times)
     print_table(f"Awkward pages: growth in resident MB {note}", ["", *LANES], sizes)

@@ -34,6 +34,7 @@ FIRST_LINK = Query({"link": first("a")})
 EDITS = Rewriter().on("a", element=lambda a, _: a.set_attribute("rel", "x"))
 FAILING = Rewriter().on("li", end=lambda li, _: float(li.text), collect_text=True)
 TIGHT = [Limits(max_nodes=9), Limits(max_depth=3), Limits(max_token=12), Limits(budget=1e-9)]
+DIGITS = b"0123456789"
 LINKS = LinkExtractor()
 
 #: What a spider might do with a response. Some of it fails, and some is abandoned halfway.
@@ -42,7 +43,8 @@ USES: list[Callable[[StreamHtmlResponse], object]] = [
     lambda response: response.xpath("//li[re:match(., '\\d')]/preceding::a[$n]", n=1).getall(),
     lambda response: response.xpath("//a[nothing()]"),
     lambda response: (response.css("b").drop(), response.selector.get()),
-    lambda response: response.selector.root,
+    # lxml keeps every name that it has met, so it gets none that is new.
+    lambda response: response.replace(body=response.body.translate(None, DIGITS)).selector.root,
     lambda response: response.extract(ROWS),
     lambda response: response.extract(LAST),
     LINKS.extract_links,

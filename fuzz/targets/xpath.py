@@ -39,7 +39,8 @@ def check(data: bytes) -> None:
     try:
         expected = stock.xpath(query, **VARIABLES).getall()
     except ERRORS:
-        if not query.isascii():  # libxml2 knows fewer letters.
+        # libxml2 knows fewer letters, and lxml refuses control characters from a function.
+        if not query.isascii() or "re:replace" in query or "re:match" in query:
             return
         expected = None
     # lxml skips some predicates that cannot matter, and so never meets the mistakes in them.
