@@ -3,10 +3,11 @@
 from copy import copy
 
 from scrapy.http import HtmlResponse
-from w3lib.encoding import html_encoding
+from w3lib.encoding import read_bom
 
 from streamhtml import Limits, Rewriter
 from streamhtml.handlers.original_bytes import can_rewrite
+from streamhtml.tokenizer.charsets import named
 
 
 def rewritten(response: HtmlResponse, rewriter: Rewriter, limits: Limits) -> HtmlResponse:
@@ -15,8 +16,8 @@ def rewritten(response: HtmlResponse, rewriter: Rewriter, limits: Limits) -> Htm
         rewriter = copy(rewriter)
         rewriter.limits = limits
     # What response.text is decoded from, which a byte order mark overrules.
-    encoding = html_encoding(f"charset={response.encoding}", response.body)
-    if not can_rewrite(encoding):
+    encoding = read_bom(response.body)[0] or named(response.encoding)
+    if encoding is None or not can_rewrite(encoding):
         return response.replace(body=rewriter.rewrite(response.text, response), encoding="utf-8")
     body = rewriter.rewrite(response.body, response, encoding=encoding)
     return response.replace(body=body, encoding=encoding)

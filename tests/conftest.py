@@ -4,12 +4,19 @@ from contextlib import ExitStack
 import pytest
 
 from corpus.server import Site
+from tests.support.older_libraries import IS_OLDEST_PYTHON, unmet_need
 from tests.support.sanitizer import SANITIZED
 from tests.support.tls import key_and_certificate
 
+# Its queries need cssselect 1.6.
+collect_ignore = ["benchmarks/test_feed.py"] if IS_OLDEST_PYTHON else []
+
 
 def pytest_collection_modifyitems(items):
-    """The sanitizers make tests several times slower, so there a seeded test takes one seed."""
+    for item in items:
+        if need := unmet_need(item.name):
+            item.add_marker(pytest.mark.skip(f"needs {need}"))
+    # The sanitizers make tests several times slower, so there a seeded test takes one seed.
     if SANITIZED:
         items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
 

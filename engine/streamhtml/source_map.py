@@ -10,8 +10,9 @@ from operator import itemgetter
 from w3lib.encoding import read_bom
 
 from streamhtml.dom.arena import Arena
+from streamhtml.tokenizer.decoders import decoder_for
 from streamhtml.tokenizer.positions import LineIndex, Position
-from streamhtml.tokenizer.transcoding import Utf8Page, decoder_for
+from streamhtml.tokenizer.transcoding import Utf8Page
 
 _STRIDE = 256
 

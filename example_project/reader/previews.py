@@ -18,9 +18,15 @@ class Preview:
     image: str
 
 
+class _Found(dict[str, str]):
+    """The head's metadata by name."""
+
+    open_templates = 0
+
+
 async def fetch_preview(fetcher: Fetcher, url: str) -> Preview:
     """Abandons the download where the head ends."""
-    found: dict[str, str] = {}
+    found = _Found()
     async with fetcher.open(url) as download:
         if not download.is_html:
             raise FetchError(f"The link is not a web page, but {download.media_type}.")
@@ -48,14 +54,23 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
 
 
-def _meta(element: Element, found: dict[str, str]) -> None:
+def _meta(element: Element, found: _Found) -> None:
     name = element.get_attribute("property") or element.get_attribute("name", "")
     if content := element.attrs["content"].strip():
         found.setdefault(name.lower(), content)
 
 
-def _stop(element: Element, found: dict[str, str]) -> None:
-    element.stop()
+def _enter_template(element: Element, found: _Found) -> None:
+    found.open_templates += 1
+
+
+def _leave_template(element: Element, found: _Found) -> None:
+    found.open_templates -= 1
+
+
+def _stop(element: Element, found: _Found) -> None:
+    if not found.open_templates:
+        element.stop()
 
 
 # With scripting, an <img> in a <noscript> is text, and so does not end the head.
@@ -65,6 +80,7 @@ _SCANNER = (
     .on(
         "title", end=lambda title, found: found.setdefault("<title>", title.text), collect_text=True
     )
+    .on("template", element=_enter_template, end=_leave_template)
     .on("head", end=_stop)
-    .on("".join(f":not({name})" for name in [*_IN_HEAD, "template *"]), element=_stop)
+    .on("".join(f":not({name})" for name in _IN_HEAD), element=_stop)
 )

@@ -1,5 +1,8 @@
 # safe_url_string() and canonicalize_url()
 
+# From w3lib 2.6 on.
+cdef bint FILLS_EMPTY_PATH = safe_url_string("http://example").endswith("/")
+
 
 @lru_cache(maxsize=64)
 def find_repertoire(encoding):
@@ -78,6 +81,8 @@ cdef str escape(url, Repertoire repertoire):
     cdef Span fragment = span(query.end, text.end)
     cdef uint8_t safe_in_query = SAFE_IN_WEB_QUERY if is_web else SAFE
     if is_web and (may_have_dot_segment(path) or has_empty_parameters(path)):
+        return None
+    if is_web and length_of(path) == 0 and not FILLS_EMPTY_PATH:
         return None
     if repertoire != ALL_UTF8 and classes_in(span(path.end, text.end)) & NOT_ASCII:
         return None

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from scrapy.http import Headers, HtmlResponse
-from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+from w3lib.encoding import http_content_type_encoding, read_bom
 
 from scrapy_streamhtml.stopping.conditions import Condition, Finder
 from scrapy_streamhtml.stopping.transcoding import TranscodingFinder
 from streamhtml import InputTooLarge, Limits
+from streamhtml.tokenizer.charsets import declared_in
 
 #: Enough for a byte order mark, or for the start of an XML declaration in UTF-16.
 _LONGEST_MARK = 6
@@ -62,7 +63,7 @@ class Cutter:
         if is_open and (found is not None or len(self._page) >= self._next_search):
             # Searching at each doubling keeps this linear, and delays only the stop, not the cut.
             self._next_search = 2 * len(self._page)
-            self._declared = _declared_in(bytes(self._page[:found]))
+            self._declared = declared_in(bytes(self._page[:found]))
             if self._declared not in (None, "utf-8"):
                 found = self._start()
         return self._cut_at(found)
@@ -101,7 +102,7 @@ def find_cut(response: HtmlResponse, condition: Condition, limits: Limits) -> Cu
         cutter = Cutter(condition, limits, encoding)
         return cutter.feed(response.body) or cutter.close()
 
-    declared = _declared_in(response.body)
+    declared = declared_in(response.body)
     if _settled_for(response) or (declared and declared != response.encoding):
         # A browser's handler recodes pages, and then response.encoding overrules what they say.
         return cut_as(response.encoding)
@@ -118,12 +119,7 @@ def _settled_for(response: HtmlResponse) -> str | None:
 
 
 def _told_by(body: bytes) -> str | None:
-    return _declared_in(body) or ("utf-8" if _is_utf8(body) else None)
-
-
-def _declared_in(start: bytes) -> str | None:
-    # In an unfinished tag, "iso-8859-15" might read as "iso-8859-1".
-    return html_body_declared_encoding(start[: start.rfind(b">") + 1])
+    return declared_in(body) or ("utf-8" if _is_utf8(body) else None)
 
 
 def _is_utf8(body: bytes) -> bool:

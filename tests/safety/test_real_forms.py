@@ -3,6 +3,7 @@
 import codecs
 
 import pytest
+from w3lib.encoding import html_to_unicode
 
 from streamhtml import Query, Rewriter, Scanner, every, first, parse
 from tests.support.fields import in_chunks
@@ -95,7 +96,9 @@ def assert_same_as_stock(body, charset):
     assert (ours.encoding, ours.text) == (stock.encoding, stock.text), body
     for query in ("/*", "//text()", "//@*"):
         assert ours.xpath(query).getall() == stock.xpath(query).getall(), body
-    assert QUERIES[0].extract(body, encoding=stock.encoding) == expected, body
+    # With w3lib 2.5, a failed guess gives text that is not in the encoding that Scrapy reports.
+    if html_to_unicode(f"charset={stock.encoding}", body)[1] == stock.text:
+        assert QUERIES[0].extract(body, encoding=stock.encoding) == expected, body
     assert "streamhtml/lxml_handovers" not in stats
 
 

@@ -11,7 +11,7 @@ def key_and_certificate():
     """Both in one PEM text."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
-    now = datetime.datetime.now(datetime.UTC)
+    now = datetime.datetime.now(datetime.timezone.utc)
     day = datetime.timedelta(days=1)
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
     certificate = certificate.add_extension(

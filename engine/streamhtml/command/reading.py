@@ -12,7 +12,7 @@ from w3lib.encoding import read_bom
 
 from streamhtml.command.arguments import STANDARD_INPUT
 from streamhtml.extraction.sessions import chunks_of
-from streamhtml.tokenizer.sniffing import declared_in
+from streamhtml.tokenizer.charsets import declared_in
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
 _MISTAKES = {

@@ -2,7 +2,7 @@
 
 import re
 
-from streamhtml.tokenizer.transcoding import decode_whole_characters
+from streamhtml.tokenizer.decoders import decode_whole_characters
 
 _UNFINISHED_REFERENCE = re.compile(rb"&(?:#[xX]?[0-9a-fA-F]*|[0-9a-zA-Z]{0,32})\Z")
 

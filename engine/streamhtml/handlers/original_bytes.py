@@ -3,9 +3,10 @@
 In every encoding that is let through, the bytes that delimit tags occur in no other character.
 """
 
+from streamhtml.tokenizer.charsets import is_ascii_compatible
 from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
 
-_NOT_ASCII_COMPATIBLE = {
+_FAMILIAR_NAMES = {
     "utf-16-le": "UTF-16LE",
     "utf-16-be": "UTF-16BE",
     "iso2022_jp": "ISO-2022-JP",
@@ -15,7 +16,7 @@ _NOT_ASCII_COMPATIBLE = {
 
 def can_rewrite(encoding: str | None) -> bool:
     """`encoding` is w3lib's name for it."""
-    return encoding not in _NOT_ASCII_COMPATIBLE
+    return encoding is None or is_ascii_compatible(encoding)
 
 
 class OriginalBytes(Transcoder):
@@ -45,9 +46,10 @@ class OriginalBytes(Transcoder):
         if self.from_str:
             return b""
         data = self._sniffer.feed(data, final=final)
-        if name := _NOT_ASCII_COMPATIBLE.get(self._sniffer.encoding or ""):
+        encoding = self._sniffer.encoding
+        if encoding and not can_rewrite(encoding):
             raise ValueError(
-                f"cannot rewrite a page in {name} ({self._sniffer.encoding}), which is not "
+                f"cannot rewrite a page in {_FAMILIAR_NAMES.get(encoding, encoding)}, which is not "
                 "ASCII-compatible; decode it and pass the str"
             )
         return data

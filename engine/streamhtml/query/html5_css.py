@@ -46,14 +46,19 @@ class _Translator(HTMLTranslator):
         selector = copy(selector)
         if selector.namespace == "*":
             selector.namespace = None
-        if selector.value and not selector.flag and ascii_lower(selector.attrib) in _CASELESS:
-            selector.flag = "i"
-            if selector.operator != "!=":
-                # Most elements lack the attribute, which is much quicker to find out.
-                selector.selector = Attrib(
-                    selector.selector, selector.namespace, selector.attrib, "exists", None
-                )
-        return super().xpath_attrib(selector)
+        name = ascii_lower(selector.attrib)
+        has_flag = getattr(selector, "flag", None)  # cssselect has them from 1.6 on
+        if not selector.value or selector.namespace or has_flag or name not in _CASELESS:
+            return super().xpath_attrib(selector)
+        xpath = self.xpath(selector.selector)
+        if selector.operator != "!=":
+            # Most elements lack the attribute, which is much quicker to find out.
+            xpath.add_condition(f"@{name}")
+        compare = getattr(
+            self, f"xpath_attrib_{self.attribute_operator_mapping[selector.operator]}"
+        )
+        compare(xpath, in_lower_case(f"@{name}"), ascii_lower(selector.value.value or ""))
+        return xpath
 
     def xpath_attr_functional_pseudo_element(
         self, xpath: XPathExpr, function: FunctionalPseudoElement

@@ -2,7 +2,9 @@
 
 import codecs
 
-from w3lib.encoding import html_body_declared_encoding, html_encoding, read_bom
+from w3lib.encoding import read_bom
+
+from streamhtml.tokenizer.charsets import declared_in, encoding_of
 
 #: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?")
@@ -78,17 +80,6 @@ class Sniffer:
             encoding = encoding_of(sample)
         # That one turns a whole page into U+FFFD, and the start of this page has passed already.
         return "utf-8" if encoding == "replacement" else encoding
-
-
-def encoding_of(page: bytes) -> str:
-    """What a page declares, or else w3lib's guess."""
-    # w3lib 2.6 panics on a page that is cut off just here.
-    return html_encoding(None, page + b" " if page[-5:].lower() == b"<meta" else page)
-
-
-def declared_in(start: bytes) -> str | None:
-    """Only whole tags count, or "iso-8859-15" could be read before its last digit."""
-    return html_body_declared_encoding(start[: start.rfind(b">") + 1])
 
 
 def _plain_length(data: bytes) -> int:

@@ -1,10 +1,10 @@
 """Tokens as Python objects, fully decoded."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 
 
-class TextMode(StrEnum):
+class TextMode(str, Enum):
     """How text is read, which depends on the element that holds it."""
 
     DATA = "data"
@@ -13,6 +13,8 @@ class TextMode(StrEnum):
     SCRIPT_DATA = "script"
     PLAINTEXT = "plaintext"
     CDATA_SECTION = "cdata"
+
+    __str__ = str.__str__
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,18 +5,15 @@ checked, because the engine validates what it decodes.
 """
 
 import codecs
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
-from w3lib.encoding import read_bom, resolve_encoding, to_unicode
+from w3lib.encoding import read_bom, to_unicode
 
-from streamhtml.tokenizer.sniffing import Sniffer, encoding_of
+from streamhtml.tokenizer.charsets import encoding_of, named
+from streamhtml.tokenizer.decoders import decoder_for
+from streamhtml.tokenizer.sniffing import Sniffer
 
 Chunk = str | bytes | bytearray | memoryview
-
-_ISO_2022_JP_ESCAPE = re.compile(rb".*(\x1b(?:\([BIJ]|\$[@B]))(.?)", re.DOTALL)
-_resolve_label = lru_cache(resolve_encoding)
 
 
 class Utf8Page(NamedTuple):
@@ -56,7 +53,7 @@ def resolve(label: str | None) -> str | None:
         return None
     if not isinstance(label, str):
         raise TypeError(f"encoding must be a str or None, not {label!r}")
-    encoding = _resolve_label(label)
+    encoding = named(label)
     if encoding is None:
         raise LookupError(
             f"unknown encoding {label!r}: use one that browsers read, or decode the page yourself"
@@ -102,55 +99,3 @@ class Transcoder:
         if self._decoder is None:
             self._decoder = decoder_for(encoding)
         return self._decoder.decode(data, final).encode()
-
-
-def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
-    """The text and the length of `data`, less an unfinished character of a legacy encoding."""
-    size = len(data)
-    while True:
-        text = to_unicode(data[:size], encoding)
-        # An unfinished character decodes as an error. It would swallow a following 0xFF, which
-        # after any other error is one character more.
-        if (
-            text[-1:] != "\ufffd"
-            or len(to_unicode(data[:size] + b"\xff", encoding)) == len(text) + 1
-        ):
-            return text, size
-        size -= 1
-
-
-def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
-    if encoding in ("utf-16-le", "utf-16-be", "replacement"):
-        return codecs.getincrementaldecoder(encoding)("replace")
-    return _Iso2022JpDecoder() if encoding == "iso2022_jp" else _LegacyDecoder(encoding)
-
-
-class _LegacyDecoder(codecs.BufferedIncrementalDecoder):
-    """Python's own legacy codecs differ from the standard's, and w3lib's take whole characters."""
-
-    def __init__(self, encoding: str) -> None:
-        super().__init__()
-        self._encoding = encoding
-
-    def _buffer_decode(self, data: bytes, errors: str, final: bool) -> tuple[str, int]:  # type: ignore[override]
-        if final:
-            return to_unicode(data, self._encoding), len(data)
-        return decode_whole_characters(data, self._encoding)
-
-
-class _Iso2022JpDecoder(_LegacyDecoder):
-    """Restores the decoder's state by putting the last escape sequence before each chunk."""
-
-    def __init__(self) -> None:
-        super().__init__("iso2022_jp")
-        self._context = b""
-
-    def _buffer_decode(self, data: bytes, errors: str, final: bool) -> tuple[str, int]:  # type: ignore[override]
-        context = self._context
-        escape = -1 if final else data.rfind(b"\x1b", -2)
-        data = context + (data if escape < 0 else data[:escape])
-        text, size = super()._buffer_decode(data, errors, final or escape >= 0)
-        if last := _ISO_2022_JP_ESCAPE.match(data, 0, size):
-            # An escape straight after another is an error, so one byte stands for what followed.
-            self._context = last[1] + b"\xff" * len(last[2])
-        return text[context.count(b"\xff") :], size - len(context)

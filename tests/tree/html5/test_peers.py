@@ -3,12 +3,13 @@
 import random
 
 import pytest
-import turbohtml
 from selectolax.lexbor import LexborHTMLParser
 
 import streamhtml
 from tests.support import shared
 from tests.support.soup import THEMES, soup, themed_soup
+
+turbohtml = pytest.importorskip("turbohtml", "1.16", reason="turbohtml 1.16 needs Python 3.11")
 
 
 def count_agreements(pages, scripting=False):

@@ -1,0 +1,50 @@
+"""Asks w3lib which encoding a page or a label stands for.
+
+w3lib 2.6 follows the Encoding Standard. Python 3.10 can only have 2.5, which uses Python's codecs.
+"""
+
+from functools import lru_cache
+
+import w3lib.encoding
+from charset_normalizer import from_bytes
+from w3lib.encoding import html_body_declared_encoding, resolve_encoding, to_unicode
+
+USES_PYTHON_CODECS = not hasattr(w3lib.encoding, "html_encoding")
+
+#: With what would switch a stateful encoding away from ASCII.
+_ASCII_SAMPLE = "<a b='c'>\x1b$B\x1b$)C\x0e~{</a>"
+
+
+@lru_cache
+def named(label: str) -> str | None:
+    encoding = resolve_encoding(label)
+    return f"{encoding}-be" if encoding in ("utf-16", "utf-32") else encoding
+
+
+@lru_cache
+def is_ascii_compatible(encoding: str) -> bool:
+    return to_unicode(_ASCII_SAMPLE.encode(), encoding) == _ASCII_SAMPLE
+
+
+def declared_in(start: bytes) -> str | None:
+    """Only whole tags count, or "iso-8859-15" could be read before its last digit."""
+    encoding = html_body_declared_encoding(start[: start.rfind(b">") + 1])
+    return "utf-8" if encoding and encoding.startswith(("utf-16", "utf-32")) else encoding
+
+
+def encoding_of(page: bytes) -> str:
+    """What a page without a byte order mark declares, or else a guess."""
+    if USES_PYTHON_CODECS:
+        return declared_in(page) or _guess(page)
+    # w3lib 2.6 panics on a page that is cut off just here.
+    return w3lib.encoding.html_encoding(
+        None, page + b" " if page[-5:].lower() == b"<meta" else page
+    )
+
+
+def _guess(page: bytes) -> str:
+    """With the library that Scrapy uses when w3lib makes no guess."""
+    if page.decode("utf-8", "ignore").encode() == page:
+        return "utf-8"
+    encodings = filter(None, (named(match.encoding) for match in from_bytes(page)))
+    return next(filter(is_ascii_compatible, encodings), "utf-8")
