@@ -20,6 +20,7 @@ NAMESPACES = ("html", "svg", "math")
 QUIRKS_MODES = ("no", "limited", "quirks")
 
 cdef enum:
+    BIG_TREE = 1 << 16
     HUGE_TREE = 1 << 21
 
 cdef struct Origin:
@@ -83,8 +84,13 @@ cdef class Arena:
     cdef int grow(self, Meter meter) except -1 nogil:
         if self.count > meter.max_nodes or self.count == INT32_MAX:
             meter.refuse_nodes()
-        # Room that is never written costs nothing, while each copy of a huge tree costs much.
-        cdef int64_t capacity = <int64_t>self.count * (2 if self.count < HUGE_TREE else 10)
+        cdef int64_t quarters
+        cdef int64_t capacity = <int64_t>self.count * (2 if self.count < HUGE_TREE else 4)
+        if self.count >= BIG_TREE and meter.parsed:
+            # Room that is never written costs nothing, while each copy of a big tree costs much.
+            # So it is sized for a page that goes on as it began, and a quarter more.
+            quarters = 5 * <int64_t>self.source_length // meter.parsed
+            capacity = max(capacity, min(self.count * quarters // 4, self.source_length))
         capacity = room_for(self.count + 1, capacity)
         return resize_columns(
             &self.nodes, self.count, min(capacity, meter.max_nodes + 1, INT32_MAX)

@@ -74,10 +74,14 @@ cdef inline bint fits_snugly(Node count, Node capacity) noexcept:
 
 
 cdef int trim_columns(Columns* columns, Node count) except -1:
-    """Moves a finished tree to a block of about its size, and pools the roomy one."""
+    """Moves a finished tree to a block of about its size, and pools the roomy one.
+
+    A block too large for the pool is kept unless it is mostly empty: its spare room has never been
+    written and so takes no memory, while a copy would double the peak.
+    """
     cdef Columns snug
     cdef int index
-    if fits_snugly(count, columns.capacity):
+    if fits_snugly(count, columns.capacity) or LARGEST_POOLED < columns.capacity <= 4LL * count:
         return 0
     for index in range(pooled):
         if fits_snugly(count, pool[index].capacity):
