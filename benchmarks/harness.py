@@ -40,12 +40,19 @@ class Comparison:
         return min(time for name, time in times.items() if name != OURS) / times[OURS]
 
 
-def race(work: Mapping[str, Callable[[], Any]], rounds: int) -> dict[str, float]:
-    """The median seconds of each piece of work, run in the order A B B A within each round."""
+def race(
+    work: Mapping[str, Callable[[], Any]], rounds: int, *, tidy: bool = False
+) -> dict[str, float]:
+    """The median seconds of each piece of work, run in the order A B B A within each round.
+
+    With `tidy`, cyclic garbage is collected between runs, untimed, so that none pays for another's.
+    """
     samples: dict[str, list[float]] = {name: [] for name in work}
     gc.collect()
     for _ in range(rounds):
         for name in [*work, *reversed(list(work))]:
+            if tidy:
+                gc.collect()
             started = time.perf_counter()
             work[name]()
             samples[name].append(time.perf_counter() - started)

@@ -50,7 +50,8 @@ def run(setup: Setup) -> None:
     work = {OURS: crawl(StreamHtmlResponse), "Scrapy": crawl(HtmlResponse)}
     if work[OURS]() != work["Scrapy"]():
         raise SystemExit("The traces give other values than in stock Scrapy.")
-    seconds = race(work, setup.rounds)
+    # A stock response is in a cycle with its selector, so its tree outlives the run.
+    seconds = race(work, setup.rounds, tidy=True)
     setup.headlines["The traces, against Scrapy"] = seconds["Scrapy"] / seconds[OURS]
     calls = sum(len(trace["calls"]) for trace, _ in traces)
     print_table(

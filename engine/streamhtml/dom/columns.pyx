@@ -24,11 +24,12 @@ cdef extern from * nogil:
 
 cdef enum:
     FIRST_CAPACITY = 4096
-    POOL_SIZE = 3
+    POOL_SIZE = 4
+    ROOMY_BLOCKS = 2  # so that two threads can parse at once
     # A larger block is freed, so that one huge page does not keep its memory.
     LARGEST_POOLED = 65536
 
-# The GIL guards the pool. It holds the roomiest block first, and then the latest to come back.
+# The GIL guards the pool. It holds the roomiest blocks first, and then the latest to come back.
 cdef Columns pool[POOL_SIZE]
 cdef int pooled = 0
 
@@ -63,9 +64,13 @@ cdef void take_from_pool(Columns* columns, int index) noexcept:
 
 cdef int borrow_columns(Columns* columns) except -1:
     """For a tree of unknown size."""
-    if pooled == 0 or pool[0].capacity < FIRST_CAPACITY:
+    cdef int index, roomiest = 0
+    for index in range(pooled):
+        if pool[index].capacity > pool[roomiest].capacity:
+            roomiest = index
+    if pooled == 0 or pool[roomiest].capacity < FIRST_CAPACITY:
         return allocate(columns, room_for(1, FIRST_CAPACITY))
-    take_from_pool(columns, 0)
+    take_from_pool(columns, roomiest)
     return 0
 
 
@@ -123,7 +128,9 @@ cdef int resize_columns(Columns* columns, Node count, Node capacity) except -1 n
 
 cdef void return_columns(Columns* columns) noexcept:
     global pooled
-    cdef int index = pooled > 0 and pool[0].capacity > columns.capacity
+    cdef int index = 0
+    while index < min(pooled, <int>ROOMY_BLOCKS) and pool[index].capacity > columns.capacity:
+        index += 1
     if 0 < columns.capacity <= LARGEST_POOLED and not SANITIZED:
         if pooled == POOL_SIZE:
             pooled -= 1

@@ -49,8 +49,14 @@ KERNEL(sh_bytes, find_encoded)(sh_bytes p, sh_bytes end, uint8_t a) {
 
 /* Minified scripts are full of "<", so the two bytes after it are compared in the same step. */
 KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
-    SCAN(AND(IS(v, '<'), OR(IS(second, '!'),
-                            AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter)))), 2)
+#define MAY_END AND(IS(v, '<'), OR(IS(second, '!'), \
+                                   AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter))))
+    /* Half the work rules out most vectors: "!" and "/" differ only in the bits of 0x0E. */
+    for (; end - p > 2 * WIDTH; p += WIDTH)
+        if (MASK(AND(IS(LOAD(p), '<'), IS(OR(LOAD(p + 1), SPLAT(0x0E)), '/'))))
+            TRY(MAY_END, 2, LOAD, WIDTH)
+    SCAN(MAY_END, 2)
+#undef MAY_END
     return NARROWER(find_end_tag)(p, end, letter);
 }
 

@@ -9,7 +9,7 @@ from streamhtml.tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml.tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId
-from streamhtml.tokenizer.spans cimport Span, find_nul, length_of, span_of
+from streamhtml.tokenizer.spans cimport Bytes, Span, find_nul, length_of, span_of
 from streamhtml.tokenizer.tags cimport COMMENT, DOCUMENT
 from streamhtml.tokenizer.text cimport FROM_STR
 from streamhtml.tree.lxml_input cimport (
@@ -70,25 +70,20 @@ cdef class Builder(Listener):
         return 0
 
 
-cdef int prepare_source(Arena arena, bytes page, Py_ssize_t start, bint strip) except -1:
-    cdef object owner = page
-    cdef Span source = span_of(page)
-    cdef Buffer cleaned
-    cdef bint has_nuls
-    source.start += min(max(start, 0), len(page))
-    with nogil:
-        if strip:
-            source.start = skip_python_spaces(source)
-            source.end = trailing_python_spaces(source)
-        has_nuls = find_nul(source) != source.end
-    arena.source_start = source.start - span_of(page).start
-    if has_nuls:
-        owner = cleaned = Buffer()
+cdef int prepare_source(Arena arena, Span source, bint strip, Buffer cleaned) except -1 nogil:
+    """A page with NULs is copied to `cleaned` without them."""
+    cdef Bytes start = source.start
+    if strip:
+        source.start = skip_python_spaces(source)
+        source.end = trailing_python_spaces(source)
+    arena.source_start += source.start - start
+    if find_nul(source) != source.end:
         append_without_nuls(cleaned, source)
         source = cleaned.since(0)
-    arena.source_start += skip_byte_order_mark(source) - source.start
-    source.start = skip_byte_order_mark(source)
-    return arena.set_source(owner, source)
+    arena.source = skip_byte_order_mark(source)
+    arena.source_start += arena.source - source.start
+    arena.source_length = source.end - arena.source
+    return 0
 
 
 def build_lxml_tree(
@@ -106,12 +101,18 @@ def build_lxml_tree(
     meter.check_input(len(page) - start)
     meter.enter()
     cdef Arena arena = new_arena(FROM_STR if from_str else 0)
-    prepare_source(arena, page, start, strip)
+    cdef Span source = span_of(page)
+    cdef Buffer cleaned = Buffer()
+    cdef bint strips = strip
+    arena.source_start = min(max(start, 0), len(page))
+    source.start += arena.source_start
     cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
     cdef Sink sink = LxmlNesting(Builder(arena, meter, comments), stack)
     cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
     with nogil:
+        prepare_source(arena, source, strips, cleaned)
         machine.finish(Span(arena.source, arena.source + arena.source_length))
         meter.leave()
+    arena.source_owner = cleaned if cleaned.size else page
     arena.trim()
     return arena

@@ -10,15 +10,20 @@ cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL 
     if name_end == end:
         return start
     if name_end[0] != c'>':
+        if name_end[0] < c' ' and not is_space(name_end[0]):
+            return start
         closing = find_any(name_end, end, c'>', c"'", c"'")
-        if closing == end or closing[0] != c'>' or not is_space(name_end[0]):
+        if closing == end:
             return start
-        if not ends_with_closing_quote(closing):
-            return start
+        if closing[0] != c'>' or not ends_with_closing_quote(closing):
+            # Near the end, find_tag_end would start again with narrower steps.
+            closing = find_tag_end(name_end, end, c'"') if end - closing >= WIDEST_STEP else end
+            if closing == end or closing[0] != c'>':
+                return start
     m.token.name = span(name, name_end)
     m.token.data = span(name_end, closing)
     m.token.known_name = known_name(span(name, name_end), end)
-    m.token.self_closing = False
+    m.token.self_closing = closing[-1] == c'/'
     send_tag(m, closing, is_end_tag)
     return closing + 1
 
@@ -41,12 +46,6 @@ cdef inline int tag_name_state(Machine m) except -1 nogil:
         return wait_in_tag(m, TAG_NAME)
     if p[0] == c'>':
         return emit_tag(m, p, False)
-    if m.end - find_byte(p, m.end, c'>') < WIDEST_STEP:
-        # find_tag_end would start again, with narrower steps, when it came to the end.
-        return attribute_states(m, p)
-    cdef Bytes closing = find_tag_end(p, m.end, c'"')
-    if closing < m.end and closing[0] == c'>':
-        return emit_tag(m, closing, closing[-1] == c'/')
     return attribute_states(m, p)
 
 
