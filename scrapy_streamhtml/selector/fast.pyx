@@ -37,6 +37,7 @@ cdef Py_ssize_t offsets[<int>SLOT_COUNT]
 cdef type selector_class = None
 cdef type list_class = None
 cdef object default_namespaces = DEFAULT_NAMESPACES
+cdef object list_getitem = list.__getitem__
 cdef object HTML = "html"
 # For lxml's tree, the html5 tree, and the html5 tree in quirks mode.
 cdef tuple css_plans = ({}, {}, {})
@@ -212,6 +213,12 @@ cdef Meter read_clock(Meter meter, object selector):
 
 cdef inline bint is_due(Py_ssize_t index) noexcept:
     return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
+
+
+def list_item(self, pos):
+    """One selector, or for a slice a list of the same class."""
+    item = list_getitem(self, pos)
+    return type(self)(item) if type(pos) is slice else item
 
 
 def list_css(self, query):

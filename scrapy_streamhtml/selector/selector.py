@@ -60,6 +60,7 @@ class SelectorList(scrapy.selector.SelectorList):
     """A list of selectors, with the methods of parsel's."""
 
     if not TYPE_CHECKING:
+        __getitem__ = fast.list_item
         css = fast.list_css
         xpath = fast.list_xpath
         getall = extract = fast.list_getall
