@@ -1,7 +1,7 @@
 """The one object that bounds the time and memory of every lane."""
 
-from collections.abc import Sized
 from dataclasses import dataclass
+from typing import Any
 
 from streamhtml.errors import InputTooLarge
 
@@ -43,9 +43,9 @@ class Limits:
 DEFAULT_LIMITS = Limits()
 
 
-def check_input(chunk: object, limits: Limits | None, held: int = 0) -> int:
+def check_input(chunk: Any, limits: Limits | None, held: int = 0) -> int:
     """The length of a kept page once `chunk` is added, which is refused before it is copied."""
-    size = held + (len(chunk) if isinstance(chunk, Sized) else 0)
+    size = held + (len(chunk) if hasattr(chunk, "__len__") else 0)
     limit = (limits or DEFAULT_LIMITS).max_input
     if size > limit:
         raise InputTooLarge(size, limit)

@@ -36,10 +36,11 @@ def build_tree(
     ``scripting``, and a fragment's ``context`` and its ``namespace``, are for the html5 tree.
     Parse errors are appended to ``errors``, with offsets in the arena's source.
     """
-    if check_tree(tree) == "lxml":
+    if tree == "lxml":
         return build_lxml_tree(
             page, limits, start=start, from_str=from_str, comments=comments, errors=errors
         )
+    check_tree(tree)
     return build_html5_tree(
         page,
         limits,

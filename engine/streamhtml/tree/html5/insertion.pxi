@@ -66,6 +66,13 @@ cdef int insert_raw_text_element(Builder b, const Event* tag, TextMode mode) exc
 
 
 cdef inline int insert_text(Builder b, Span text, int decoding) except -1 nogil:
+    if b.fostering or b.moved:
+        return insert_text_near_moved_nodes(b, text, decoding)
+    b.arena.add_text(b.stack.top.node, text, text.start - b.arena.source, decoding, b.meter)
+    return DONE
+
+
+cdef int insert_text_near_moved_nodes(Builder b, Span text, int decoding) except -1 nogil:
     cdef Place place = place_in(b, b.stack.top)
     cdef Node last = b.arena.count - 1
     # A text on the other side of a table is not continued.

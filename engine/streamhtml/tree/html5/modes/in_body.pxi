@@ -25,7 +25,8 @@ cdef inline int characters_in_body(Builder b, const Event* text) except -1 nogil
         b.frameset_ok = is_blank(b, text[0])
     if text.data.end > b.nuls_from and text.decoding & KEEP_NULS and has_nul(b, text.data):
         return characters_between_nuls(b, text.data, text.decoding)
-    reconstruct_formatting(b)
+    if b.formatting.last:
+        reconstruct_formatting(b)
     return insert_text(b, text.data, text.decoding)
 
 

@@ -122,7 +122,8 @@ cdef int start_tag_by_name(Builder b, Event* tag) except -1 nogil:
 
 
 cdef inline int insert_inline(Builder b, const Event* tag) except -1 nogil:
-    reconstruct_formatting(b)
+    if b.formatting.last:
+        reconstruct_formatting(b)
     return insert(b, tag)
 
 
