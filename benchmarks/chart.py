@@ -22,7 +22,7 @@ def draw(ratios: Mapping[str, float]) -> str:
 
     shapes = [
         '<rect width="100%" height="100%" fill="#fff"/>',
-        '<text x="16" y="30" font-weight="600">How many times as fast as the fastest peer</text>',
+        '<text x="16" y="30" font-weight="600">How many times as fast as the peer</text>',
     ]
     for ratio in (2**power for power in range(doublings + 1)):
         x = x_of(ratio)
