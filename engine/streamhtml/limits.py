@@ -43,6 +43,12 @@ class Limits:
 DEFAULT_LIMITS = Limits()
 
 
+def check_limits(limits: object) -> Limits | None:
+    if limits is not None and not isinstance(limits, Limits):
+        raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
+    return limits
+
+
 def check_input(chunk: Any, limits: Limits | None, held: int = 0) -> int:
     """The length of a kept page once `chunk` is added, which is refused before it is copied."""
     size = held + (len(chunk) if hasattr(chunk, "__len__") else 0)

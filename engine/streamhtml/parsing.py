@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from streamhtml.document import Document
 from streamhtml.errors import InputTooLarge
-from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input
+from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input, check_limits
 from streamhtml.source_map import SourceMap
 from streamhtml.tokenizer.guard import FeedGuard
 from streamhtml.tokenizer.parse_errors import ParseError
@@ -105,7 +105,7 @@ class Parser:
         self._document: Document | None = None
 
     def feed(self, chunk: Chunk) -> None:
-        if not isinstance(chunk, Chunk):
+        if not isinstance(chunk, Chunk):  # The usual kinds are measured before they are copied.
             chunk = frozen(chunk)
         if chunk and self._page.tell() and self._from_str != isinstance(chunk, str):
             raise TypeError("the chunks of one page must be all str or all bytes")
@@ -138,9 +138,7 @@ class Parser:
 def _check_options(profile: str, limits: Limits | None) -> Limits:
     if profile not in _PROFILES:
         raise ValueError(f"profile must be one of {_PROFILES}, not {profile!r}")
-    if limits is not None and not isinstance(limits, Limits):
-        raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
-    return limits or DEFAULT_LIMITS
+    return check_limits(limits) or DEFAULT_LIMITS
 
 
 def _read(
@@ -155,7 +153,7 @@ def _read(
 ) -> Document:
     limits = _check_options(profile, limits)
     check_input(html, limits)
-    html = frozen(html)
+    html = frozen(html)  # A source map reads it later.
     page = to_utf8(html, encoding)
     errors: list[ParseError] | None = [] if profile == "diagnostic" else None
     arena = build_tree(

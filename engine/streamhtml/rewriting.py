@@ -8,7 +8,7 @@ from streamhtml.handlers.dispatcher import Pass
 from streamhtml.handlers.original_bytes import OriginalBytes
 from streamhtml.handlers.rules import CommentHandler, ElementHandler, Rule, TextHandler
 from streamhtml.handlers.sessions import RewriteSession, ScanSession, rewritten
-from streamhtml.limits import Limits
+from streamhtml.limits import Limits, check_limits
 from streamhtml.stream.program import Program
 from streamhtml.stream.start_tags import compile_start_tags, start_tag_routes
 from streamhtml.tokenizer.transcoding import Chunk, Transcoder
@@ -25,10 +25,8 @@ def _program(selectors: tuple[str, ...]) -> Program:
 class _Handlers:
     def __init__(self, *, scripting: bool = False, limits: Limits | None = None) -> None:
         """With `scripting`, the content of ``<noscript>`` is text."""
-        if not isinstance(limits, Limits | None):
-            raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
         self._scripting = scripting
-        self.limits = limits
+        self.limits = check_limits(limits)
         self._rules: tuple[Rule, ...] = ()
 
     def on(

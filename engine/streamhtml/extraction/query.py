@@ -18,7 +18,7 @@ from streamhtml.extraction.sessions import (
 )
 from streamhtml.extraction.stream_lane import StreamLane, Verdict, all_verdicts, judge
 from streamhtml.extraction.tree_lane import read_tree
-from streamhtml.limits import Limits, check_input
+from streamhtml.limits import Limits, check_input, check_limits
 from streamhtml.tokenizer.transcoding import Chunk, to_utf8
 from streamhtml.tree import build_tree, check_tree
 
@@ -48,12 +48,10 @@ class Query:
         tree: str | None = None,
         limits: Limits | None = None,
     ) -> None:
-        if limits is not None and not isinstance(limits, Limits):
-            raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
         assign = partial(object.__setattr__, self)
         assign("_fields", as_fields(fields))
         assign("_tree", None if tree is None else check_tree(tree))
-        assign("_limits", limits)
+        assign("_limits", check_limits(limits))
         assign("_single", {})
         assign("_verdicts", judge(self._fields))
         streams = self.tree == "lxml" and not any(

@@ -6,9 +6,7 @@ from streamhtml.tokenizer.guard import FeedGuard
 from streamhtml.tokenizer.transcoding import Chunk, Transcoder, frozen
 
 
-class ScanSession:
-    """Made by :meth:`Scanner.session`. Handlers are called from feed() and close()."""
-
+class _Session:
     def __init__(self, source: Transcoder, page_pass: Pass) -> None:
         self._guard = FeedGuard("session")
         self._source = source
@@ -16,8 +14,12 @@ class ScanSession:
 
     @property
     def done(self) -> bool:
-        """Whether a handler has stopped the pass, so that more input would be ignored."""
+        """Whether a handler has stopped the pass."""
         return self._pass.stopped
+
+
+class ScanSession(_Session):
+    """Made by :meth:`Scanner.session`. Once it is done, more input is ignored."""
 
     def feed(self, chunk: Chunk) -> None:
         chunk = frozen(chunk)
@@ -36,18 +38,13 @@ class ScanSession:
         self._pass.read(data, final=final, from_str=bool(self._source.from_str))
 
 
-class RewriteSession:
-    """Made by :meth:`Rewriter.session`. feed() and close() return the output that is ready."""
+class RewriteSession(_Session):
+    """Made by :meth:`Rewriter.session`. feed() and close() return the output that is ready.
 
-    def __init__(self, source: OriginalBytes, page_pass: Pass) -> None:
-        self._guard = FeedGuard("session")
-        self._source = source
-        self._pass = page_pass
+    Once it is done, the rest of the page still has to be fed.
+    """
 
-    @property
-    def done(self) -> bool:
-        """Whether a handler has stopped the pass. The rest of the page still has to be fed."""
-        return self._pass.stopped
+    _source: OriginalBytes
 
     def feed(self, chunk: Chunk) -> bytes:
         chunk = frozen(chunk)

@@ -6,7 +6,6 @@ w3lib 2.6 follows the Encoding Standard. Python 3.10 can only have 2.5, which us
 from functools import lru_cache
 
 import w3lib.encoding
-from charset_normalizer import from_bytes
 from w3lib.encoding import html_body_declared_encoding, resolve_encoding, to_unicode
 
 USES_PYTHON_CODECS = not hasattr(w3lib.encoding, "html_encoding")
@@ -44,6 +43,8 @@ def encoding_of(page: bytes) -> str:
 
 def _guess(page: bytes) -> str:
     """With the library that Scrapy uses when w3lib makes no guess."""
+    from charset_normalizer import from_bytes  # Slow to import, and only w3lib 2.5 leads here.
+
     if page.decode("utf-8", "ignore").encode() == page:
         return "utf-8"
     encodings = filter(None, (named(match.encoding) for match in from_bytes(page)))
