@@ -4,6 +4,7 @@ import pytest
 from w3lib.encoding import html_to_unicode
 
 from streamhtml import Rewriter, Scanner
+from streamhtml.tokenizer import sniffing
 from tests.support.soup import split
 
 SAMPLES = {
@@ -84,3 +85,12 @@ def test_only_a_scanner_reads_what_is_not_ascii_compatible(page, encoding, name)
     assert scanner.scan(page, [], encoding=encoding) in (["é"], ["日"])
     with pytest.raises(ValueError, match=name):
         Rewriter().rewrite(page, encoding=encoding)
+
+
+def test_insertions_past_the_head_share_one_search_for_a_declaration(monkeypatch):
+    searches = []
+    monkeypatch.setattr(sniffing, "declared_in", searches.append)
+    page = b" " * 70_000 + b"<p>" * 100
+    output = Rewriter().on("p", element=lambda p, _: p.prepend("é")).rewrite(page)
+    assert output == page.replace(b"<p>", "<p>é".encode())
+    assert len(searches) <= 2

@@ -31,6 +31,8 @@ class Sniffer:
         self._head = b""
         self._plain = 0
         self._held = b""
+        #: A length of the head, and what that much of it declares.
+        self._declared: tuple[int, str | None] = (0, None)
 
     def feed(self, data: bytes, *, final: bool) -> bytes:
         if self.encoding:
@@ -67,7 +69,10 @@ class Sniffer:
         """What is known of the encoding from the first `offset` bytes that have passed."""
         if self.encoding and (offset > self._plain or not self._plain):
             return self.encoding
-        return declared_in(self._head[:offset])
+        length = min(offset, len(self._head))
+        if length != self._declared[0]:
+            self._declared = length, declared_in(self._head[:length])
+        return self._declared[1]
 
     def _choose(self, window: bytes, final: bool) -> str | None:
         sample = self._head + window
