@@ -71,7 +71,7 @@ class Scanner(_Handlers):
 
     def session(self, state: Any = None, *, encoding: str | None = None) -> ScanSession:
         """For one page that arrives in chunks."""
-        return ScanSession(Transcoder(encoding), self._new_pass(state))
+        return ScanSession(Transcoder(encoding, drops_str_mark=True), self._new_pass(state))
 
 
 class Rewriter(_Handlers):

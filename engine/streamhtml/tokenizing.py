@@ -7,7 +7,7 @@ from streamhtml.token_reader import TokenReader
 from streamhtml.tokenizer.guard import FeedGuard
 from streamhtml.tokenizer.positions import Position
 from streamhtml.tokenizer.tokens import Text, TextMode, Token
-from streamhtml.tokenizer.transcoding import Chunk, Transcoder, Utf8Page, frozen, to_utf8
+from streamhtml.tokenizer.transcoding import STR_MARK, Chunk, Transcoder, Utf8Page, frozen, to_utf8
 
 _STEP = 16 * 1024
 
@@ -70,6 +70,8 @@ def tokenize(
 
     With `scripting`, the content of ``<noscript>`` is text.
     """
+    if isinstance(html, str):
+        html = html.removeprefix(STR_MARK)
     queue = _Queue()
     reader = TokenReader(queue, limits, follows_page=True, scripting=scripting)
     return _drain(to_utf8(html, encoding), reader, queue)

@@ -3,7 +3,7 @@ import random
 import pytest
 from w3lib.encoding import html_to_unicode
 
-from streamhtml import Rewriter, Scanner
+from streamhtml import Rewriter, Scanner, Text, tokenize
 from streamhtml.tokenizer import sniffing
 from tests.support.soup import split
 
@@ -94,3 +94,14 @@ def test_insertions_past_the_head_share_one_search_for_a_declaration(monkeypatch
     output = Rewriter().on("p", element=lambda p, _: p.prepend("é")).rewrite(page)
     assert output == page.replace(b"<p>", "<p>é".encode())
     assert len(searches) <= 2
+
+
+@pytest.mark.parametrize("encode", [str, str.encode])
+def test_only_the_first_byte_order_mark_is_no_text(encode):
+    page = encode("\ufeff\ufeffa")
+    scanner = Scanner().on(None, text=lambda text, seen: seen.append(text.text))
+    assert scanner.scan(page, []) == ["\ufeffa"]
+    assert list(tokenize(page)) == [Text("\ufeffa")]
+    rewriter = Rewriter().on(None, text=shout)
+    in_chunks = b"".join(rewriter.iter_rewrite(page[at : at + 1] for at in range(len(page))))
+    assert rewriter.rewrite(page) == in_chunks == "\ufeff[\ufeffa]".encode()

@@ -22,6 +22,9 @@ def can_rewrite(encoding: str | None) -> bool:
 class OriginalBytes(Transcoder):
     """Chooses the encoding as a Transcoder does, but leaves the bytes in it."""
 
+    def __init__(self, encoding: str | None) -> None:
+        super().__init__(encoding, drops_str_mark=True)
+
     @property
     def legacy_encoding(self) -> str | None:
         encoding = self._sniffer.encoding

@@ -14,6 +14,7 @@ from streamhtml.tokenizer.decoders import decoder_for
 from streamhtml.tokenizer.sniffing import Sniffer
 
 Chunk = str | bytes | bytearray | memoryview
+STR_MARK = "\ufeff"
 
 
 class Utf8Page(NamedTuple):
@@ -64,9 +65,11 @@ def resolve(label: str | None) -> str | None:
 class Transcoder:
     """Chunks in, UTF-8 out. The output, once joined, does not depend on how the input was split."""
 
-    def __init__(self, encoding: str | None = None) -> None:
+    def __init__(self, encoding: str | None = None, *, drops_str_mark: bool = False) -> None:
+        """A str has a byte order mark if a file's was decoded with it. Trees drop that one."""
         #: Whether the chunks are str. None until one that is not empty has come.
         self.from_str: bool | None = None
+        self._drops_str_mark = drops_str_mark
         self._sniffer = Sniffer(resolve(encoding))
         self._decoder: codecs.IncrementalDecoder | None = None
 
@@ -81,6 +84,8 @@ class Transcoder:
             return b""
         if self.from_str is None:
             self.from_str = isinstance(chunk, str)
+            if self._drops_str_mark and isinstance(chunk, str) and chunk.startswith(STR_MARK):
+                chunk, self._sniffer.mark = chunk[1:], codecs.BOM_UTF8
         if self.from_str != isinstance(chunk, str):
             raise TypeError("the chunks of one page must be all str or all bytes")
         if isinstance(chunk, str):
