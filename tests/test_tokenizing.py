@@ -2,6 +2,7 @@ import random
 import re
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,7 @@ from streamhtml import (
     Text,
     TextMode,
     Tokenizer,
+    TokenTooLarge,
     tokenize,
 )
 from tests.support import shared
@@ -209,3 +211,21 @@ def test_nothing_is_read_after_the_end_or_an_error():
         failed.feed("<a>")
     with pytest.raises(ValueError, match="earlier error"):
         failed.feed("a")
+
+
+def test_the_tokens_before_a_limit_come_out_first():
+    tokens = tokenize(f"a<b><i {'x' * 99}>", limits=Limits(max_token=50))
+    assert [next(tokens), next(tokens)] == [Text("a"), StartTag("b", {}, self_closing=False)]
+    with pytest.raises(TokenTooLarge):
+        next(tokens)
+
+
+def test_a_sink_or_an_option_that_cannot_work_is_named():
+    async def later(token):
+        pass
+
+    for method in (later, []):
+        with pytest.raises(TypeError, match="the sink's text must be a plain function"):
+            Tokenizer(SimpleNamespace(text=method))
+    with pytest.raises(TypeError, match="last_start_tag must be a str"):
+        Tokenizer(Collector(), last_start_tag=b"title")

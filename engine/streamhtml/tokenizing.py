@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from streamhtml.errors import LimitExceeded
+from streamhtml.handlers.rules import check_callback
 from streamhtml.limits import Limits
 from streamhtml.token_reader import TokenReader
 from streamhtml.tokenizer.guard import FeedGuard
@@ -10,6 +12,9 @@ from streamhtml.tokenizer.tokens import Text, TextMode, Token
 from streamhtml.tokenizer.transcoding import STR_MARK, Chunk, Transcoder, Utf8Page, frozen, to_utf8
 
 _STEP = 16 * 1024
+_SINK_METHODS = (
+    "doctype start_tag end_tag comment processing_instruction text parse_error eof cdata_allowed"
+).split()
 
 
 class Tokenizer:
@@ -33,10 +38,15 @@ class Tokenizer:
         encoding: str | None = None,
         limits: Limits | None = None,
     ) -> None:
+        for name in _SINK_METHODS:
+            if (method := getattr(sink, name, None)) is not None:
+                check_callback(f"the sink's {name}", method)
+        if not isinstance(last_start_tag, str | None):
+            raise TypeError(f"last_start_tag must be a str or None, not {last_start_tag!r}")
         self._guard = FeedGuard("tokenizer")
         self._transcoder = Transcoder(encoding)
         self._reader = TokenReader(sink, limits)
-        self._reader.begin_in(TextMode(mode), (last_start_tag or "").encode())
+        self._reader.begin_in(TextMode(mode), to_utf8(last_start_tag or "").data)
 
     @property
     def position(self) -> Position:
@@ -102,6 +112,10 @@ class _Queue:
 def _drain(page: Utf8Page, reader: TokenReader, queue: _Queue) -> Iterator[Token]:
     for start in range(page.start, len(page.data) + 1, _STEP):
         step = page.data[start : start + _STEP]
-        reader.read(step, from_str=page.encoding is None, final=len(step) < _STEP)
+        try:
+            reader.read(step, from_str=page.encoding is None, final=len(step) < _STEP)
+        except LimitExceeded:
+            yield from queue.tokens
+            raise
         yield from queue.tokens
         queue.tokens.clear()
