@@ -20,7 +20,6 @@ _NAMESPACES = {
     "html": "html",
     "svg": "svg",
     "math": "math",
-    "mathml": "math",
     "http://www.w3.org/1999/xhtml": "html",
     "http://www.w3.org/2000/svg": "svg",
     "http://www.w3.org/1998/Math/MathML": "math",

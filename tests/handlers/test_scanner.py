@@ -38,7 +38,7 @@ def test_an_element_gives_its_namespace_and_whether_it_can_have_content():
     assert scanner.scan("<br><p/><math/><svg>", []) == [
         ("html", False),
         ("html", True),
-        ("mathml", False),
+        ("math", False),
         ("svg", True),
     ]
 

@@ -16,7 +16,7 @@ from w3lib.encoding import to_unicode
 from streamhtml.tokenizer.tokens import TextMode
 
 cdef tuple MODES = tuple(TextMode)
-cdef tuple NAMESPACES = ("html", "svg", "mathml")
+cdef tuple NAMESPACES = ("html", "svg", "math")
 
 
 @cython.no_gc
