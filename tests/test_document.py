@@ -139,3 +139,9 @@ def test_lxmls_tree_is_written_from_any_node():
         "<!--a--><html><head><script>1<2</script></head></html><html><body><p></p></body></html>"
     )
     assert document.css("script")[0].inner_html == "1<2"
+
+
+@pytest.mark.parametrize("method", ["css", "xpath"])
+def test_a_query_of_the_wrong_type_is_named(method):
+    with pytest.raises(TypeError, match="a query must be a str, not bytes"):
+        getattr(parse("<p>"), method)(b"p")

@@ -10,7 +10,7 @@ from streamhtml.dom.arena import QUIRKS_MODES, Arena
 from streamhtml.errors import DocumentClosed, NotInProfile
 from streamhtml.limits import Limits
 from streamhtml.query.compiler import css_to_xpath
-from streamhtml.selecting import select
+from streamhtml.selecting import check_query, select
 from streamhtml.source_map import SourceMap
 from streamhtml.tokenizer.parse_errors import ParseError
 from streamhtml.tokenizer.positions import Position
@@ -220,6 +220,7 @@ class Node:
 
     def css(self, query: str) -> list[Any]:
         """The nodes that match, from this one down, or strings for ``::text`` and ``::attr()``."""
+        check_query(query)
         return self.xpath(css_to_xpath(query, self._document._arena()))
 
     def xpath(self, query: str, /, **variables: object) -> list[Any]:

@@ -9,12 +9,16 @@ from streamhtml.query.compiler import bind_variables, compile_xpath, naming, typ
 from streamhtml.query.regex import Matched
 
 
+def check_query(query: object) -> None:
+    if not isinstance(query, str):
+        raise TypeError(f"a query must be a str, not {type(query).__name__}")
+
+
 def select(
     arena: Arena, context: int, xpath: str, variables: Mapping[str, object], limits: Limits
 ) -> list[int | str]:
     """The indices of nodes, and everything else as the string that parsel's get() gives."""
-    if not isinstance(xpath, str):
-        raise TypeError(f"a query must be a str, not {type(xpath).__name__}")
+    check_query(xpath)
     with naming(xpath):
         values = bind_variables(variables)
     plan = compile_xpath(xpath, variables=types_of(values))

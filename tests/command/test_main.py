@@ -11,6 +11,7 @@ import brotli
 import pytest
 
 from streamhtml.command.main import main
+from tests.support import memory
 from tests.support.shared import PROJECT
 
 PAGE = """<title>Thés</title><h1>Green <b>tea</b></h1>
@@ -191,3 +192,16 @@ def test_wrong_arguments_get_one_line(run, line, cause):
     status, printed, [error] = run(line)
     assert (status, printed) == (2, [])
     assert cause in error
+
+
+def test_a_pattern_that_the_page_spoils_gets_one_line(run):
+    status, printed, [error] = run("'//p[re:test(., @a)]' page.html", "<p a=(>")
+    assert (status, printed) == (1, [])
+    assert "page.html: the query made the invalid regular expression '('" in error
+
+
+@memory.needs_glibc
+def test_a_lack_of_memory_gets_one_line(run):
+    with memory.at_most(100 * 2**20):
+        outcome = run("div page.html", "<div>" * 100_000)
+    assert outcome == (1, [], ["streamhtml: page.html: there is not enough memory"])

@@ -1,6 +1,7 @@
 """Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -51,7 +52,7 @@ def _run(job: Job, console: Console) -> int:
         name = "standard input" if path == STANDARD_INPUT else path
         try:
             _print_page(job, path, name, console)
-        except (Unreadable, LimitExceeded) as error:
+        except (Unreadable, LimitExceeded, MemoryError, re.error) as error:
             console.complain(f"{name}: {_reason(error)}")
             status = _FAILED
     return status
@@ -85,4 +86,6 @@ def _values(job: Job, chunks: Iterable[bytes]) -> Iterator[object]:
 def _reason(error: Exception) -> str:
     if isinstance(error, LimitExceeded):
         return f"{error._problem.format(error)}; to allow more, add --limit {error.name}=NUMBER"
-    return str(error)
+    if isinstance(error, re.error):
+        return f"the query made the invalid regular expression {error.pattern!r:.100}: {error}"
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
