@@ -1,13 +1,13 @@
 """Gathers text into paragraphs, headings, code blocks and table rows.
 
-A block is written when it ends or when HELD characters of it have come, whichever is first.
+A block is written when it ends or when _HELD characters of it have come, whichever is first.
 """
 
 from example_project.convert.layout import Layout
 from example_project.convert.plain_text import PlainText
 from example_project.convert.spans import Line, Style
 
-HELD = 16_384
+_HELD = 16_384
 _MAX_COLUMNS = 200
 
 
@@ -25,10 +25,14 @@ class Blocks:
         #: The columns of the table that was written last, or 0 if another block was.
         self._columns = 0
         self._table_has_rows = False
+        #: Of the code being read.
+        self.language = ""
+        self._code: list[str] = []
+        self._code_size = 0
 
     def add_text(self, text: str, style: Style) -> None:
         self._line.add_text(text, style)
-        if self._line.size > HELD and self._line.ends_in_space:
+        if self._line.size > _HELD and self._line.ends_in_space:
             self._give_up_row()
             self._write_line(" ")
 
@@ -59,9 +63,24 @@ class Blocks:
         self.end_block()
         self._heading_level = level
 
-    def write_code(self, text: str, language: str) -> None:
+    def add_code(self, text: str) -> None:
+        if self._code_size > _HELD and "\n" in text:
+            # The fence depends on the code, so a long listing becomes several blocks.
+            line_end, _, text = text.partition("\n")
+            self._code.append(line_end)
+            self.end_code()
+        if text:
+            self._code.append(text)
+            self._code_size += len(text)
+
+    def end_code_line(self) -> None:
+        if self._code and not self._code[-1].endswith("\n"):
+            self.add_code("\n")
+
+    def end_code(self) -> None:
+        text, self._code, self._code_size = "".join(self._code), [], 0
         if text.strip():
-            self.layout.start_block(*self._dialect.code(text.strip("\n"), language))
+            self.layout.start_block(*self._dialect.code(text.strip("\n"), self.language))
 
     def write_rule(self) -> None:
         self.end_block()

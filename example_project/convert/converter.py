@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Protocol
 
-from example_project.convert.blocks import HELD, Blocks
+from example_project.convert.blocks import Blocks
 from example_project.convert.markdown import Markdown
 from example_project.convert.plain_text import PlainText
 from example_project.convert.spans import Style
@@ -22,8 +22,10 @@ _PARAGRAPHS = (
 _LINK_SCHEMES = ("", "http", "https", "mailto", "tel", "ftp")
 # They would drive a terminal, or are not allowed in Markdown.
 _CONTROLS = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff]")
-_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#.-]+)")
+_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#.-]{1,40})")
 _MAX_COLSPAN = 50
+#: An address is repeated for each block in its link, and a base for each link.
+_LONGEST_ADDRESS = 4096
 
 
 class LinkMapper(Protocol):
@@ -81,16 +83,13 @@ class _Page:
         self.styles = [Style()]
         #: How many of the open elements hide their content, and how many are preformatted.
         self.unseen = self.preformatted = 0
-        self.code = self.language = ""
 
     def address(self, written: str | None, *, is_image: bool) -> str:
-        """Empty for one that leads nowhere, or runs a script."""
+        """Empty for one that leads nowhere, runs a script or is too long."""
         address = "" if written is None else absolute(self.base, written, _LINK_SCHEMES)
+        if len(address) > _LONGEST_ADDRESS:
+            return ""
         return self.map_link(address, is_image=is_image) if address and self.map_link else address
-
-    def write_code(self) -> None:
-        self.blocks.write_code(self.code, self.language)
-        self.code = ""
 
 
 _Handler = Callable[[Element, _Page], object]
@@ -109,16 +108,10 @@ def _text(fragment: TextFragment, page: _Page) -> None:
     if page.unseen:
         return
     text = _printable(fragment.text)
-    if not page.preformatted:
-        page.blocks.add_text(text, page.styles[-1])
-    elif len(page.code) > HELD and "\n" in text:
-        # The fence depends on the code, so a long listing becomes several blocks.
-        line_end, _, rest = text.partition("\n")
-        page.code += line_end
-        page.write_code()
-        page.code = rest
+    if page.preformatted:
+        page.blocks.add_code(text)
     else:
-        page.code += text
+        page.blocks.add_text(text, page.styles[-1])
 
 
 def _hide(element: Element, page: _Page) -> None:
@@ -131,31 +124,37 @@ def _reveal(element: Element, page: _Page) -> None:
 
 def _base(element: Element, page: _Page) -> None:
     if not page.has_base_tag:
-        page.base = absolute(page.base, element.attrs["href"]) or page.base
+        base = absolute(page.base, element.attrs["href"])
+        if 0 < len(base) <= _LONGEST_ADDRESS:
+            page.base = base
         page.has_base_tag = True
 
 
 def _start_code(element: Element, page: _Page) -> None:
     if not page.preformatted and not page.unseen:
         page.blocks.end_block()
-        page.language = ""
+        page.blocks.language = ""
     page.preformatted += 1
 
 
 def _end_code(element: Element, page: _Page) -> None:
     page.preformatted -= 1
     if not page.preformatted:
-        page.write_code()
+        page.blocks.end_code()
 
 
 def _note_language(element: Element, page: _Page) -> None:
     if found := _LANGUAGE.search(element.attrs["class"]):
-        page.language = found[1]
+        page.blocks.language = found[1]
 
 
 def _break_code_line(element: Element, page: _Page) -> None:
-    if not page.unseen and (element.name == "br" or not page.code.endswith("\n")):
-        page.code += "\n"
+    if page.unseen:
+        return
+    if element.name == "br":
+        page.blocks.add_code("\n")
+    else:
+        page.blocks.end_code_line()
 
 
 def _start_style(element: Element, page: _Page) -> None:

@@ -58,6 +58,23 @@ def test_a_long_block_is_written_before_it_ends(start):
     assert (early + converter.close()).count("word") == 50_000
 
 
+def test_a_long_listing_whose_lines_are_tags_is_written_before_it_ends():
+    assert Converter().feed("<pre>" + "word<br>" * 10_000).count("word") > 6000
+
+
+@pytest.mark.parametrize(
+    ("start", "unit"),
+    [
+        ("<a href=/{}>", "<div>a</div>"),
+        ("<base href=http://shop.example/{}/>", "<a href=a>a</a> "),
+        ("<pre class=language-{}>", "a" * 99 + "\n"),
+    ],
+)
+def test_a_long_attribute_does_not_multiply_the_output(start, unit):
+    html = start.format("x" * 100_000) + unit * 1000
+    assert len(convert(html)) < len(html)
+
+
 def test_deep_nesting_does_not_multiply_the_output():
     assert len(convert("<blockquote><ul><li>a" * 2000)) < 2000 * 50
 
