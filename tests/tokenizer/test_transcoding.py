@@ -61,6 +61,7 @@ def test_no_more_than_a_character_is_held_back(encoding, unit):
         f"<title>{RUSSIAN}</title><meta charset=koi8-r>".encode("koi8-r"),
         f"<head><script>{' ' * 5000}</script><meta charset=koi8-r>я".encode("koi8-r"),
         "<title>€</title><meta charset=iso-8859-15>".encode("iso-8859-15"),
+        f"<title>é</title>{' ' * 3000}<meta charset=iso-8859-15>€".encode("iso-8859-15"),
         "<meta charset=iso-2022-jp>日本".encode("iso-2022-jp"),
         "<meta charset=koi8-r>é".encode("utf-16"),
         "<meta charset=koi8-r>é".encode("utf-8-sig"),
@@ -78,6 +79,13 @@ def test_a_stream_waits_only_for_bytes_whose_meaning_is_open():
     assert transcoder.feed(b"<title>caf\xe9") == b"<title>caf"
     assert transcoder.feed(b"</title><meta charset=latin1>").startswith("é</title>".encode())
     assert Transcoder().feed("é".encode() * 512) == "é".encode() * 512
+
+
+@pytest.mark.parametrize(("start", "held"), [(b"<head>", 65_536), (b"<body>", 1024)])
+def test_a_guess_waits_for_a_declaration_only_in_the_head(start, held):
+    transcoder = Transcoder()
+    assert transcoder.feed(start + b"\xe9 ".ljust(held - 1)) == start
+    assert transcoder.feed(b" ").endswith(b" " * (held - 1))
 
 
 def test_utf8_is_not_copied():

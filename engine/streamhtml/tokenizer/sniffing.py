@@ -1,6 +1,7 @@
 """Chooses the encoding of a stream as w3lib does for a whole page, from as little as it can."""
 
 import codecs
+import re
 
 from w3lib.encoding import read_bom
 
@@ -12,7 +13,9 @@ _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(ma
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
 #: How much is held back, from the first byte that is not plain, for a declaration or a guess.
+#: It doubles up to _LONGEST_HEAD while the page is not UTF-8 and its head goes on.
 _WINDOW = 1024
+_END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
 
 
 class Sniffer:
@@ -31,12 +34,16 @@ class Sniffer:
         self._head = b""
         self._plain = 0
         self._held = b""
+        self._window = _WINDOW
         #: A length of the head, and what that much of it declares.
         self._declared: tuple[int, str | None] = (0, None)
 
     def feed(self, data: bytes, *, final: bool) -> bytes:
         if self.encoding:
             return data
+        if self._window > _WINDOW and not final and len(self._held) + len(data) < self._window:
+            self._held += data
+            return b""
         data, self._held = self._held + data, b""
         if not self._past_mark:
             if not final and data[:4] in _UNFINISHED_MARKS:
@@ -59,7 +66,9 @@ class Sniffer:
         self._plain += plain
         self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
         if plain < len(data):
-            self.encoding = self._choose(data[plain : plain + _WINDOW], final)
+            chosen = self._choose(data[plain : plain + _LONGEST_HEAD], final)
+            # That one makes a whole page U+FFFD, and the start of this page has passed already.
+            self.encoding = "utf-8" if chosen == "replacement" else chosen
         if self.encoding:
             return data
         self._held = data[plain:]
@@ -74,17 +83,19 @@ class Sniffer:
             self._declared = length, declared_in(self._head[:length])
         return self._declared[1]
 
-    def _choose(self, window: bytes, final: bool) -> str | None:
-        sample = self._head + window
-        encoding = declared_in(sample)
-        if encoding is None and len(window) == _WINDOW:
-            # UTF-8 that is cut inside a character would not be recognised.
-            _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
-            encoding = encoding_of(sample[:whole_characters])
-        elif encoding is None and final:
-            encoding = encoding_of(sample)
-        # That one turns a whole page into U+FFFD, and the start of this page has passed already.
-        return "utf-8" if encoding == "replacement" else encoding
+    def _choose(self, held: bytes, final: bool) -> str | None:
+        sample = self._head + held[: self._window]
+        if declared := declared_in(sample):
+            return declared
+        if len(held) < self._window:
+            return encoding_of(sample) if final else None
+        # UTF-8 that is cut inside a character would not be recognised.
+        _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
+        guess = encoding_of(sample[:whole_characters])
+        if guess == "utf-8" or self._window == _LONGEST_HEAD or _END_OF_HEAD.search(sample):
+            return guess
+        self._window *= 2
+        return self._choose(held, final)
 
 
 def _plain_length(data: bytes) -> int:
