@@ -100,6 +100,12 @@ def main() -> None:
     parser.add_argument("--to", default="saved-site", help="a folder; default: %(default)s")
     parser.add_argument("--max-pages", type=int, default=1000, help="default: %(default)s")
     options = parser.parse_args()
+    if options.max_pages < 1:
+        parser.error("--max-pages must be above 0")
+    try:
+        Path(options.to).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        sys.exit(f"Cannot make the folder {options.to}: {error.strerror}.")
     process = CrawlerProcess(
         {
             "CLOSESPIDER_PAGECOUNT": options.max_pages,

@@ -47,3 +47,10 @@ def test_each_address_has_a_file_of_its_own_inside_the_folder():
     files = [file_for(f"http://a.test{path}") for path in [*paths, "/" + "x" * 999]]
     assert len({file.lower() for file in files}) == len(files)
     assert all(re.fullmatch(r"([\w-]+/)*[\w~-][\w.~-]{0,99}\.md", file) for file in files)
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (taken := tmp_path / "file").touch()
+    result = run("save_site", "--to", str(taken))
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"Cannot make the folder {taken}: ")
