@@ -12,7 +12,8 @@ from scrapy.http import HtmlResponse, TextResponse
 from scrapy_streamhtml.extraction import extract_from_selectors
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.selector import Selector
-from streamhtml import Limits, Query
+from scrapy_streamhtml.selector.options import PageOptions
+from streamhtml import Query
 from streamhtml.extraction.fields import Field
 
 
@@ -87,7 +88,6 @@ class StreamLoader(ItemLoader):
         elif isinstance(page, StreamHtmlResponse):
             values = page.extract(self.query)
         else:
-            adopted = StreamHtmlResponse._adopt(page, tree="lxml", limits=Limits(), stats=None)
-            values = adopted.extract(self.query)
+            values = StreamHtmlResponse._adopt(page, PageOptions()).extract(self.query)
         for name, value in values.items():
             self.add_value(name, value)

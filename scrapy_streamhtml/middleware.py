@@ -11,6 +11,7 @@ from scrapy_streamhtml import libxml2
 from scrapy_streamhtml.neighbours import Neighbours
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.rewriting import rewritten
+from scrapy_streamhtml.selector.options import PageOptions
 from scrapy_streamhtml.settings import Options, is_left_alone
 from scrapy_streamhtml.stopping.stopper import Stopper
 from scrapy_streamhtml.verifying import Verifier
@@ -56,9 +57,14 @@ class StreamHtmlMiddleware:
             return page
         page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
+        return StreamHtmlResponse._adopt(page, self._page_options(request))
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._stopper.raise_cause(exception)
+
+    def _page_options(self, request: Request) -> PageOptions:
         tree = self._options.tree_for(request)
-        return StreamHtmlResponse._adopt(
-            page,
+        return PageOptions(
             tree=tree,
             limits=self._options.limits,
             stats=self._stats,
@@ -66,9 +72,6 @@ class StreamHtmlMiddleware:
             hints=self._hints,
             verifier=self._verifier if self._verifier and self._verifier.chooses(tree) else None,
         )
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        self._stopper.raise_cause(exception)
 
     def _rewritten(self, request: Request, page: HtmlResponse) -> HtmlResponse:
         rewriter = self._options.rewriter_for(request)

@@ -15,8 +15,9 @@ from scrapy_streamhtml.hints import watched_text
 from scrapy_streamhtml.links.urls import join
 from scrapy_streamhtml.opening import base_url_of
 from scrapy_streamhtml.selector import Selector, fast
+from scrapy_streamhtml.selector.options import PageOptions
 from scrapy_streamhtml.selector.page import Page
-from scrapy_streamhtml.selector.source import Options, Source
+from scrapy_streamhtml.selector.source import Source
 from scrapy_streamhtml.selector.verified_page import open_page
 from streamhtml import Limits, Query
 from streamhtml.dom.inspection import element_name
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from scrapy import Request
-    from scrapy.statscollectors import StatsCollector
 
 
 class StreamHtmlResponse(HtmlResponse):
@@ -56,7 +56,7 @@ class StreamHtmlResponse(HtmlResponse):
         **kwargs: Any,
     ) -> None:
         limits = DEFAULT_LIMITS if limits is None else limits
-        self._streamhtml_options = Options(tree, limits, scripting=scripting)
+        self._streamhtml_options = PageOptions(tree, limits, scripting=scripting)
         self._streamhtml_base_url: str | None = None
         self._source: Source | None = None
         self._page: Page | None = None
@@ -64,21 +64,13 @@ class StreamHtmlResponse(HtmlResponse):
         super().__init__(*args, **kwargs)
 
     @classmethod
-    def _adopt(
-        cls,
-        response: HtmlResponse,
-        *,
-        tree: str,
-        limits: Limits,
-        stats: StatsCollector | None,
-        **options: Any,
-    ) -> StreamHtmlResponse:
+    def _adopt(cls, response: HtmlResponse, options: PageOptions) -> StreamHtmlResponse:
         """The same response as this class. replace() would have Scrapy detect its encoding."""
         fields = {name: getattr(response, name) for name in Response.attributes}
         headers = fields.pop("headers")
         adopted = cls(**fields, encoding=response._encoding)
         adopted.headers = headers  # which the constructor would copy and normalize again
-        adopted._streamhtml_options = Options(tree, limits, stats, **options)
+        adopted._streamhtml_options = options
         adopted._cached_benc = response._cached_benc
         adopted._cached_ubody = response._cached_ubody
         return adopted

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
-from dataclasses import replace
 from operator import attrgetter, methodcaller
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import parsel
 import scrapy.selector
-from scrapy.http import HtmlResponse, TextResponse
+from scrapy.http import TextResponse
 
-from scrapy_streamhtml.selector import fast, handover, html5_handover
+from scrapy_streamhtml.selector import arguments, fast, handover, html5_handover
 from scrapy_streamhtml.selector.page import Page
-from scrapy_streamhtml.selector.source import Options, Source
 from scrapy_streamhtml.selector.verified_page import VerifiedPage, open_page
 from streamhtml.dom.inspection import attributes_of, element_name, leading_text, outer_html
 from streamhtml.query.compiler import (
@@ -37,8 +34,6 @@ if TYPE_CHECKING:
 _NOT_SET: Any = scrapy.selector.unified._NOT_SET
 #: A subclass written for parsel passes this on as `root`. Scrapy then leaves the type to parsel.
 _NOT_SET_IN_PARSEL: Any = parsel.selector._NOT_SET
-_XML_OR_JSON = re.compile(r"[\s\ufeff]*(<\?xml|[{[])")
-_NATIVE_ARGUMENTS = {"_expr", "base_url", "body", "encoding", "huge_tree", "namespaces"}
 
 
 class _Node(NamedTuple):
@@ -46,14 +41,6 @@ class _Node(NamedTuple):
 
     page: Page
     node: int
-
-
-def _may_be_detected(text: object, kwargs: Mapping[str, Any]) -> bool:
-    """Whether parsel might take the input for XML or JSON."""
-    body = kwargs.get("body")
-    if text is None and isinstance(body, bytes | bytearray):
-        text = body.decode(kwargs.get("encoding", "utf-8"), "ignore")
-    return isinstance(text, str) and _XML_OR_JSON.match(text) is not None
 
 
 class SelectorList(scrapy.selector.SelectorList):
@@ -103,14 +90,15 @@ class Selector(scrapy.selector.Selector):
             text, response = response, None
             root = _NOT_SET_IN_PARSEL if root is _NOT_SET else root
         if root is _NOT_SET_IN_PARSEL:
-            if response is None and not (type or tree) and _may_be_detected(text, kwargs):
+            if response is None and not (type or tree) and arguments.may_be_detected(text, kwargs):
                 parsel.Selector.__init__(self, text, **kwargs)
                 return
             root = _NOT_SET
-        source = None
-        if root is _NOT_SET and kwargs.keys() <= _NATIVE_ARGUMENTS:
-            source = self._find_source(response, text, type, tree, kwargs)
-        if source is not None:
+        found = (
+            arguments.find_page(response, text, type, tree, kwargs) if root is _NOT_SET else None
+        )
+        if found is not None:
+            source, self.response = found
             page = open_page(source, self.response, kwargs.pop("base_url", None))
             kwargs.pop("body", None)
             root = _Node(page, page.arena.root_element)
@@ -120,30 +108,6 @@ class Selector(scrapy.selector.Selector):
                 self._namespaces = DEFAULT_NAMESPACES
         else:
             super().__init__(response, text, type, root, **kwargs)  # type: ignore[arg-type]
-
-    def _find_source(
-        self, response: Any, text: Any, type: Any, tree: str | None, kwargs: dict[str, Any]
-    ) -> Source | None:
-        """The page, if Scrapy would read these arguments as HTML."""
-        options = getattr(response, "_streamhtml_options", None) or Options()
-        if tree is not None:
-            options = replace(options, tree=tree)
-        if options.tree == "lxml" and not kwargs.get("huge_tree", True):
-            return None  # The caller asks for libxml2's own limits.
-        if type not in ("html", None) or (response is not None and text is not None):
-            return None
-        if isinstance(text, str | bytes):
-            response = HtmlResponse("about:blank", body=text, encoding="utf-8")
-        if isinstance(response, HtmlResponse) or (type and isinstance(response, TextResponse)):
-            self.response = response
-            if options == getattr(response, "_streamhtml_options", None):
-                shared: Source = response._streamhtml_source()  # type: ignore[attr-defined]
-                return shared
-            return Source.of_response(response, options)
-        body = kwargs.get("body")
-        if response is None and text is None and body and isinstance(body, bytes | bytearray):
-            return Source.of_body(bytes(body), kwargs.get("encoding", "utf-8"), options)
-        return None
 
     @property
     def root(self) -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,46 +12,18 @@ from w3lib.html import get_base_url
 
 from scrapy_streamhtml.hints import has_stock_text
 from scrapy_streamhtml.opening import OPENING_LENGTH
-from streamhtml.limits import DEFAULT_LIMITS, Limits
-from streamhtml.tree import build_tree, check_tree
+from streamhtml.tree import build_tree
 from streamhtml.tree.lxml_builder import build_lxml_tree
 
 if TYPE_CHECKING:
-    from scrapy.statscollectors import StatsCollector
-
-    from scrapy_streamhtml.verifying import Verifier
+    from scrapy_streamhtml.selector.options import PageOptions
     from streamhtml.dom.arena import Arena
-
-_HINTS_OUTSIDE_CRAWLS: set[str] = set()
-
-
-@dataclass(frozen=True)
-class Options:
-    """How a page is read, and where that is counted."""
-
-    tree: str = "lxml"
-    limits: Limits = DEFAULT_LIMITS
-    stats: StatsCollector | None = None
-    scripting: bool = False
-    #: Those that the crawl has logged already.
-    hints: set[str] = field(default_factory=lambda: _HINTS_OUTSIDE_CRAWLS, compare=False)
-    #: The crawl's, if it chose this page.
-    verifier: Verifier | None = None
-
-    def __post_init__(self) -> None:
-        check_tree(self.tree)
-        if not isinstance(self.limits, Limits):
-            raise TypeError(f"limits must be a Limits object or None, not {self.limits!r}")
-
-    def count(self, stat: str) -> None:
-        if self.stats is not None:
-            self.stats.inc_value(f"streamhtml/{stat}")
 
 
 class Source:
     """The UTF-8 of a page from `start` on. It never refers to the response, which refers to it."""
 
-    def __init__(self, utf8: bytes, options: Options, *, start: int = 0, strip: bool = True):
+    def __init__(self, utf8: bytes, options: PageOptions, *, start: int = 0, strip: bool = True):
         self.utf8 = utf8
         self.start = start
         self.strip = strip
@@ -61,7 +32,7 @@ class Source:
         self.encoding = "utf-8"
 
     @classmethod
-    def of_response(cls, response: TextResponse, options: Options) -> Source:
+    def of_response(cls, response: TextResponse, options: PageOptions) -> Source:
         """A body in UTF-8 is read where it lies. Any other is decoded by Scrapy."""
         marked_encoding, mark = read_bom(response.body)
         encoding = response.encoding
@@ -75,7 +46,7 @@ class Source:
         return source
 
     @classmethod
-    def of_body(cls, body: bytes, encoding: str, options: Options) -> Source:
+    def of_body(cls, body: bytes, encoding: str, options: PageOptions) -> Source:
         """parsel's `body` argument, which for valid UTF-8 strips only ASCII whitespace."""
         if codecs.lookup(encoding).name != "utf-8":
             return cls(body.decode(encoding, "replace").encode(), options)

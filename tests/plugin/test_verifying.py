@@ -19,6 +19,7 @@ from scrapy_streamhtml import (
     StreamHtmlResponse,
     StreamLoader,
 )
+from scrapy_streamhtml.selector.options import PageOptions
 from scrapy_streamhtml.verifying import Verifier
 from streamhtml import Limits, Query, count, every, first, rows
 from tests.support import shared
@@ -52,10 +53,8 @@ def verified(body, **limits):
     """A stock response, and ours with its stats."""
     stats = Counter()
     stock = HtmlResponse(URL, body=body, encoding="utf-8")
-    ours = StreamHtmlResponse._adopt(
-        stock, tree="lxml", limits=Limits(**limits), stats=stats, verifier=Verifier(1, stats)
-    )
-    return stock, ours, stats
+    options = PageOptions(limits=Limits(**limits), stats=stats, verifier=Verifier(1, stats))
+    return stock, StreamHtmlResponse._adopt(stock, options), stats
 
 
 def tally(stats):

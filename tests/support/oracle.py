@@ -5,7 +5,7 @@ from lxml import etree
 from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml import StreamHtmlResponse, libxml2
-from streamhtml import Limits
+from scrapy_streamhtml.selector.options import PageOptions
 
 needs_libxml2_2_14 = pytest.mark.skipif(
     not libxml2.matches_engine(),
@@ -27,7 +27,7 @@ def responses(body, **kwargs):
     url = kwargs.pop("url", "http://shop.example/dir/page")
     stats = Counter()
     ours = StreamHtmlResponse._adopt(
-        HtmlResponse(url, body=body, **kwargs), tree="lxml", limits=Limits(), stats=stats
+        HtmlResponse(url, body=body, **kwargs), PageOptions(stats=stats)
     )
     return HtmlResponse(url, body=body, **kwargs), ours, stats
 

@@ -68,5 +68,5 @@ def coded(body, codings, **options):
     return Reply(compress(body, codings), headers={"Content-Encoding": codings}, **options)
 
 
-def split(data, size):
+def chunks_of(data, size):
     return [data[start : start + size] for start in range(0, len(data), size)]

@@ -5,7 +5,7 @@ import pytest
 
 from corpus import generate_page
 from scrapy_streamhtml.stopping.codings import Decoder, TooLarge
-from tests.support.stopping import compress, split
+from tests.support.stopping import chunks_of, compress
 
 PAGE = generate_page(200_000)
 CODINGS = ["gzip", "x-gzip", "deflate", "br", "zstd", "gzip, br", "br, zstd, deflate"]
@@ -19,17 +19,17 @@ def pieces(codings, chunks, max_size=0):
 @pytest.mark.parametrize("chunk_size", [3, 1400, 10**6])
 @pytest.mark.parametrize("codings", CODINGS)
 def test_all_is_decoded_however_it_is_split(codings, chunk_size):
-    assert b"".join(pieces(codings, split(compress(PAGE, codings), chunk_size))) == PAGE
+    assert b"".join(pieces(codings, chunks_of(compress(PAGE, codings), chunk_size))) == PAGE
 
 
 @pytest.mark.parametrize("coding", ["gzip", "zstd"])
 def test_members_follow_one_another(coding):
     body = compress(PAGE[:32_768], coding) + compress(b"", coding) + compress(PAGE[32_768:], coding)
-    assert b"".join(pieces(coding, [body])) == b"".join(pieces(coding, split(body, 1))) == PAGE
+    assert b"".join(pieces(coding, [body])) == b"".join(pieces(coding, chunks_of(body, 1))) == PAGE
 
 
 def test_deflate_may_lack_its_header():
-    assert b"".join(pieces("deflate", split(zlib.compress(PAGE)[2:-4], 100))) == PAGE
+    assert b"".join(pieces("deflate", chunks_of(zlib.compress(PAGE)[2:-4], 100))) == PAGE
 
 
 def test_nothing_that_has_arrived_is_held_back():

@@ -6,7 +6,7 @@ from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml.stopping.cutter import Cutter, encoding_of_cut, find_cut
 from streamhtml import Limits
-from tests.support.stopping import condition_for, split
+from tests.support.stopping import chunks_of, condition_for
 
 HEAD = condition_for("head")
 
@@ -39,7 +39,9 @@ def page_response(body, charset=None, **options):
 def assert_cut(page, expected, charset=None):
     whole = find_cut(page_response(page, charset), HEAD, Limits())
     assert whole == expected
-    assert {streamed(split(page, size), charset) for size in (1, 2, 3, 50, 700, 10**6)} == {whole}
+    assert {streamed(chunks_of(page, size), charset) for size in (1, 2, 3, 50, 700, 10**6)} == {
+        whole
+    }
     assert encoding_of_cut(page_response(whole.body, charset)) == whole.encoding
 
 
@@ -107,4 +109,4 @@ def test_the_text_of_a_cut_starts_the_text_of_the_page_even_with_broken_bytes(en
             # A broken sequence of gb18030 gives its digit back only if something follows it.
             text = page.replace(body=cut.body).text
             assert page.text.partition("<body>")[0] in (text, text + chr(cut.body[-1]))
-            assert streamed(split(page.body, rng.randint(1, 9)), encoding) == cut
+            assert streamed(chunks_of(page.body, rng.randint(1, 9)), encoding) == cut

@@ -15,7 +15,7 @@ from scrapy_streamhtml.stopping.codings import zstd
 from scrapy_streamhtml.stopping.download import Download
 from streamhtml import BudgetExceeded, InputTooLarge, TokenTooLarge
 from tests.support.crawl import crawl, crawling, fetch
-from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, coded, split
+from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, chunks_of, coded
 
 SMALL_PAGE = HEAD + b"<body>" + b"<p>text" * 3000
 NO_DRAIN = {"STREAMHTML_DRAIN_BYTES": 0}
@@ -60,7 +60,9 @@ async def test_an_endless_page_is_stopped(serve):
     assert result.stats["streamhtml/stopped"] == 1
 
 
-@pytest.mark.parametrize("body", [SMALL_PAGE, split(SMALL_PAGE, 999)], ids=["length", "chunked"])
+@pytest.mark.parametrize(
+    "body", [SMALL_PAGE, chunks_of(SMALL_PAGE, 999)], ids=["length", "chunked"]
+)
 @crawling
 async def test_a_short_remainder_is_read_to_keep_the_connection(serve, body):
     site = serve({"/": Reply(body)})
@@ -248,7 +250,7 @@ async def test_no_state_outlives_its_request_whatever_the_outcome(serve, monkeyp
 
 @crawling
 async def test_two_downloads_of_one_request_object_are_not_mixed_up(serve):
-    site = serve({"/": Reply(split(SMALL_PAGE, 5000))}, bytes_per_second=500_000)
+    site = serve({"/": Reply(chunks_of(SMALL_PAGE, 5000))}, bytes_per_second=500_000)
 
     class Twice(Spider):
         name = "twice"

@@ -1,0 +1,39 @@
+"""What a response passes on to its selectors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from streamhtml.limits import DEFAULT_LIMITS, Limits
+from streamhtml.tree import check_tree
+
+if TYPE_CHECKING:
+    from scrapy.statscollectors import StatsCollector
+
+    from scrapy_streamhtml.verifying import Verifier
+
+_HINTS_OUTSIDE_CRAWLS: set[str] = set()
+
+
+@dataclass(frozen=True)
+class PageOptions:
+    """How a page is read, and where that is counted."""
+
+    tree: str = "lxml"
+    limits: Limits = DEFAULT_LIMITS
+    stats: StatsCollector | None = None
+    scripting: bool = False
+    #: The hints that the crawl has logged already.
+    hints: set[str] = field(default_factory=lambda: _HINTS_OUTSIDE_CRAWLS, compare=False)
+    #: The crawl's, if it chose this page.
+    verifier: Verifier | None = None
+
+    def __post_init__(self) -> None:
+        check_tree(self.tree)
+        if not isinstance(self.limits, Limits):
+            raise TypeError(f"limits must be a Limits object or None, not {self.limits!r}")
+
+    def count(self, stat: str) -> None:
+        if self.stats is not None:
+            self.stats.inc_value(f"streamhtml/{stat}")
