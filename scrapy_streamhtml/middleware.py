@@ -57,7 +57,12 @@ class StreamHtmlMiddleware:
             return page
         page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
-        return StreamHtmlResponse._adopt(page, self._page_options(request))
+        adopted = StreamHtmlResponse._adopt(page, self._page_options(request))
+        # An earlier middleware has had lxml parse the page, and may have edited that tree.
+        if page._cached_selector is not None and adopted.tree == "lxml":
+            adopted._keep_selector(page._cached_selector)
+            self._stats.inc_value("streamhtml/lxml_handovers")
+        return adopted
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._stopper.raise_cause(exception)

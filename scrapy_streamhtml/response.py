@@ -27,6 +27,7 @@ from streamhtml.query.compiler import DEFAULT_NAMESPACES
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    import scrapy
     from scrapy import Request
 
 
@@ -96,7 +97,9 @@ class StreamHtmlResponse(HtmlResponse):
         return self._source
 
     @property
-    def selector(self) -> Selector:
+    def selector(self) -> scrapy.Selector:
+        if self._cached_selector is not None:
+            return self._cached_selector
         selector = self._weak_selector() if self._weak_selector else None
         if selector is None:
             page = self._page
@@ -105,6 +108,11 @@ class StreamHtmlResponse(HtmlResponse):
             selector = fast.new_selector(page, page.arena.root_element, page.namespaces, None, self)
             self._weak_selector = weakref.ref(selector)
         return selector
+
+    def _keep_selector(self, selector: scrapy.Selector) -> None:
+        """Holds on, as Scrapy does, to a selector that could not be made again from the page."""
+        selector.response = self
+        self._cached_selector = selector
 
     def extract(self, query: Query) -> dict[str, Any]:
         """The query's fields, from the page as it was downloaded.

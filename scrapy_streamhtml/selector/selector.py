@@ -116,6 +116,10 @@ class Selector(scrapy.selector.Selector):
     @root.setter
     def root(self, root: Any) -> None:
         self._page, self._value = root if isinstance(root, _Node) else (None, root)
+        response: Any = getattr(self, "response", None)
+        held = getattr(response, "_weak_selector", None)
+        if held is not None and held() is self:
+            response._keep_selector(self)
 
     @property
     def namespaces(self) -> dict[str, str]:
@@ -171,7 +175,7 @@ class Selector(scrapy.selector.Selector):
         text = query if isinstance(query, str) else ascii_text(query)
         with naming(text):
             values = bind_variables(variables)
-        prefixes = {**dict(self._namespaces), **(namespaces or {})}
+        prefixes = dict(self._namespaces) | dict(namespaces or ())
         plan = compile_xpath(text, tuple(prefixes.items()), types_of(values))
         if element_name(page.arena, self._value) is None:
             raise ValueError("Input object is not an XML element: HtmlComment")

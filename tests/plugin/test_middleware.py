@@ -70,6 +70,22 @@ async def test_another_plugins_subclass_is_untouched(serve):
     assert type(result.response) is RenderedResponse
 
 
+class Cleaner:
+    def process_response(self, request, response):
+        response.css("aside").drop()
+        return response
+
+
+@pytest.mark.parametrize(("priority", "handovers"), [(543, 0), (588, 1)])
+@crawling
+async def test_another_middlewares_edits_reach_the_spider(serve, priority, handovers):
+    url = serve({"/": b"<p>Tea</p><aside>Advert</aside>"}).url()
+    result = await fetch(url, settings={"DOWNLOADER_MIDDLEWARES": {Cleaner: priority}})
+    assert result.response.css("::text").getall() == ["Tea"]
+    assert result.response.selector.response is result.response
+    assert result.stats.get("streamhtml/lxml_handovers", 0) == handovers
+
+
 @pytest.mark.parametrize(
     ("settings", "meta"),
     [

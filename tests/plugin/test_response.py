@@ -127,3 +127,20 @@ def test_replace_changes_the_class_or_the_limits():
     assert replaced.limits.budget == 1
     assert replaced.selector.root is not None
     assert stats == {"streamhtml/lxml_handovers": 1}
+
+
+def test_a_selector_or_a_root_that_is_put_in_is_kept():
+    for response in responses(PAGE)[:2]:
+        response.selector.root = Selector(text="<h1>Cake").root
+        assert response.css("h1::text").get() == "Cake"
+    for response in responses(PAGE)[:2]:
+        Selector(response).root = Selector(text="<h1>Cake").root
+        assert response.css("h1::text").get() == "Tea"
+        response._cached_selector = Selector(text="<h1>Jam")
+        assert response.css("h1::text").get() == "Jam"
+
+
+def test_namespaces_may_be_pairs_as_in_parsel():
+    pairs = [("regex", "http://exslt.org/regular-expressions")]
+    for response in responses(PAGE)[:2]:
+        assert len(response.xpath("//a[regex:test(., '[12]')]", namespaces=pairs)) == 2
