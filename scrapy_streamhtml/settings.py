@@ -58,7 +58,8 @@ class Options:
 
 
 def is_left_alone(request: Request) -> bool:
-    return request.meta.get("streamhtml") in (False, 0)
+    is_wanted = request.meta.get("streamhtml")
+    return is_wanted is not None and not _checked("streamhtml", is_wanted, _boolean)
 
 
 def _checked(name: str, value: object, convert: Callable[[Any], T]) -> T:

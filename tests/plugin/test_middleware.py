@@ -90,6 +90,7 @@ async def test_another_middlewares_edits_reach_the_spider(serve, priority, hando
     ("settings", "meta"),
     [
         ({}, {"streamhtml": False}),
+        ({}, {"streamhtml": "False"}),
         ({"STREAMHTML_ENABLED": False}, {}),
         ({**alone_at(585), "STREAMHTML_ENABLED": "0"}, {}),
         ({"DOWNLOADER_MIDDLEWARES": {"scrapy_streamhtml.StreamHtmlMiddleware": None}}, {}),
@@ -133,11 +134,14 @@ async def test_a_bad_setting_fails_at_start_up(serve, settings):
     assert site.visits == []
 
 
+@pytest.mark.parametrize(
+    ("key", "expected"), [("streamhtml_tree", "'lxml'"), ("streamhtml", "True or False")]
+)
 @crawling
-async def test_a_bad_tree_in_meta_fails_before_the_download(serve):
+async def test_bad_meta_fails_before_the_download(serve, key, expected):
     site = serve({})
-    result = await fetch(site.url(), meta={"streamhtml_tree": "oak"})
-    assert "streamhtml_tree must be 'lxml'" in str(result.error)
+    result = await fetch(site.url(), meta={key: "oak"})
+    assert f"{key} must be {expected}" in str(result.error)
     assert site.visits == []
 
 
