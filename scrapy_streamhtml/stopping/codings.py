@@ -85,9 +85,9 @@ def _zstd() -> Stage:
 _STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate, b"br": _brotli, b"zstd": _zstd}
 
 
-def _size_limit(limit: int, *, decompressed: bool) -> Stage:
+def _size_limit(limit: float, *, decompressed: bool) -> Stage:
     """Lets through all that is within the limit first, so that chunking decides nothing."""
-    room = limit or sys.maxsize
+    room = int(min(limit or sys.maxsize, sys.maxsize))
 
     def pass_on(data: bytes) -> Iterator[bytes]:
         nonlocal room
@@ -112,7 +112,7 @@ def can_decode(codings: list[bytes]) -> bool:
 class Decoder:
     """Holds the body to `max_size` bytes (0 for any) as sent, and after each coding."""
 
-    def __init__(self, codings: list[bytes], max_size: int) -> None:
+    def __init__(self, codings: list[bytes], max_size: float) -> None:
         self._stages = [_size_limit(max_size, decompressed=False)]
         for coding in reversed(codings):
             self._stages += [_STAGES[coding](), _size_limit(max_size, decompressed=True)]

@@ -12,7 +12,7 @@ _DRAIN_SECONDS = 1.0
 class Download:
     """`length` is the Content-Length, if any, and a `max_size` of 0 is no limit."""
 
-    def __init__(self, *, length: int | None, max_size: int, drain_bytes: int) -> None:
+    def __init__(self, *, length: int | None, max_size: float, drain_bytes: int) -> None:
         self.length = length
         self.received = 0
         self.cut: Cut | None = None

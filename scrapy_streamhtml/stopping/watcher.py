@@ -39,9 +39,9 @@ class Abandoned(StopDownload):
 class _Watch:
     condition: Condition
     transport: Transport
-    max_size: int
+    max_size: float
     #: The request's own download_maxsize, while that is lifted.
-    own_max_size: int | None
+    own_max_size: float | None
     download: Download | None = None
     stopped: bool = False
     #: Signals name the request alone, so the chunks of two downloads of it cannot be told apart.

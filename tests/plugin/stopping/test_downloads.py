@@ -267,3 +267,11 @@ async def test_two_downloads_of_one_request_object_are_not_mixed_up(serve):
     # Scrapy itself fails whichever of them ends last.
     assert result.responses[0].body == HEAD
     assert "download_maxsize" not in result.responses[0].meta
+
+
+@pytest.mark.parametrize("size", [1e6, float("inf")])
+@crawling
+async def test_download_maxsize_may_be_a_float_as_in_scrapy(serve, size):
+    url = serve({"/": coded(PAGE, "gzip")}).url()
+    result = await fetch(url, meta={**STOP_AT_HEAD, "download_maxsize": size})
+    assert result.response.body == HEAD
