@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scrapy.http import Headers, HtmlResponse
-from w3lib.encoding import http_content_type_encoding, read_bom
+from w3lib.encoding import http_content_type_encoding, read_bom, to_unicode
 
 from scrapy_streamhtml.stopping.conditions import Condition, Finder
 from scrapy_streamhtml.stopping.transcoding import TranscodingFinder
@@ -26,7 +26,8 @@ class Cutter:
 
     A byte order mark or `encoding` settles how they are read. Otherwise they are read as UTF-8,
     and read again if a declaration turns up before the cut. If none does and the cut is not
-    UTF-8, the cutter gives up: only the whole page can tell its encoding.
+    UTF-8, the cutter gives up: only the whole page can tell its encoding. It also gives up on a
+    page that is plainly in a wider encoding than the one it is read in.
     """
 
     def __init__(self, condition: Condition, limits: Limits, encoding: str | None) -> None:
@@ -59,7 +60,7 @@ class Cutter:
         if len(self._page) < _LONGEST_MARK:
             return None
         found = self._finder.feed(piece) if self._finder else self._start()
-        is_open = not (self._settled or self._declared)
+        is_open = not (self._settled or self._declared or self.gave_up)
         if is_open and (found is not None or len(self._page) >= self._next_search):
             # Searching at each doubling keeps this linear, and delays only the stop, not the cut.
             self._next_search = 2 * len(self._page)
@@ -73,6 +74,9 @@ class Cutter:
         page = bytes(self._page)
         marked, _ = read_bom(page)
         self._settled = marked or self._settled
+        if _is_misread(page, self._encoding):
+            self.gave_up = True
+            return None
         self._finder = self._condition.new_finder(self._limits)
         if marked or self._encoding != "utf-8":
             self._finder = TranscodingFinder(self._finder, self._encoding)
@@ -119,13 +123,18 @@ def _settled_for(response: HtmlResponse) -> str | None:
 
 
 def _told_by(body: bytes) -> str | None:
-    return declared_in(body) or ("utf-8" if _is_utf8(body) else None)
+    return declared_in(body) or ("utf-8" if _is_plainly_utf8(body) else None)
 
 
-def _is_utf8(body: bytes) -> bool:
-    """ISO-2022-JP, which a declaration after the cut may name, is ASCII but for its escapes."""
+def _is_misread(page: bytes, encoding: str) -> bool:
+    """UTF-16 or UTF-32 that is taken for something narrower has NULs within all its tags."""
+    return "\0" in to_unicode(page[:_LONGEST_MARK], encoding)
+
+
+def _is_plainly_utf8(body: bytes) -> bool:
+    """UTF-16 can be valid UTF-8, and ISO-2022-JP is ASCII but for its escapes."""
     try:
         body.decode()
     except UnicodeDecodeError:
         return False
-    return b"\x1b$" not in body
+    return b"\x1b$" not in body and not _is_misread(body, "utf-8")

@@ -110,3 +110,16 @@ def test_the_text_of_a_cut_starts_the_text_of_the_page_even_with_broken_bytes(en
             text = page.replace(body=cut.body).text
             assert page.text.partition("<body>")[0] in (text, text + chr(cut.body[-1]))
             assert streamed(chunks_of(page.body, rng.randint(1, 9)), encoding) == cut
+
+
+@pytest.mark.parametrize("charset", [None, "utf-8"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_a_page_in_a_wide_encoding_that_it_does_not_name_keeps_its_head(encoding, charset):
+    body = f"<title>Tea</title></head>{'<p>Café au lait' * 5000}".encode(encoding)
+    page = page_response(body, charset)
+    cut = find_cut(page, HEAD, Limits())
+    assert streamed([body], charset) in (None, cut)
+    if cut:
+        page = page.replace(body=cut.body, encoding=cut.encoding)
+        assert encoding_of_cut(page) == cut.encoding
+    assert page.css("title::text").get() == "Tea"
