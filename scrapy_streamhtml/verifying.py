@@ -61,6 +61,7 @@ class Verifier:
             return False
         self._chosen += 1
         self._add("responses")
+        self._add("differences", 0)  # so that finding none can be told from not looking
         return True
 
     def ask_engine(self, ask: Callable[[], Any]) -> Answer:

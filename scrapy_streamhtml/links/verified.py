@@ -22,15 +22,21 @@ def verified_links(
 ) -> list[Link]:
     record, replay = _called_once(extractor.link_extractor.process_attr)
 
+    # Both start from the extractor's state, which a subclass's methods may change.
+    own, stock = _processing_with(extractor, replay), _processing_with(extractor, record)
+    stock._has_fast_filters = False
+
     def on_lxml(root: Any) -> list[Link]:
-        stock = _processing_with(extractor, record)
-        stock._has_fast_filters = False
         twin = response.replace(cls=HtmlResponse)
         twin._cached_selector, twin._cached_ubody = root, response.text
-        return LxmlLinkExtractor.extract_links(stock, twin)
+        try:
+            return LxmlLinkExtractor.extract_links(stock, twin)
+        finally:
+            del stock._has_fast_filters, stock.link_extractor
+            vars(extractor).update(vars(stock))
 
     def on_engine(root: Any) -> list[Link]:
-        return _processing_with(extractor, replay)._links_in(root, response)
+        return own._links_in(root, response)
 
     query = f"{type(extractor).__name__}.extract_links()"
     links: list[Link] = page.compute(response.selector, query, on_engine, on_lxml)  # type: ignore[arg-type]

@@ -230,6 +230,20 @@ def test_callbacks_run_once_for_each_value():
     assert tally(stats) == (2, 0, 0)
 
 
+def test_an_extractor_keeps_the_state_that_its_methods_set():
+    class FirstThree(LinkExtractor):
+        seen = 0
+
+        def _link_allowed(self, link):
+            self.seen += 1
+            return self.seen <= 3
+
+    _, ours, stats = verified(b"<a href=x></a><a href=y></a>")
+    extractor = FirstThree()
+    assert [len(extractor.extract_links(ours)) for _ in range(3)] == [2, 1, 0]
+    assert tally(stats) == (3, 0, 0)
+
+
 def test_no_cycle_keeps_a_verified_response():
     gc.disable()
     try:
@@ -288,6 +302,7 @@ async def test_a_stock_crawls_cache_can_be_replayed_to_verify_it(serve, caplog, 
         r"streamhtml took [\d.]+ s and lxml [\d.]+ s\.",
         summary,
     )
+    assert ours.stats["streamhtml/verify/differences"] == 0
     assert ours.stats["streamhtml/verify/lxml_seconds"] > 0
     assert ours.stats["streamhtml/verify/streamhtml_seconds"] > 0
 
