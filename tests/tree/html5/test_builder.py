@@ -98,6 +98,18 @@ def test_selectedcontent_shows_the_chosen_option(attributes, options, shown):
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        "<selectedcontent disabled>a</selectedcontent><optgroup><option>b",
+        "<selectedcontent><option>a</option></selectedcontent><option>b<option>c",
+        "<selectedcontent><option selected>a</option></selectedcontent><option>b<option>c",
+    ],
+)
+def test_selectedcontent_shows_what_chromium_shows(content):
+    assert streamhtml.parse(f"<select>{content}").css("selectedcontent::text") == ["b"]
+
+
+@pytest.mark.parametrize(
     ("doctype", "mode"),
     [
         ("", "quirks"),

@@ -64,7 +64,10 @@ cdef Node first_selected_content(Arena arena, Node select) noexcept:
 
 
 cdef Node chosen_option(Arena arena, Node select, Node target) except -2:
-    """The last that is marked as selected or, in a drop-down, the first that is not disabled."""
+    """The last that is marked as selected or, in a drop-down, the first that is not disabled.
+
+    An option inside the target is replaced by its own copy, which leaves the choice open again.
+    """
     cdef bint is_drop_down = not MORE_THAN_ONE.match(attributes_of(arena, select).get("size", ""))
     cdef Node chosen = NO_NODE
     cdef Node group_end = 0
@@ -76,9 +79,9 @@ cdef Node chosen_option(Arena arena, Node select, Node target) except -2:
         if name == TAG_OPTION:
             attributes = attributes_of(arena, node)
             is_disabled = "disabled" in attributes or (node < group_end and group_is_disabled)
-            in_target = target < node < arena.nodes.end[target]
-            is_default = is_drop_down and not is_disabled and not in_target
-            if "selected" in attributes or (chosen == NO_NODE and is_default):
+            is_default = is_drop_down and not is_disabled and not is_inside(arena, node, target)
+            is_open = chosen == NO_NODE or is_inside(arena, chosen, target)
+            if "selected" in attributes or (is_open and is_default):
                 chosen = node
         if name == TAG_OPTGROUP and node >= group_end:
             group_end = arena.nodes.end[node]
@@ -87,6 +90,10 @@ cdef Node chosen_option(Arena arena, Node select, Node target) except -2:
             node = arena.nodes.end[node] - 1
         node += 1
     return chosen
+
+
+cdef inline bint is_inside(Arena arena, Node node, Node ancestor) noexcept:
+    return ancestor < node < arena.nodes.end[ancestor]
 
 
 cdef int copy_children(
