@@ -155,7 +155,7 @@ cdef class Step:
         """Offers the nodes of an interval. One name is found by a vector scan."""
         cdef const NameId* names
         cdef Node start
-        if walk.range or run.arena.links is not None:
+        if run.arena.links is not None or (walk.range and self.clue == NULL):
             node = run.arena.skip_dropped(node, end)
             while node < end and walk.wanted:
                 self.offer(run, walk, node)
@@ -164,7 +164,10 @@ cdef class Step:
         while node < end and walk.wanted:
             names = run.arena.nodes.name
             start = node
-            node = find_id(names + node, names + end, walk.lowest) - names + 1
+            if walk.range:
+                node = find_clue(run, node, end, self.clue) + 1
+            else:
+                node = find_id(names + node, names + end, walk.lowest) - names + 1
             run.walked(1 + (node - start) // 8)
             if node <= end:
                 self.accept(run, walk, ref_to(node - 1))
@@ -238,6 +241,20 @@ cdef class Step:
         if is_named or self.test in (ANY_NAME_TEST, NODE_TEST):
             self.accept(run, walk, ref_to(element) + NAMESPACE_SLOT)
         return 0
+
+
+cdef Node find_clue(Run run, Node node, Node end, Bytes clue) except -1:
+    """The first element in [node, end) whose attributes may pass, or `end`."""
+    cdef Arena arena = run.arena
+    cdef int64_t scanned = 0
+    while node < end:
+        if arena.is_element(node) & (arena.nodes.length[node] > 0):
+            scanned += arena.nodes.length[node]
+            if may_pass(arena.span_of(node), clue):
+                break
+        node += 1
+    run.meter.spend(scanned // BYTES_PER_STEP)
+    return node
 
 
 cdef inline Node step_back(Run run, Node node) except -2:
