@@ -71,6 +71,7 @@ def test_tables_answer_as_walks_do(axis, drops):
         *("//node()/{}[1]", "//node()/{}[last()]", "//p/{}[2]", "//a/{}[position() < 3]/.."),
         *("//node()[{}]", "//*[count({}) = 2]", "//*[count(../{}) > 1]", "//*[{}[1]/self::a]"),
         *("//*[{} = 'a']", "//*[{}/@id != 'a']", "//*[contains({}, 'a')]", "//*[{} | b]"),
+        *("//*[{}[contains(., 'a')]]", "//*[{}[starts-with(., 'a')]]", "//*/{}[contains(., 'ab')]"),
         *("//*[. = //b/{}]", "//*[string-length() > count(//p/{})]", "//@*[{}[last()] > 1]"),
     ]
     shapes = shapes[: -1 if axis == "following" else None]  # lxml errs from an attribute.

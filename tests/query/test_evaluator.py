@@ -30,6 +30,7 @@ CORNERS = r"""
     set:trailing(//*,//b|//a) ; set:intersection(1,2) ; //*[name()="og:title"] ; //og:title ; //P
     ///b ; ////b ; /////b ; / /html ; / //b ; (//p)///b ; //p///b ; round(4852502607956301)
     //@*[name()="�"] ; //@*[name()="xml:lang"] ; //p[1.5] ; //p[0 div 0] ; count(/*/..) ; / * 2
+    translate("abéab","aba","XYZ") ; translate(/,"","") ; translate("ab","ab","X") ; contains(.,"")
     string( ; concat(1, 2, ; string(1
 """
 
@@ -86,6 +87,8 @@ def test_long_and_deep_queries():
 
 DEEP = "<div>" * 100_000 + "<a>x</a>"
 WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
+DEEP_TEXT = "<div>" + "<div>some words and then some more" * 200_000 + "end"
+HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li>" * 100_000
 
 
 @pytest.mark.parametrize(
@@ -113,6 +116,10 @@ WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
         (DEEP, "xpath", "//div/preceding::*[1]", 0),
         (DEEP, "xpath", "//div[.//a = 'x'][. = 'x'][b | .//*[@id] | a]", 1),
         (DEEP, "css", "div:contains(x):not(:lang(en))", 100_000),
+        (DEEP_TEXT, "css", "div:contains(end):not(:contains(somewhere))", 200_001),
+        (DEEP_TEXT, "xpath", "//div[starts-with(., 'some words')]", 200_001),
+        (HEAVY_PARENT, "xpath", "//li[../@a99999][not(../@b)]", 100_000),
+        (HEAVY_PARENT, "css", "li:lang(fr)", 0),
         (f"<a>{'x' * 4_000_000}</a><b>{'x' * 2_000_000}yx", "xpath", "//a[contains(., //b)]", 0),
     ],
     ids=lambda value: value if len(str(value)) < 100 else len(value),

@@ -7,7 +7,7 @@ whoever asked for them, so that evaluation allocates nothing once those have gro
 
 cimport cython
 from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
-from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint32_t
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from streamhtml.dom.arena cimport DOCUMENT_NODE, IN_EXTRA, NO_NODE
@@ -85,6 +85,7 @@ include "expressions/tallies.pxi"
 include "expressions/comparisons.pxi"
 include "expressions/number_functions.pxi"
 include "expressions/string_functions.pxi"
+include "expressions/page_text.pxi"
 include "expressions/node_functions.pxi"
 include "expressions/regular_expressions.pxi"
 

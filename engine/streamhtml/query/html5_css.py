@@ -83,15 +83,14 @@ class _Translator(HTMLTranslator):
 class _QuirksTranslator(_Translator):
     def xpath_class(self, class_selector: Class) -> XPathExpr:
         return self.xpath_attrib_includes(
-            self.xpath(class_selector.selector),
+            self.xpath(class_selector.selector).add_condition("@class"),
             in_lower_case("@class"),
             ascii_lower(class_selector.class_name),
         )
 
     def xpath_hash(self, id_selector: Hash) -> XPathExpr:
-        return self.xpath_attrib_equals(
-            self.xpath(id_selector.selector), in_lower_case("@id"), ascii_lower(id_selector.id)
-        )
+        xpath = self.xpath(id_selector.selector).add_condition("@id")
+        return self.xpath_attrib_equals(xpath, in_lower_case("@id"), ascii_lower(id_selector.id))
 
 
 _STANDARD = _Translator()

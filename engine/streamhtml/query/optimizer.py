@@ -8,6 +8,7 @@ from streamhtml.query.idioms import attribute_test, without_implied_tests
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
     CONTEXT,
+    OWN_TEXT,
     POSITION,
     Axis,
     Call,
@@ -24,7 +25,6 @@ from streamhtml.query.syntax import (
 _ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
 _ANY_ELEMENT_BELOW = Step(Axis.DESCENDANT_OR_SELF, Test.ANY_NAME)
 _SELF = Step(Axis.SELF, Test.NODE)
-_OWN_TEXT = Call("string", (CONTEXT,))
 _FORWARD = frozenset(
     [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
 ) | {Axis.ATTRIBUTE, Axis.SELF}
@@ -57,7 +57,7 @@ def _call(name: str, arguments: list[Expression]) -> Expression:
             case Path(None, steps) if len(steps) > 1:
                 return _exists(steps)
             # As in :empty. A comparison needs only the first byte of the text.
-            case text if text in (_OWN_TEXT, Call("string-length", (_OWN_TEXT,))):
+            case text if text in (OWN_TEXT, Call("string-length", (OWN_TEXT,))):
                 return Call("not", (Call("=", (CONTEXT, Constant(""))),))
     return call
 

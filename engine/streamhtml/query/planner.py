@@ -4,6 +4,7 @@ from streamhtml.query import evaluator
 from streamhtml.query.optimizer import as_existence_test, position_limit
 from streamhtml.query.signatures import COMPARISONS, type_of
 from streamhtml.query.syntax import (
+    OWN_TEXT,
     POSITION,
     AttributeTest,
     Axis,
@@ -138,6 +139,11 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         # A conversion reads only the first node.
         case (Path(None, (step,)),) if cls is evaluator.Conversion and step.axis < Axis.PARENT:
             return cls(kind, variant, evaluator.Path(None, [_step(step, limit=1)]))
+        case (text, Constant(str())) if cls is evaluator.Contains and text == OWN_TEXT:
+            cls = evaluator.OwnTextContains
+        case (_, Constant(str(old)), Constant(str(new))) if cls is evaluator.Translate:
+            if (old + new).isascii() and len(old) == len(new):
+                cls = evaluator.TranslateAscii
     return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
 
 

@@ -137,6 +137,7 @@ class AttributeTest:
 Expression = Constant | Variable | Call | Root | Path | Filter | Failure | AttributeTest
 
 CONTEXT = Path(None)
+OWN_TEXT = Call("string", (CONTEXT,))
 POSITION = Call("position")
 
 

@@ -9,7 +9,7 @@ from streamhtml.query import syntax
 from streamhtml.query.compiler import plan_of
 from streamhtml.query.evaluator import Plan
 from streamhtml.query.signatures import COMPARISONS
-from streamhtml.query.syntax import CONTEXT, AttributeTest, Call, Constant
+from streamhtml.query.syntax import CONTEXT, OWN_TEXT, AttributeTest, Call, Constant
 from streamhtml.stream import patterns
 from streamhtml.stream.patterns import (
     ALWAYS,
@@ -170,7 +170,7 @@ class Tables:
     def _on_text(self, expression: syntax.Expression) -> Test:
         """The two commonest tests need only as much text as they look for."""
         match expression:
-            case Call(name, (subject, Constant(str(value)))) if subject in _OWN_TEXT:
+            case Call(name, (subject, Constant(str(value)))) if subject in (CONTEXT, OWN_TEXT):
                 if name == "=":
                     return Test(Check.EQUALS_TEXT, value=value)
                 if name == "contains" and value:
@@ -180,6 +180,3 @@ class Tables:
     def _plan(self, expression: syntax.Expression) -> int:
         self.plans.append(plan_of(expression, ""))
         return len(self.plans) - 1
-
-
-_OWN_TEXT = (CONTEXT, Call("string", (CONTEXT,)))

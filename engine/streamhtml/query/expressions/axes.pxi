@@ -65,7 +65,7 @@ cdef class Step:
         self.limit = limit or NO_LIMIT
         self.picks_last = picks_last
         # A table tries the conditions on nodes that no walk might have reached.
-        self.may_tabulate = not can_fail and axis not in (ATTRIBUTE, NAMESPACE, SELF, PARENT)
+        self.may_tabulate = not can_fail and axis not in (ATTRIBUTE, NAMESPACE, SELF)
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
         if self.test == NAME_TEST:
@@ -81,7 +81,7 @@ cdef class Step:
     cdef inline int follows_clue(self, Run run, Node node) except -1:
         if self.clue == NULL:
             return True
-        run.meter.spend(run.arena.nodes.length[node] // BYTES_PER_STEP)
+        run.walked(run.arena.nodes.length[node] // BYTES_PER_STEP)
         return may_pass(run.arena.span_of(node), self.clue)
 
     cdef inline int holds(self, Run run, Ref ref) except -1:
@@ -212,7 +212,7 @@ cdef class Step:
         cdef Ref first = ref_to(element) + FIRST_ATTRIBUTE_SLOT
         cdef Attribute found
         cdef Py_ssize_t index, listed, base = run.height()
-        run.meter.spend(1 + length_of(source) // BYTES_PER_STEP)
+        run.walked(1 + length_of(source) // BYTES_PER_STEP)
         if self.test == NAME_TEST:
             if self.find_own_attribute(run, source, &found):
                 self.accept(run, walk, first + (found.name.start - source.start))
@@ -253,7 +253,7 @@ cdef Node find_clue(Run run, Node node, Node end, Bytes clue) except -1:
             if may_pass(arena.span_of(node), clue):
                 break
         node += 1
-    run.meter.spend(scanned // BYTES_PER_STEP)
+    run.walked(scanned // BYTES_PER_STEP)
     return node
 
 

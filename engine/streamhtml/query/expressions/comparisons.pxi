@@ -104,7 +104,7 @@ cdef inline int attribute_value(Run run, Ref ref, Span name, Span* value) except
     if slot_of(ref) or not run.arena.is_element(node_of(ref)):
         return False
     cdef Span source = run.arena.span_of(node_of(ref))
-    run.meter.spend(length_of(source) // BYTES_PER_STEP)
+    run.walked(length_of(source) // BYTES_PER_STEP)
     if not find_attribute(source, name, &found):
         return False
     value[0] = written_value(run.arena, &found)

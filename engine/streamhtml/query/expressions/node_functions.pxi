@@ -15,6 +15,7 @@ cdef class Name(Operation):
         if slot_of(ref) == NAMESPACE_SLOT:
             return run.text.append(word("xml"))
         cdef Node node = node_of(ref)
+        cdef Py_ssize_t mark = run.text.size
         if slot_of(ref):
             run.scratch.size = 0
             append_name(run.scratch, run.attribute(ref).name, run.arena.decoding)
@@ -23,7 +24,7 @@ cdef class Name(Operation):
             run.text.append(element_spelling(run.arena, node))
         elif run.arena.nodes.name[node] == INSTRUCTION:
             run.text.append(instruction_target(run.arena, node))
-        return 0
+        return run.meter.spend((run.text.size - mark) // BYTES_PER_STEP)
 
 
 @cython.final

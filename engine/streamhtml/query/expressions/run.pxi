@@ -138,7 +138,7 @@ cdef class Run:
                 written_value(self.arena, &attribute),
                 ATTRIBUTE_VALUE | self.arena.decoding,
             )
-        return self.meter.spend(1 + (self.text.size - mark) // BYTES_PER_STEP)
+        return self.walked(1 + (self.text.size - mark) // BYTES_PER_STEP)
 
     cdef int peek_value(self, Ref ref, Span* value) except -1:
         """A node's string-value, valid until the next string is evaluated."""

@@ -23,7 +23,6 @@ cdef class Concat(Operation):
         return 0
 
 
-@cython.final
 cdef class Contains(Operation):
     """contains(), or as its variant starts-with()."""
 
@@ -92,6 +91,26 @@ cdef class NormalizeSpace(Operation):
         cdef Py_ssize_t mark = run.text.size
         self.first.string(run, focus)
         run.text.size = mark + normalize_space(run.text.data + mark, run.text.size - mark)
+        return 0
+
+
+@cython.final
+cdef class TranslateAscii(Operation):
+    """translate() between two constants of one length in ASCII, which is how case is ignored."""
+
+    cdef bytes table
+
+    def __cinit__(self, type, variant, text, Constant old not None, Constant new not None):
+        # The first occurrence of a character counts.
+        self.table = bytes.maketrans(old.text[::-1], new.text[::-1])
+
+    cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, mark = run.text.size
+        cdef Bytes table = span_of(self.table).start
+        self.first.string(run, focus)
+        cdef uint8_t* text = run.text.data
+        for index in range(mark, run.text.size):
+            text[index] = table[text[index]]
         return 0
 
 

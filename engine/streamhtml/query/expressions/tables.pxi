@@ -84,7 +84,7 @@ cdef int gather(Summary summary, int axis, Run run, Buffer source, Buffer table)
         if axis == CHILD or axis == DESCENDANT:
             node, other = other, node
         cells[node] = merged(summary, cells[node], own[other])
-        if axis != SELF and axis != CHILD:
+        if axis not in (SELF, CHILD, PARENT):
             cells[node] = merged(summary, cells[node], cells[other])
     return 0
 
@@ -109,36 +109,3 @@ cdef int look_up(Step step, Run run, Node context) except -1:
         wanted -= 1
     run.meter.spend(1)
     return True
-
-
-@cython.final
-cdef class PageText:
-    """All the text of a page, in which the string-value of each element is one span."""
-
-    cdef Buffer text
-    cdef Buffer starts  # for each node, and for the end
-
-    def __cinit__(self, Run run not None):
-        self.text = Buffer()
-        self.starts = Buffer()
-        cdef Arena arena = run.arena
-        cdef Node node, live = DOCUMENT_NODE
-        for node in range(run.page_nodes + 1):
-            run.meter.spend(1)
-            (<Py_ssize_t*>self.starts.extend(sizeof(Py_ssize_t)))[0] = self.text.size
-            if node == live and node < run.page_nodes:
-                if arena.nodes.name[node] == TEXT or arena.nodes.name[node] == JOINED_TEXT:
-                    append_decoded(self.text, arena.span_of(node), arena.decoding_of(node))
-                live = arena.skip_dropped(node + 1, run.page_nodes)
-
-    cdef inline Span between(self, Node start, Node end) noexcept:
-        cdef const Py_ssize_t* starts = <Py_ssize_t*>self.starts.data
-        return span(self.text.data + starts[start], self.text.data + starts[end])
-
-
-cdef int look_up_value(Run run, Node element, Span* value) except -1:
-    text = run.recall(PageText)
-    if text is None:
-        text = run.tables[PageText] = PageText(run)
-    value[0] = (<PageText>text).between(element, run.arena.nodes.end[element])
-    return 0
