@@ -45,7 +45,8 @@ def check(data: bytes) -> None:
     whole = list(tokenize(page, encoding=encoding))
     marked, mark = read_bom(page)
     if known := marked or encoding:
-        assert whole == list(tokenize(to_unicode(page[len(mark or b"") :], known)))
+        # A str loses one mark too, so a second one of the page's must not come first.
+        assert whole == list(tokenize("\ufeff" + to_unicode(page[len(mark or b"") :], known)))
 
 
 def head_end(chunks: list[bytes]) -> int | None:
