@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from scrapy.http import Headers, HtmlResponse
-from w3lib.encoding import http_content_type_encoding, read_bom, to_unicode
+from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding, to_unicode
 
 from scrapy_streamhtml.stopping.conditions import Condition, Finder
 from scrapy_streamhtml.stopping.transcoding import TranscodingFinder
@@ -106,10 +106,8 @@ def find_cut(response: HtmlResponse, condition: Condition, limits: Limits) -> Cu
         cutter = Cutter(condition, limits, encoding)
         return cutter.feed(response.body) or cutter.close()
 
-    declared = declared_in(response.body)
-    if _settled_for(response) or (declared and declared != response.encoding):
-        # A browser's handler recodes pages, and then response.encoding overrules what they say.
-        return cut_as(response.encoding)
+    if settled := _settled_for(response):
+        return cut_as(settled)
     return cut_as(None) or cut_as(response.encoding)
 
 
@@ -119,7 +117,18 @@ def encoding_of_cut(response: HtmlResponse) -> str:
 
 
 def _settled_for(response: HtmlResponse) -> str | None:
-    return read_bom(response.body)[0] or header_encoding(response.headers)
+    return read_bom(response.body)[0] or _imposed_on(response) or header_encoding(response.headers)
+
+
+def _imposed_on(response: HtmlResponse) -> str | None:
+    """The encoding that a browser's handler or a middleware set, unless Scrapy finds the same.
+
+    The cache and replace() set one too, but only to what Scrapy had found.
+    """
+    given = response._encoding
+    if given is None or given == response.replace(encoding=None).encoding:
+        return None
+    return resolve_encoding(given)
 
 
 def _told_by(body: bytes) -> str | None:

@@ -275,3 +275,23 @@ async def test_download_maxsize_may_be_a_float_as_in_scrapy(serve, size):
     url = serve({"/": coded(PAGE, "gzip")}).url()
     result = await fetch(url, meta={**STOP_AT_HEAD, "download_maxsize": size})
     assert result.response.body == HEAD
+
+
+class Recoder:
+    def process_response(self, request, response):
+        return response.replace(body=response.text, encoding="utf-8")
+
+
+class Relabeller:
+    def process_response(self, request, response):
+        return response.replace(encoding="cp1251")
+
+
+@pytest.mark.parametrize(("middleware", "label"), [(Recoder, "cp1251"), (Relabeller, "latin1")])
+@crawling
+async def test_the_encoding_that_an_earlier_middleware_sets_is_kept(serve, middleware, label):
+    body = "<title>Чай</title></head><p>".encode("cp1251")
+    url = serve({"/": Reply(body, content_type=f"text/html; charset={label}")}).url()
+    settings = {"DOWNLOADER_MIDDLEWARES": {middleware: 588}}
+    result = await fetch(url, meta=STOP_AT_HEAD, settings=settings)
+    assert result.response.text == "<title>Чай</title></head>"
