@@ -11,7 +11,7 @@ cdef enum:
 @cython.final
 cdef class Interner:
     cdef int32_t count
-    cdef Buffer text, entries, buckets
+    cdef Buffer text, entries, table
 
     cdef int32_t find(self, Span key) noexcept nogil
     cdef int32_t add(self, Span key) except -1 nogil

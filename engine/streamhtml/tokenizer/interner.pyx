@@ -11,10 +11,15 @@ from streamhtml.tokenizer.spans cimport Bytes, equal, span
 cdef struct Entry:
     Py_ssize_t end  # of its key in the text; it starts where the previous key ends
     uint32_t hash
-    int32_t next  # an older entry of the same bucket, or ABSENT
+    uint32_t place  # of its slot
+
+# The low bits of a slot, as many as can number the slots, are an entry's index. The others are
+# those of its hash, so that a search seldom has to visit an entry that is not the one it wants.
+ctypedef uint32_t Slot
+cdef Slot EMPTY = 0xFFFFFFFFU
 
 cdef enum:
-    FIRST_BUCKETS = 32
+    FIRST_SLOTS = 64
 
 # A page cannot choose names that collide without knowing this.
 cdef uint64_t SEED = int.from_bytes(os.urandom(8), "little")
@@ -34,20 +39,40 @@ cdef inline Entry* entry(Interner interner, int32_t index) noexcept nogil:
     return <Entry*>interner.entries.data + index
 
 
-cdef inline int32_t* bucket(Interner interner, uint32_t hash) noexcept nogil:
-    return <int32_t*>interner.buckets.data + (hash & (interner.buckets.size // sizeof(int32_t) - 1))
+cdef inline Slot* slots(Interner interner) noexcept nogil:
+    return <Slot*>interner.table.data
+
+
+cdef inline uint32_t index_bits(Interner interner) noexcept nogil:
+    return interner.table.size // sizeof(Slot) - 1
+
+
+cdef inline int32_t search(Interner interner, Span key, uint32_t hash) noexcept nogil:
+    cdef uint32_t mask = index_bits(interner)
+    cdef uint32_t place = hash & mask
+    cdef uint32_t index
+    while interner.count and slots(interner)[place] != EMPTY:
+        index = slots(interner)[place] ^ (hash & ~mask)
+        if index <= mask and equal(interner.get(index), key):
+            return index
+        place = (place + 1) & mask
+    return ABSENT
 
 
 cdef inline void link(Interner interner, int32_t index) noexcept nogil:
-    cdef int32_t* head = bucket(interner, entry(interner, index).hash)
-    entry(interner, index).next = head[0]
-    head[0] = index
+    cdef uint32_t mask = index_bits(interner)
+    cdef uint32_t hash = entry(interner, index).hash
+    cdef uint32_t place = hash & mask
+    while slots(interner)[place] != EMPTY:
+        place = (place + 1) & mask
+    slots(interner)[place] = (hash & ~mask) | index
+    entry(interner, index).place = place
 
 
-cdef int double_buckets(Interner interner) except -1 nogil:
+cdef int double_table(Interner interner) except -1 nogil:
     cdef int32_t index
-    interner.buckets.extend(interner.buckets.size or FIRST_BUCKETS * sizeof(int32_t))
-    memset(interner.buckets.data, ABSENT, interner.buckets.size)
+    interner.table.extend(interner.table.size or FIRST_SLOTS * sizeof(Slot))
+    memset(interner.table.data, 0xFF, interner.table.size)
     for index in range(interner.count):
         link(interner, index)
     return 0
@@ -57,38 +82,32 @@ cdef int double_buckets(Interner interner) except -1 nogil:
 cdef class Interner:
     """find and add cost the key's length, get is O(1), and the newest keys can be removed.
 
-    Each bucket's chain runs from new to old, so the newest entry is always at the head of one.
+    The table is probed linearly and is at most half full. Keys take their slots from old to new, so
+    no search has to pass the slot of the newest, which can simply be emptied.
     """
 
     def __cinit__(self):
         self.text = Buffer()
         self.entries = Buffer()
-        self.buckets = Buffer()
+        self.table = Buffer()
 
     cdef int32_t find(self, Span key) noexcept nogil:
         """The key's number, or ABSENT."""
-        if self.count == 0:
-            return ABSENT
-        cdef uint32_t hash = hash_of(key)
-        cdef int32_t index = bucket(self, hash)[0]
-        while index != ABSENT:
-            if entry(self, index).hash == hash and equal(self.get(index), key):
-                break
-            index = entry(self, index).next
-        return index
+        return search(self, key, hash_of(key)) if self.count else ABSENT
 
     cdef int32_t add(self, Span key) except -1 nogil:
         """The key's number, which is the old count if the key is new."""
-        cdef int32_t index = self.find(key)
+        cdef uint32_t hash = hash_of(key)
+        cdef int32_t index = search(self, key, hash)
         cdef Entry* added
         if index != ABSENT:
             return index
-        if self.count * <Py_ssize_t>sizeof(int32_t) >= self.buckets.size:
-            double_buckets(self)
+        if 2 * <Py_ssize_t>sizeof(Slot) * self.count >= self.table.size:
+            double_table(self)
         self.text.append(key)
         added = <Entry*>self.entries.extend(sizeof(Entry))
         added.end = self.text.size
-        added.hash = hash_of(key)
+        added.hash = hash
         link(self, self.count)
         self.count += 1
         return self.count - 1
@@ -101,9 +120,9 @@ cdef class Interner:
         """Forgets all but the first `count` keys."""
         while self.count > count:
             self.count -= 1
-            bucket(self, entry(self, self.count).hash)[0] = entry(self, self.count).next
+            slots(self)[entry(self, self.count).place] = EMPTY
         self.entries.size = self.count * sizeof(Entry)
         self.text.size = entry(self, self.count - 1).end if self.count else 0
 
     cdef Py_ssize_t nbytes(self) noexcept nogil:
-        return self.text.capacity + self.entries.capacity + self.buckets.capacity
+        return self.text.capacity + self.entries.capacity + self.table.capacity

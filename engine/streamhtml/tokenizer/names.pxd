@@ -22,7 +22,6 @@ cdef struct Slot:
 cdef Slot known_slots[1 << SLOT_BITS]
 cdef uint64_t key_masks[KEY_BYTES + 1]
 cdef NameId search_known(Span name, Bytes readable_end) noexcept nogil
-cdef Span known_spelling(NameId name) noexcept nogil
 cdef NameId known_id(str name) except? 0
 cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1
 

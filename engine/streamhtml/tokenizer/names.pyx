@@ -55,15 +55,11 @@ cdef NameId search_known(Span name, Bytes readable_end) noexcept nogil:
     cdef Slot* slot = &known_slots[index]
     while slot.name != NO_NAME:
         if slot.key == key and slot.length == length_of(name):
-            if slot.length <= KEY_BYTES or equal_ignoring_case(name, known_spelling(slot.name)):
+            if slot.length <= KEY_BYTES or equal_ignoring_case(name, spellings[slot.name]):
                 break
         index = (index + 1) % (1 << SLOT_BITS)
         slot = &known_slots[index]
     return slot.name
-
-
-cdef Span known_spelling(NameId name) noexcept nogil:
-    return spellings[name]
 
 
 cdef NameId known_id(str name) except? 0:
