@@ -8,6 +8,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_streamhtml import libxml2
+from scrapy_streamhtml.encoding import make_readable
 from scrapy_streamhtml.neighbours import Neighbours
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.rewriting import rewritten
@@ -55,6 +56,7 @@ class StreamHtmlMiddleware:
         page = self._neighbours.decompressed(request, response)
         if isinstance(page, Request) or not _is_plain_html(page):
             return page
+        make_readable(page)
         page = self._rewritten(request, self._stopper.cut(request, page))
         self._stats.inc_value("streamhtml/responses")
         adopted = StreamHtmlResponse._adopt(page, self._page_options(request))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scrapy.http import Headers, HtmlResponse
 from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding, to_unicode
 
+from scrapy_streamhtml.encoding import found_by_scrapy
 from scrapy_streamhtml.stopping.conditions import Condition, Finder
 from scrapy_streamhtml.stopping.transcoding import TranscodingFinder
 from streamhtml import InputTooLarge, Limits
@@ -126,7 +127,7 @@ def _imposed_on(response: HtmlResponse) -> str | None:
     The cache and replace() set one too, but only to what Scrapy had found.
     """
     given = response._encoding
-    if given is None or given == response.replace(encoding=None).encoding:
+    if given is None or given == found_by_scrapy(response):
         return None
     return resolve_encoding(given)
 

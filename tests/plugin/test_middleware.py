@@ -42,6 +42,15 @@ async def test_encodings_are_scrapys(serve):
         assert mine.css("title::text").get() == theirs.css("title::text").get()
 
 
+@pytest.mark.parametrize("meta", [None, STOP_AT_HEAD])
+@crawling
+async def test_a_body_cut_off_where_w3lib_panics_is_read(serve, meta):
+    reply = Reply("<title>Café</title><META".encode(), content_type="text/html")
+    result = await fetch(serve({"/": reply}).url(), meta=meta)
+    assert result.response.css("title::text").get() == "Café"
+    assert result.response.body == reply.body
+
+
 @crawling
 async def test_other_responses_are_untouched(serve):
     routes = {
