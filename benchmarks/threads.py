@@ -1,5 +1,6 @@
 """The same pages read by one thread and by two."""
 
+import zlib
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +11,12 @@ from benchmarks.pages import LARGE, Page
 
 #: What each of the two halves of the work reads, so that waking a thread does not count.
 _BYTES = 50e6
+
+WORK: dict[str, Engine] = {
+    **{work: engines[OURS] for work, engines in LANES.items()},
+    # It needs the GIL only to be called, so it shows what the machine's two cores can give.
+    "control: zlib's CRC-32": lambda page: zlib.crc32(page.body),
+}
 
 
 def _read(engine: Engine, pages: list[Page]) -> None:
@@ -25,8 +32,7 @@ def run(setup: Setup) -> None:
     pages *= 1 + int(_BYTES // (1 + sum(len(page.body) for page in pages)))
     rows = []
     with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(2) as two:
-        for work, engines in LANES.items():
-            engine = engines[OURS]
+        for work, engine in WORK.items():
             seconds = race(
                 {
                     "one": partial(_in_halves, one, engine, pages),
