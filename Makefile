@@ -64,22 +64,16 @@ SANITIZERS = -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSANITI
 # Python's own allocator would hide overruns of small objects, and it frees little at exit.
 SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
-SANITIZED_TESTS = $(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
-	$(BIN)/pytest --quiet --capture=sys -o pythonpath="build/$@/lib ."
-# The engine's tests in two halves, one for each of CI's cores. The two left out add no native code.
-FIRST_HALF = $(addprefix tests/,tokenizer tree handlers test_tokenizing.py test_source_map.py) \
+# The engine's tests. The two left out add no native code.
+ENGINE_TESTS = $(addprefix tests/,tokenizer tree query stream extraction handlers safety plugin/selector) \
+	$(addprefix tests/test_,document.py parsing.py source_map.py tokenizing.py) \
 	--ignore=tests/tokenizer/test_scan.py --ignore=tests/tree/test_lxml_rules.py
-SECOND_HALF = $(addprefix tests/,query stream extraction safety plugin/selector test_document.py test_parsing.py)
 
 # Needs GCC on Linux. For example: make sanitize ARGS=tests/query
 sanitize: $(VENV)/with-test
 	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
-ifdef ARGS
-	$(SANITIZED_TESTS) $(ARGS)
-else
-	$(SANITIZED_TESTS) $(FIRST_HALF) & \
-	$(SANITIZED_TESTS) $(SECOND_HALF); second=$$?; wait $$! && exit $$second
-endif
+	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
+	$(BIN)/pytest --quiet --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(ENGINE_TESTS))
 
 # Needs Clang on Linux. For example: make fuzz TARGETS=xpath MINUTES=1
 # Cython adds 0 to a null pointer in calls without arguments, which Clang would report.

@@ -6,6 +6,7 @@ import pytest
 
 import streamhtml
 from streamhtml import Limits, Parser, parse, parse_fragment
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 
 both_trees = pytest.mark.parametrize("tree", ["html5", "lxml"])
@@ -60,7 +61,7 @@ def test_scripting_makes_noscript_raw_text_when_parsing_and_when_writing():
 @pytest.mark.parametrize("encoding", [None, "utf-8", "utf-16", "shift_jis"])
 def test_a_parser_builds_what_parse_does_however_the_page_is_split(tree, encoding):
     rng = random.Random(encoding)
-    for _ in range(200):
+    for _ in trials(200):
         page = soup(rng).encode(encoding, "replace") if encoding else soup(rng)
         parser = Parser(tree=tree, profile="diagnostic")
         for chunk in split(rng, page):

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from streamhtml import ParseError, Position, parse
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 both_trees = pytest.mark.parametrize("tree", ["html5", "lxml"])
@@ -63,7 +64,7 @@ def test_offsets_are_in_the_original_bytes(tree, encoding):
 @both_trees
 def test_markup_is_found_at_its_position_in_tag_soup(tree):
     rng = random.Random(tree)
-    for _ in range(1000):
+    for _ in trials(1000):
         page = soup(rng).encode()
         for node in parse(
             page, tree=tree, encoding="utf-8", profile="source_mapped"

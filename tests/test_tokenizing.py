@@ -21,6 +21,7 @@ from streamhtml import (
     tokenize,
 )
 from tests.support import shared
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 from tests.support.tokens import Collector, ErrorCollector, read
 
@@ -126,7 +127,7 @@ def test_processing_instructions(page, expected):
 
 def test_chunks_change_neither_tokens_nor_errors():
     rng = random.Random(1)
-    for _ in range(1500):
+    for _ in trials(1500):
         page = soup(rng).encode() + rng.choice([b"", b"\xff", b"\xe2\x82", b"&" + b"a" * 40 + b";"])
         page *= rng.choice([1, 1, 8])
         whole = read(ErrorCollector(MODES), [page], encoding="utf-8")

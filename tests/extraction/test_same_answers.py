@@ -13,6 +13,7 @@ from streamhtml.extraction.fields import build_result
 from tests.support import queries, shared
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import soup, split
 
 pytestmark = needs_libxml2_2_14
@@ -35,7 +36,7 @@ def assert_all_lanes_agree(rng, query, page):
 @pytest.mark.parametrize("seed", range(10))
 def test_generated_queries_on_generated_pages(seed):
     rng = random.Random(seed)
-    for _ in range(60):
+    for _ in trials(60):
         query = Query({str(n): field(rng) for n in range(rng.randint(1, 4))})
         assert query.streamable
         for _ in range(5):
@@ -52,7 +53,7 @@ WAITING = {
 @pytest.mark.parametrize("seed", range(3))
 def test_long_values_that_wait_for_their_turn(seed):
     rng = random.Random(seed)
-    for _ in range(60):
+    for _ in trials(60):
         query = Query({str(n): field(rng) for n in range(3)} | WAITING)
         page = queries.page(rng, 60).replace("1e2", "long " * 250).replace("A", "wide" * 300)
         assert_all_lanes_agree(rng, query, page.encode())
@@ -74,7 +75,7 @@ EVERYTHING = Query(
 def test_tag_soup_however_it_is_split(seed):
     rng = random.Random(seed)
     strays = [b"", b"", b"\xc3", b"\xc3\0\xa9", b"\xe2\x80", b"\xef\xbb\xbf", b"\xc2", b" \0 "]
-    for _ in range(1000):
+    for _ in trials(1000):
         page = rng.choice(strays) + soup(rng, 12).encode() + rng.choice(strays)
         assert_all_lanes_agree(rng, EVERYTHING, page)
 
@@ -123,6 +124,7 @@ def test_the_workloads_are_the_benchmarks_and_stream():
 
 
 @shared.needs_data
+@slow_when_sanitized
 def test_the_traces_root_queries_agree_and_nearly_all_stream():
     streams = {}
     for path in shared.DATA.glob("traces/*/*.json.gz"):

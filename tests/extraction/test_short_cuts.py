@@ -15,6 +15,7 @@ from tests.extraction.test_same_answers import assert_all_lanes_agree
 from tests.support import queries
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14
+from tests.support.sanitizer import trials
 from tests.support.tokens import Collector, read
 
 pytestmark = needs_libxml2_2_14
@@ -32,7 +33,7 @@ def test_quotes_and_angles_in_odd_places_wherever_a_chunk_ends():
     rng = random.Random(0)
     query = Query({"markup": every(xpath="//*"), "b": every("::attr(b)")})
     pieces = [*" \t\r\n\f\x01=\"'>/<", ' b="', '"', '">', '" ', "= ", "b", "x" * 31, "</p", "<p "]
-    for _ in range(1500):
+    for _ in trials(1500):
         page = f'<p{"".join(rng.choices(pieces, k=rng.randint(1, 12)))}">t">{"u" * 70}'.encode()
         expected = assert_all_lanes_agree(rng, query, page)
         seam = rng.randrange(len(page) - 68)
@@ -130,7 +131,7 @@ def test_text_is_ignored_only_while_nothing_needs_it(wanted):
     pieces = ["<li>", "</li>", "<b>", "</b>", "a", "b", "</q>", "<!--c-->", "<br>", "&amp;"]
     query = Query({"it": wanted})
     assert query.streamable
-    for _ in range(200):
+    for _ in trials(200):
         assert_all_lanes_agree(rng, query, "".join(["<ul>", *rng.choices(pieces, k=16)]).encode())
 
 
@@ -156,7 +157,7 @@ def test_what_an_element_inherits_streams(wanted):
     tags = [f"<{name}{each}>" for name in names for each in attributes]
     query = Query({"it": wanted})
     assert query.streamable
-    for _ in range(200):
+    for _ in trials(200):
         page = "".join(rng.choices(tags + [f"</{name}>" for name in names] * 2, k=30))
         assert_all_lanes_agree(rng, query, f"<body>{page}".encode())
 
@@ -165,7 +166,7 @@ def test_documents_that_share_the_pool_never_share_columns():
     def churn(seed):
         rng = random.Random(seed)
         kept = []
-        for _ in range(150):
+        for _ in trials(150):
             size = rng.choice([0, 7, 8, 1790, 2040, 2047, 2100, 5000, 33000]) + rng.randrange(4)
             page = f"<table>{seed}" * rng.randrange(2) + f"<p>{seed}" * size
             kept.append((parse(page, tree=rng.choice(["lxml", "html5"])), size))

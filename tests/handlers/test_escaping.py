@@ -5,6 +5,7 @@ import pytest
 
 from streamhtml import EndTag, Rewriter, Text, parse, tokenize
 from tests.support.rewriting import edited
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 PIECES = [
@@ -33,7 +34,7 @@ def markup_and_text(page, **options):
 def test_inserted_text_reparses_as_that_text(template):
     rng = random.Random(template)
     name = template.split("{")[0].split("<")[-1][:-1]
-    for _ in range(500):
+    for _ in trials(500):
         page, first, second = template.format(rng.choice(ENDINGS)), payload(rng), payload(rng)
         markup, text = markup_and_text(page)
         output = edited(page, name, end=lambda e, a=first, b=second: (e.append(a), e.append(b)))
@@ -43,14 +44,14 @@ def test_inserted_text_reparses_as_that_text(template):
 def test_text_inserted_in_cdata_reparses_as_that_text():
     rng = random.Random(1)
     page = "<svg><![CDATA[x]]]></svg>"
-    for text in (payload(rng) for _ in range(300)):
+    for text in (payload(rng) for _ in trials(300)):
         output = edited(page, "svg", text=lambda part, text=text: part.after(text))
         assert markup_and_text(output) == (markup_and_text(page)[0], "x]" + text)
 
 
 def test_an_attribute_value_reparses_as_that_value():
     rng = random.Random(1)
-    for value in (payload(rng) for _ in range(500)):
+    for value in (payload(rng) for _ in trials(500)):
         output = edited("<a b=c>", "a", element=lambda e, value=value: e.set_attribute("x", value))
         assert [token.attrs for token in tokenize(output)] == [{"b": "c", "x": value}]
 
@@ -69,7 +70,7 @@ def test_raw_text_never_becomes_markup(name):
         "<!--",
         "<!-- <scr",
     ]
-    for _ in range(1000):
+    for _ in trials(1000):
         page = f"<{name}>{rng.choice(own_texts)}</{name}><i>"
         rewriter = Rewriter(scripting=True).on(
             name,
@@ -139,7 +140,7 @@ def test_insertions_in_tag_soup_make_and_hide_no_markup():
     rng = random.Random(2)
     rewriter = Rewriter().on(None, text=lambda text, _: insert(text, ["before", "after"]))
     rewriter.on("*", element=lambda tag, _: insert(tag, ["before", "after", "prepend", "append"]))
-    for _ in range(3000):
+    for _ in trials(3000):
         page = soup(rng, 12)
         page = page[: len(page) - rng.randint(0, 3)]
         output = rewriter.rewrite(page).decode()
@@ -153,7 +154,7 @@ def test_text_is_no_element_in_the_browsers_tree_however_the_page_is_misnested()
     rewriter = Rewriter().on("style", element=lambda element, _: element.append(text))
     rewriter.on("script", text=lambda fragment, _: fragment.before(text))
     rng = random.Random(1)
-    for _ in range(10_000):
+    for _ in trials(10_000):
         tags = (rng.choice(["<{}>", "<{}>", "</{}>"]) for _ in range(rng.randint(1, 8)))
         page = "".join(tag.format(rng.choice(names[: rng.choice([2, 99])])) for tag in tags)
         output = rewriter.rewrite(f"{page}<style></style><script>x</script>")

@@ -8,6 +8,7 @@ import pytest
 from streamhtml import Rewriter, Scanner, StartTag, parse, tokenize
 from tests.support import shared
 from tests.support.rewriting import well_formed
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 
 SELECTORS = [
@@ -32,7 +33,7 @@ def read_everything(rewriter):
 @pytest.mark.parametrize("encoding", [None, "utf-8", "shift_jis"])
 def test_without_edits_the_output_is_the_input(encoding):
     rng = random.Random(encoding or 0)
-    for _ in range(700):
+    for _ in trials(700):
         page = soup(rng).encode() + rng.choice([b"", b"\xff", b"\xe2\x82"])
         for rewriter in (Rewriter(), read_everything(Rewriter())):
             assert rewriter.rewrite(page, encoding=encoding) == page
@@ -62,7 +63,7 @@ def test_chunks_never_change_the_output():
     rewriter = Rewriter().on(None, text=edit_at_random, comment=edit_at_random)
     rewriter.on("*", element=edit_at_random, end=lambda e, rng: e.append(rng.choice(["", "é"])))
     rng = random.Random(3)
-    for seed in range(1500):
+    for seed in trials(1500):
         page = (soup(rng) + "x" * rng.choice([0] * 20 + [9000])).encode()
         chunked = rewriter.iter_rewrite(split(rng, page), random.Random(seed), encoding="utf-8")
         assert b"".join(chunked) == rewriter.rewrite(page, random.Random(seed), encoding="utf-8")
@@ -79,7 +80,7 @@ def test_attribute_edits_change_nothing_else():
 
     rng = random.Random(4)
     rewriter = Rewriter().on("*", element=edit)
-    for _ in range(3000):
+    for _ in trials(3000):
         page = "<a " + "".join(rng.choices([*"ab=/ \"'", "c=1", "d='1'", " "], k=10)) + ">"
         output = rewriter.rewrite(page, expected := [])
         assert [tag.attrs for tag in tokenize(output)] == expected, page
@@ -105,7 +106,7 @@ def test_sibling_combinators_agree_with_the_tree(selector):
         selector, element=lambda tag, found: found.append(tag.get_attribute("n"))
     )
     rng, numbers = random.Random(selector), itertools.count()
-    for _ in range(60):
+    for _ in trials(60):
         page = re.sub("<[a-z][a-z-]*", lambda tag: f"{tag[0]} n={next(numbers)}", well_formed(rng))
         page = f"<body>{page}"
         assert scanner.scan(page, []) == [node.attrs["n"] for node in parse(page).css(selector)]
@@ -158,7 +159,7 @@ def random_steps(rng, kind):
 @pytest.mark.parametrize("selector", SELECTORS)
 def test_matches_and_edits_agree_with_lolhtml(selector, kind):
     rng = random.Random(selector)
-    for _ in range(25):
+    for _ in trials(25):
         page = well_formed(rng).encode()
         steps = random_steps(rng, kind)
         found, expected = ours(page, selector, steps, kind), theirs(page, selector, steps, kind)

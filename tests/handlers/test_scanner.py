@@ -7,6 +7,7 @@ import weakref
 import pytest
 
 from streamhtml import BudgetExceeded, Limits, Scanner, TokenTooLarge, TooDeep
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 
 
@@ -154,7 +155,7 @@ def test_chunks_do_not_change_what_handlers_hear():
         collect_text=True,
     )
     rng = random.Random(2)
-    for _ in range(1000):
+    for _ in trials(1000):
         page = soup(rng).encode()
         session = scanner.session(seen := [])
         for chunk in split(rng, page):

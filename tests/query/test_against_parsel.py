@@ -5,13 +5,14 @@ import pytest
 
 from tests.support import queries
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 pytestmark = needs_libxml2_2_14
 
 
 def assert_same_answers(rng, kind, make_query, prepare=None):
-    for _ in range(60):
+    for _ in trials(60):
         page = queries.page(rng)
         stock, ours, stats = responses(page)
         contexts = list(zip(stock.css("*"), ours.css("*"), strict=True))
@@ -75,7 +76,7 @@ def test_tables_answer_as_walks_do(axis, drops):
         *("//*[. = //b/{}]", "//*[string-length() > count(//p/{})]", "//@*[{}[last()] > 1]"),
     ]
     shapes = shapes[: -1 if axis == "following" else None]  # lxml errs from an attribute.
-    for _ in range(25):
+    for _ in trials(25):
         page = queries.page(rng, 60)
         stock, ours, _ = responses(page)
         if drops:
@@ -91,7 +92,7 @@ def test_tables_answer_as_walks_do(axis, drops):
 @pytest.mark.parametrize("seed", range(3))
 def test_every_node_of_tag_soup(seed):
     rng = random.Random(seed)
-    for _ in range(1000):
+    for _ in trials(1000):
         page = "<x-first/>"[: rng.choice([0, 10])] + soup(rng) + "</script><br>"
         stock, ours, _ = responses(page)
         for query in ("//*", "//text()", "//@*", "//body//comment()", "count(//@class)"):
@@ -102,7 +103,7 @@ def test_every_node_of_tag_soup(seed):
 def test_damaged_queries_fail_or_answer_as_in_parsel(seed):
     rng = random.Random(seed)
     stock, ours, _ = responses(queries.page(rng))
-    for _ in range(2000):
+    for _ in trials(2000):
         query = queries.path(rng, 1)
         if "has-class" in query:  # which can crash lxml on nodes other than elements
             continue
@@ -116,7 +117,7 @@ def test_damaged_queries_fail_or_answer_as_in_parsel(seed):
 def test_numbers_keep_libxml2s_last_digit(seed):
     rng = random.Random(seed)
     stock, ours, _ = responses("<p>")
-    for _ in range(2000):
+    for _ in trials(2000):
         digits = "".join(rng.choices("00123456789", k=rng.randint(1, 26)))
         point = rng.randint(0, len(digits))
         text = f"{digits[:point]}.{digits[point:]}{rng.choice(['', '', 'e-7', 'E+3'])}"

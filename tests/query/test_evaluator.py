@@ -3,7 +3,7 @@ import pytest
 from scrapy_streamhtml import Selector, StreamHtmlResponse
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
-from tests.support.sanitizer import SLOWDOWN
+from tests.support.sanitizer import slow_when_sanitized
 
 PAGE = (
     '<!DOCTYPE html><!--t--><p id=a class="x y" xml:lang=en>1<b name=n>2</b><!--c-->3</p>'
@@ -124,16 +124,18 @@ HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li
     ],
     ids=lambda value: value if len(str(value)) < 100 else len(value),
 )
+@slow_when_sanitized
 def test_deep_and_wide_pages_fit_a_budget_that_quadratic_work_would_not(page, kind, query, count):
-    response = StreamHtmlResponse("data:,", body=page.encode(), limits=Limits(budget=4 * SLOWDOWN))
+    response = StreamHtmlResponse("data:,", body=page.encode(), limits=Limits(budget=4))
     assert len(getattr(response, kind)(query)) == count
 
 
 @pytest.mark.parametrize(
     "call", [lambda divs: divs.getall(), lambda divs: divs.css("[id]"), lambda d: d.xpath(".//*/b")]
 )
+@slow_when_sanitized
 def test_a_call_on_a_list_of_nested_nodes_has_one_budget(call):
-    limits = Limits(budget=0.3 * SLOWDOWN)
+    limits = Limits(budget=0.3)
     response = StreamHtmlResponse("data:,", body=DEEP.encode(), limits=limits)
     divs = response.css("div")
     with pytest.raises(BudgetExceeded):

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from scrapy_streamhtml import Selector
 from streamhtml import Scanner, parse
 from streamhtml.query.html5_css import _CASELESS
+from tests.support.sanitizer import trials
 
 PAGE = """<!doctype html><html lang=EN-us><link id=a href=x rel="A Stylesheet"><body>
 <input id=b type=TEXT name=Q><input id=c type=CHECKBOX checked><input id=d checked disabled>
@@ -76,7 +77,7 @@ def test_a_scanner_follows_languages_and_fieldsets_as_the_tree_does():
         return f"<{name} id={rng.random()} {attribute}>{inner}<input id={rng.random()}></{name}>"
 
     rng = random.Random(0)
-    for _ in range(200):
+    for _ in trials(200):
         page = f"<!doctype html>{nest(4)}"
         for css in (":disabled", ":enabled", ":lang(en)", ":lang(fr) > :not(:lang(fr))"):
             assert scanned(page, css) == on_the_tree(page, css), (page, css)

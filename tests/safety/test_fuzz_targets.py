@@ -5,11 +5,12 @@ import pytest
 
 from fuzz import TARGETS
 from tests.support.oracle import needs_libxml2_2_14
+from tests.support.sanitizer import trials
 
 
 @needs_libxml2_2_14
 @pytest.mark.parametrize("name", TARGETS)
 def test_each_targets_checks_hold_for_its_first_inputs(name):
     target = importlib.import_module(f"fuzz.targets.{name}")
-    for seed in range(100):
+    for seed in trials(100):
         target.check(target.example(random.Random(seed)))

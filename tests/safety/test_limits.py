@@ -24,7 +24,7 @@ from streamhtml import (
     tokenize,
 )
 from tests.support import memory
-from tests.support.sanitizer import SANITIZED
+from tests.support.sanitizer import SANITIZED, slow_when_sanitized
 
 
 def with_parse(tree, page, limits):
@@ -186,6 +186,7 @@ def test_ctrl_c_interrupts_a_long_page(lane, long_page):
 
 
 @needs_timers
+@slow_when_sanitized
 def test_ctrl_c_interrupts_a_long_query():
     response = StreamHtmlResponse("data:,", body=b"<div>" * 100_000)
     divs = response.css("div")

@@ -3,6 +3,7 @@ import re
 
 from streamhtml import Tokenizer, parse
 from streamhtml.tokenizer.positions import LineIndex
+from tests.support.sanitizer import trials
 from tests.support.soup import split
 from tests.support.tokens import ErrorCollector
 
@@ -27,7 +28,7 @@ def test_every_offset_has_the_line_and_column_that_an_editor_shows():
 def test_tokens_nodes_and_errors_count_utf16_units_of_the_decoded_page():
     rng = random.Random(2)
     units = [b"a", b"\xa9", b"\xf6", b"\xe2\x80", b"\xf0\x9f", "é".encode(), "日😀".encode()]
-    for _ in range(100):
+    for _ in trials(100):
         before = b"".join(rng.choices(units, k=rng.choice([3, 30, 600])))
         column = columns(before.decode("utf-8", "replace")) + 1
         document = parse(before + b"<p a a>", encoding="utf-8", profile="diagnostic")

@@ -5,6 +5,7 @@ import pytest
 from w3lib.encoding import html_to_unicode
 
 from streamhtml.tokenizer.transcoding import Transcoder, to_utf8
+from tests.support.sanitizer import trials
 from tests.support.soup import split
 
 ENCODINGS = """utf-8 utf-16le utf-16be latin1 koi8-r windows-874 windows-1255 x-user-defined
@@ -33,7 +34,7 @@ def whole(page, encoding=None):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_any_bytes_give_w3libs_text_however_they_are_split(encoding):
     rng = random.Random(encoding)
-    for _ in range(1500):
+    for _ in trials(1500):
         page = b"".join(rng.choices(PIECES, k=rng.randint(0, 12)))
         expected = html_to_unicode(f"charset={encoding}", page)[1]
         assert whole(page, encoding) == expected, page
@@ -44,7 +45,7 @@ def test_any_bytes_give_w3libs_text_however_they_are_split(encoding):
 @pytest.mark.parametrize("unit", [b"\xfe", b"\xa4\xa2", b"\x81\x30", b"\x1b", b"\xd8"])
 def test_no_more_than_a_character_is_held_back(encoding, unit):
     transcoder = Transcoder(encoding)
-    for _ in range(100):
+    for _ in trials(100):
         transcoder.feed(unit)
     assert len(transcoder.close().decode()) <= 2
 

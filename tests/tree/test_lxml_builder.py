@@ -7,6 +7,7 @@ from streamhtml.dom.inspection import outer_html
 from streamhtml.tree.lxml_builder import build_lxml_tree
 from tests.support import shared
 from tests.support.oracle import needs_libxml2_2_14
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 pytestmark = needs_libxml2_2_14
@@ -21,7 +22,7 @@ def assert_same_tree(page):
 @pytest.mark.parametrize("seed", range(10))
 def test_tag_soup_nests_and_serializes_as_in_lxml(seed):
     rng = random.Random(seed)
-    for _ in range(2000):
+    for _ in trials(2000):
         assert_same_tree(soup(rng).encode())
 
 
@@ -29,7 +30,7 @@ def test_tag_soup_nests_and_serializes_as_in_lxml(seed):
 def test_invalid_utf8_reads_as_if_it_were_decoded_first(seed):
     rng = random.Random(seed)
     strays = [b"\xc3", b"\xa9", b"\xe2\x80", b"\xed\xa0\x80", b"\xf0\x9f", b"\xff", b"\0", b"</x>"]
-    for _ in range(2000):
+    for _ in trials(2000):
         page = bytearray(soup(rng, 10).encode())
         for _ in range(4):
             index = rng.randint(0, len(page))

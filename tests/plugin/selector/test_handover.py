@@ -11,6 +11,7 @@ from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
 from scrapy_streamhtml.selector import handover
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 PAGE = """<base href=/other/><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
@@ -50,7 +51,7 @@ def test_code_that_needs_lxml_works():
 @needs_libxml2_2_14
 def test_every_node_is_paired_with_lxmls():
     rng = random.Random(0)
-    for _ in range(500):
+    for _ in trials(500):
         page = "<!--a--><!--b--><p>" + soup(rng)
         nodes = Selector(text=page).xpath("//* | //comment()")
         before = nodes.getall()
@@ -88,7 +89,7 @@ def test_nodes_are_kept_where_another_libxml2_nests_otherwise(before):
 @pytest.mark.usefixtures("other_libxml2")
 def test_any_page_can_be_handed_to_another_libxml2():
     rng = random.Random(0)
-    for _ in range(300):
+    for _ in trials(300):
         page = "<!--a-->text<br>" + soup(rng)
         elements = Selector(text=page).xpath("//*")
         names = [element.xpath("name()").get() for element in elements]

@@ -8,6 +8,7 @@ from scrapy.linkextractors import LinkExtractor
 
 from scrapy_streamhtml import ItemLoader, Selector, StreamHtmlResponse
 from tests.support import queries, shared
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 
 PAGE = """<!doctype html><?xml-model a?><!--top--><title>t</title><?php echo 1?>
@@ -166,7 +167,7 @@ def shape(root):
 
 def test_a_handover_keeps_the_shape_of_tag_soup():
     rng = random.Random(0)
-    for _ in range(1500):
+    for _ in trials(1500):
         page = soup(rng)
         assert shape(selector(page, "handed over")) == shape(selector(page, "plain")), page
 
@@ -174,7 +175,7 @@ def test_a_handover_keeps_the_shape_of_tag_soup():
 @pytest.mark.parametrize("doctype", ["", "<!doctype html>"])
 def test_lxml_gives_the_same_results_on_the_tree_that_it_is_handed(doctype):
     rng = random.Random(doctype)
-    for _ in range(60):
+    for _ in trials(60):
         page = doctype + queries.page(rng).replace("\f", " ")
         ours, theirs = selector(page, "plain"), selector(page, "handed over")
         for _ in range(20):

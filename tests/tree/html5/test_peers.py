@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import streamhtml
 from tests.support import shared
+from tests.support.sanitizer import trials
 from tests.support.soup import THEMES, soup, themed_soup
 
 turbohtml = pytest.importorskip("turbohtml", "1.16", reason="turbohtml 1.16 needs Python 3.11")
@@ -25,15 +26,16 @@ def count_agreements(pages, scripting=False):
 @pytest.mark.parametrize("scripting", [False, True])
 def test_tag_soup(scripting):
     rng = random.Random(scripting)
-    pages = (soup(rng).lstrip("\ufeff") for _ in range(5000))
-    assert count_agreements(pages, scripting) > 4000
+    pages = [soup(rng).lstrip("\ufeff") for _ in trials(5000)]
+    assert count_agreements(pages, scripting) > 0.8 * len(pages)
 
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_tag_soup_on_one_theme(theme):
     rng = random.Random(theme)
     names = THEMES[theme].split()
-    assert count_agreements(themed_soup(rng, names) for _ in range(4000)) > 3000
+    pages = [themed_soup(rng, names) for _ in trials(4000)]
+    assert count_agreements(pages) > 0.75 * len(pages)
 
 
 @shared.needs_data
