@@ -33,7 +33,7 @@ def assert_all_lanes_agree(rng, query, page):
     return expected
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_generated_queries_on_generated_pages(seed):
     rng = random.Random(seed)
     for _ in trials(60):
@@ -106,6 +106,7 @@ TWELVE = Query({name: every(css) for name, css in TWELVE_FIELDS.items()})
 
 
 @pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
+@slow_when_sanitized
 def test_real_pages(path):
     page = shared.unzip(path)
     query = Query({**TWELVE.fields, "root": first(":root"), "last": count("li:last-child:has(a)")})

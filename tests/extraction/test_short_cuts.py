@@ -15,7 +15,7 @@ from tests.extraction.test_same_answers import assert_all_lanes_agree
 from tests.support import queries
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14
-from tests.support.sanitizer import trials
+from tests.support.sanitizer import SANITIZED, trials
 from tests.support.tokens import Collector, read
 
 pytestmark = needs_libxml2_2_14
@@ -23,7 +23,7 @@ pytestmark = needs_libxml2_2_14
 
 def test_a_tag_that_ends_in_a_quote_reads_as_it_does_byte_by_byte():
     """One byte at a time, no tag is ever read in one go."""
-    for length in range(6):
+    for length in range(4 if SANITIZED else 6):
         for middle in product(" a=\"'>/", repeat=length):
             page = f'<p{"".join(middle)}">t">u<br>'
             assert list(tokenize(page)) == read(Collector(), list(page)).tokens, page

@@ -8,7 +8,7 @@ import pytest
 from streamhtml import Rewriter, Scanner, StartTag, parse, tokenize
 from tests.support import shared
 from tests.support.rewriting import well_formed
-from tests.support.sanitizer import trials
+from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import soup, split
 
 SELECTORS = [
@@ -41,6 +41,7 @@ def test_without_edits_the_output_is_the_input(encoding):
 
 
 @pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
+@slow_when_sanitized
 def test_a_real_page_changes_only_where_it_is_edited(path):
     page = shared.unzip(path)
     rewriter = Rewriter().on("a[href]", element=lambda a, _: a.set_attribute("zz", "1"))

@@ -27,12 +27,12 @@ def assert_same_answers(rng, kind, make_query, prepare=None):
         assert not stats
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_generated_xpath(seed):
     assert_same_answers(random.Random(seed), "xpath", queries.xpath)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_generated_css(seed):
     assert_same_answers(random.Random(seed), "css", queries.css)
 

@@ -7,7 +7,7 @@ from streamhtml import BudgetExceeded, Limits, Query, count, every, first, parse
 from tests.support import memory
 from tests.support.fields import on_each_lane
 from tests.support.oracle import needs_libxml2_2_14, responses
-from tests.support.sanitizer import SANITIZED
+from tests.support.sanitizer import SANITIZED, slow_when_sanitized
 
 awkward = pytest.importorskip("benchmarks.awkward", reason="needs the resource module")
 
@@ -47,6 +47,7 @@ def test_a_small_one_gives_what_scrapy_gives(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@slow_when_sanitized
 def test_the_stream_and_the_tree_answer_alike(shape):
     page = SHAPES[shape](SIZE)
     streamed, on_dom = Query(FIELDS), Query({**FIELDS, "up": count(xpath="..")})

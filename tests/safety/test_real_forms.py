@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 from streamhtml import Query, Rewriter, Scanner, every, first, parse
 from tests.support.fields import in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.sanitizer import slow_when_sanitized
 
 TITLE, LINK, LINES = "Café – “thé” €5", "/thé?a=1&b=2", "one\ntwo"
 PAGE = (
@@ -133,6 +134,7 @@ def test_what_is_no_page_has_no_fields_and_is_passed_on(form):
 
 @needs_libxml2_2_14
 @pytest.mark.parametrize("form", FORMS)
+@slow_when_sanitized
 def test_whole_or_cut_anywhere_it_gives_what_scrapy_gives(form):
     body, charset = FORMS[form]
     for end in {*range(min(len(body), 450)), len(body)}:

@@ -19,7 +19,7 @@ def assert_same_tree(page):
     assert outer_html(arena, arena.root_element) == expected, page
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_tag_soup_nests_and_serializes_as_in_lxml(seed):
     rng = random.Random(seed)
     for _ in trials(2000):

@@ -11,7 +11,7 @@ from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
 from scrapy_streamhtml.selector import handover
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
-from tests.support.sanitizer import trials
+from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import soup
 
 PAGE = """<base href=/other/><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
@@ -145,6 +145,7 @@ def test_an_lxml_element_can_be_a_variable():
 
 
 @pytest.mark.parametrize("tree", ["lxml", "html5"])
+@slow_when_sanitized
 def test_a_handover_that_would_outlast_the_budget_is_refused(tree):
     def response(size):
         body = many_attributes(size)

@@ -8,7 +8,7 @@ from scrapy.linkextractors import LinkExtractor
 
 from scrapy_streamhtml import ItemLoader, Selector, StreamHtmlResponse
 from tests.support import queries, shared
-from tests.support.sanitizer import trials
+from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import soup
 
 PAGE = """<!doctype html><?xml-model a?><!--top--><title>t</title><?php echo 1?>
@@ -185,6 +185,7 @@ def test_lxml_gives_the_same_results_on_the_tree_that_it_is_handed(doctype):
 
 
 @shared.needs_data
+@slow_when_sanitized
 def test_real_pages_are_written_the_same_after_a_handover():
     paths = sorted(shared.DATA.glob("pages/*.html.gz"))[::4]
     for path in paths:

@@ -4,8 +4,9 @@ import pytest
 
 import streamhtml
 from streamhtml import Limits
+from tests.support.sanitizer import SANITIZED
 
-COUNT = 100_000
+COUNT = 10_000 if SANITIZED else 100_000
 
 
 def numbered(template, count=COUNT):

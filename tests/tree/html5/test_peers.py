@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import streamhtml
 from tests.support import shared
-from tests.support.sanitizer import trials
+from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import THEMES, soup, themed_soup
 
 turbohtml = pytest.importorskip("turbohtml", "1.16", reason="turbohtml 1.16 needs Python 3.11")
@@ -39,6 +39,7 @@ def test_tag_soup_on_one_theme(theme):
 
 
 @shared.needs_data
+@slow_when_sanitized
 def test_real_pages():
     paths = sorted(shared.DATA.glob("pages/*.html.gz"))
     pages = (shared.unzip(path).decode("utf-8-sig", "replace") for path in paths)
