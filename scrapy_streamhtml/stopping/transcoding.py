@@ -47,5 +47,5 @@ class TranscodingFinder:
                 break
         if reached > utf8_offset:
             # Broken bytes are decoded only along with the "<" after them, which is not wanted.
-            length -= 2 if self._encoding.startswith("utf-16") else 1
+            length -= {"utf-16": 2, "utf-32": 4}.get(self._encoding[:6], 1)
         return length

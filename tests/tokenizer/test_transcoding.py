@@ -115,3 +115,11 @@ def test_bad_arguments_are_named():
         to_utf8(3)
     with pytest.raises(TypeError, match="all str or all bytes"):
         streamed([b"a", "b"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_mark_that_comes_byte_by_byte_means_what_it_does_whole(encoding):
+    page = "\ufeff<p>Tea".encode(encoding)
+    transcoder, whole = Transcoder("utf-8"), to_utf8(page, "utf-8")
+    pieces = [transcoder.feed(bytes([byte])) for byte in page]
+    assert b"".join(pieces) + transcoder.close() == whole.data[whole.start :]

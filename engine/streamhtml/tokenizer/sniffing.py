@@ -5,10 +5,12 @@ import re
 
 from w3lib.encoding import read_bom
 
-from streamhtml.tokenizer.charsets import declared_in, encoding_of
+from streamhtml.tokenizer.charsets import USES_PYTHON_CODECS, declared_in, encoding_of
 
 #: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?")
+_MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?"]
+if USES_PYTHON_CODECS:
+    _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
 _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
