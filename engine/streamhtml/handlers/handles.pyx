@@ -13,10 +13,10 @@ from types import MappingProxyType
 
 from w3lib.encoding import to_unicode
 
+from streamhtml.dom.arena import NAMESPACES
 from streamhtml.tokenizer.tokens import TextMode
 
 cdef tuple MODES = tuple(TextMode)
-cdef tuple NAMESPACES = ("html", "svg", "math")
 
 
 @cython.no_gc
