@@ -26,13 +26,20 @@ cdef uint64_t SEED = int.from_bytes(os.urandom(8), "little")
 
 
 cdef inline uint32_t hash_of(Span key) noexcept nogil:
+    """Keys that differ only in a last digit get neighbouring slots.
+
+    Where there are more keys than the processor's caches hold, they are usually numbered, and then
+    ten of them share one cache miss. The digit also goes into the high bits, which slots compare.
+    """
     cdef uint64_t state = SEED
+    cdef uint32_t digit = 0
     cdef Bytes p = key.start
     while p < key.end:
-        state = (state ^ p[0]) * 0x9E3779B97F4A7C15ULL
+        digit = p[0] & 0xF if p + 1 == key.end else 0
+        state = (state ^ (p[0] - digit)) * 0x9E3779B97F4A7C15ULL
         state ^= state >> 32
         p += 1
-    return <uint32_t>state
+    return <uint32_t>state + digit + (digit << 28)
 
 
 cdef inline Entry* entry(Interner interner, int32_t index) noexcept nogil:
@@ -51,7 +58,7 @@ cdef inline int32_t search(Interner interner, Span key, uint32_t hash) noexcept 
     cdef uint32_t mask = index_bits(interner)
     cdef uint32_t place = hash & mask
     cdef uint32_t index
-    while interner.count and slots(interner)[place] != EMPTY:
+    while slots(interner)[place] != EMPTY:
         index = slots(interner)[place] ^ (hash & ~mask)
         if index <= mask and equal(interner.get(index), key):
             return index
@@ -98,7 +105,7 @@ cdef class Interner:
     cdef int32_t add(self, Span key) except -1 nogil:
         """The key's number, which is the old count if the key is new."""
         cdef uint32_t hash = hash_of(key)
-        cdef int32_t index = search(self, key, hash)
+        cdef int32_t index = search(self, key, hash) if self.count else ABSENT
         cdef Entry* added
         if index != ABSENT:
             return index
