@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from streamhtml.query.signatures import COMPARISONS
 from tests.support import queries
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
 from tests.support.sanitizer import trials
@@ -73,6 +74,7 @@ def test_tables_answer_as_walks_do(axis, drops):
         *("//node()[{}]", "//*[count({}) = 2]", "//*[count(../{}) > 1]", "//*[{}[1]/self::a]"),
         *("//*[{} = 'a']", "//*[{}/@id != 'a']", "//*[contains({}, 'a')]", "//*[{} | b]"),
         *("//*[{}[contains(., 'a')]]", "//*[{}[starts-with(., 'a')]]", "//*/{}[contains(., 'ab')]"),
+        *("//*[({})[2]]", "//*/self::*[name(({})[last()]) = 'p']", "//*[{}/../b]", "//*[../{}]"),
         *("//*[. = //b/{}]", "//*[string-length() > count(//p/{})]", "//@*[{}[last()] > 1]"),
     ]
     shapes = shapes[: -1 if axis == "following" else None]  # lxml errs from an attribute.
@@ -87,6 +89,52 @@ def test_tables_answer_as_walks_do(axis, drops):
             expected = stock.xpath(query).getall()
             assert ours.xpath(query).getall() == expected, (query, page)
             assert ours.xpath(queries.after_much_walking(query)).getall() == expected, (query, page)
+
+
+@pytest.mark.parametrize("operator", COMPARISONS)
+def test_a_comparison_with_nodes_from_the_whole_page(operator):
+    rng = random.Random(operator)
+    values = ["", "0", "-0", "1", "1.0", "2", "a", "é"]
+    for _ in trials(60):
+        page = "".join(
+            f"<{name}>{rng.choice(values)}</{name}>"
+            for name in rng.choices("bi", k=rng.randint(1, 6))
+        )
+        stock, ours, _ = responses(page)
+        for subject in (".", "string()", "number()", "../i", "boolean(text())"):
+            for query in (f"//i[{subject} {operator} //b]", f"//i[//b {operator} {subject}]"):
+                assert ours.xpath(query).getall() == stock.xpath(query).getall(), (query, page)
+
+
+def test_controls_in_fieldsets_are_disabled_as_in_parsel():
+    rng = random.Random(0)
+    tags = "fieldset disabled,fieldset,/fieldset,legend,/legend,div,/div,input,input".split(",")
+    for _ in trials(300):
+        page = "".join(f"<{rng.choice(tags)} id={number}>" for number in range(20))
+        stock, ours, _ = responses(page)
+        for query in (":disabled::attr(id)", ":enabled::attr(id)"):
+            assert ours.css(query).getall() == stock.css(query).getall(), (query, page)
+
+
+def test_what_is_remembered_of_long_tags_is_what_they_hold():
+    rng = random.Random(0)
+    attributes = ["id=a", "ID=b", "class='abc d'", "class=d", "\ufffd=a", "checked", "=x", "/"]
+    shapes = [
+        *("//*[@id = ../@id]", "//*[../@class = 'd']", "//*/parent::*[has-class('abc')]"),
+        *(
+            "//*[count(../@*) = 3]",
+            "//*[../@*[name() = '\ufffd'] = @id]",
+            "//*[@checked != ../@id]",
+        ),
+        *("//@*[../@id = .]", "//*/ancestor::*[1][contains(@class, 'abc')]", "//@*[@id]"),
+    ]
+    for _ in trials(40):
+        tags = (rng.sample([*attributes, f"title='{'x' * 1100}'"], 5) for _ in range(8))
+        page = "".join(f"<{rng.choice(['div', 'br'])} {' '.join(tag)} >" for tag in tags)
+        stock, ours, _ = responses(page)
+        for query in shapes:
+            found = ours.xpath(queries.after_much_walking(query)).getall()
+            assert found == stock.xpath(query).getall(), (query, page)
 
 
 @pytest.mark.parametrize("seed", range(3))

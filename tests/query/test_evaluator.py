@@ -89,6 +89,8 @@ DEEP = "<div>" * 100_000 + "<a>x</a>"
 WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
 DEEP_TEXT = "<div>" + "<div>some words and then some more" * 200_000 + "end"
 HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li>" * 100_000
+HUGE_CLASS = f"<ul class='{'a ' * 1_000_000}'>" + "<li id=a>" * 100_000
+FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
 
 
 @pytest.mark.parametrize(
@@ -119,6 +121,14 @@ HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li
         (DEEP_TEXT, "css", "div:contains(end):not(:contains(somewhere))", 200_001),
         (DEEP_TEXT, "xpath", "//div[starts-with(., 'some words')]", 200_001),
         (HEAVY_PARENT, "xpath", "//li[../@a99999][not(../@b)]", 100_000),
+        (HEAVY_PARENT, "xpath", "//li[@id = ../@id or count(../@*) < 100000]", 0),
+        (HUGE_CLASS, "xpath", "//li/parent::*[has-class('abc')] | //li/ancestor::*[1][@class]", 1),
+        (HUGE_CLASS, "xpath", "//li[@id = //@id][//li/@id = string(@id)]", 100_000),
+        (WIDE, "xpath", "//li[not(//b < count(b))][count(b) != //b]", 100_000),
+        (WIDE, "xpath", "//li[preceding-sibling::li/ancestor::ul]", 99_999),
+        (DEEP, "xpath", "//div[(.//*)[last()]][ancestor::*[1]/ancestor::*]", 100_000),
+        (FIELDSETS, "css", "input:disabled", 50_000),
+        (FIELDSETS, "css", ":enabled", 1),
         (HEAVY_PARENT, "css", "li:lang(fr)", 0),
         (f"<a>{'x' * 4_000_000}</a><b>{'x' * 2_000_000}yx", "xpath", "//a[contains(., //b)]", 0),
     ],

@@ -11,6 +11,7 @@ from streamhtml.query.signatures import (
     BOOLEAN,
     COMPARISONS,
     EXTENSIONS,
+    MIRRORED,
     NODES,
     NUMBER,
     OF_CONTEXT,
@@ -40,7 +41,6 @@ MAX_DEPTH = 500
 TOO_DEEP = "Recursion limit exceeded"
 
 _UNDEFINED_PREFIX = Failure("Undefined namespace prefix")
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 class Function(NamedTuple):
@@ -169,7 +169,7 @@ class Checker:
 def _compare(operator: str, left: Expression, right: Expression) -> Expression:
     """Leaves two values of one type, or nodes on the left of nodes, a string or a number."""
     if type_of(left) is not NODES and (type_of(right) is NODES or isinstance(left, Constant)):
-        operator, left, right = _MIRRORED[operator], right, left
+        operator, left, right = MIRRORED[operator], right, left
     types = {type_of(left), type_of(right)}
     is_equality = operator in ("=", "!=")
     if types == {NODES, BOOLEAN}:

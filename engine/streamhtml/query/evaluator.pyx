@@ -36,7 +36,7 @@ from streamhtml.tokenizer.attributes cimport (
     next_attribute,
 )
 from streamhtml.tokenizer.buffer cimport Buffer
-from streamhtml.tokenizer.interner cimport ABSENT, Interner
+from streamhtml.tokenizer.interner cimport Interner
 from streamhtml.tokenizer.meter cimport Meter
 from streamhtml.tokenizer.names cimport NameId, Names
 from streamhtml.tokenizer.spans cimport (
@@ -83,6 +83,7 @@ include "expressions/tables.pxi"
 include "expressions/paths.pxi"
 include "expressions/tallies.pxi"
 include "expressions/comparisons.pxi"
+include "expressions/named_attributes.pxi"
 include "expressions/number_functions.pxi"
 include "expressions/string_functions.pxi"
 include "expressions/page_text.pxi"

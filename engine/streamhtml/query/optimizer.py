@@ -3,6 +3,8 @@
 Most rules recognize what parsel's CSS translation writes, which people also write by hand.
 """
 
+from dataclasses import replace
+
 from streamhtml.query.html5_names import case_may_differ
 from streamhtml.query.idioms import attribute_test, without_implied_tests
 from streamhtml.query.signatures import COMPARISONS
@@ -28,6 +30,7 @@ _SELF = Step(Axis.SELF, Test.NODE)
 _FORWARD = frozenset(
     [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
 ) | {Axis.ATTRIBUTE, Axis.SELF}
+_IS_FIRST = Call("=", (POSITION, Constant(1.0)))
 _LONGEST_NESTED_PATH = 16
 
 
@@ -50,6 +53,8 @@ def _call(name: str, arguments: list[Expression]) -> Expression:
     call = Call(name, tuple(arguments))
     if test := attribute_test(call):
         return test
+    if name == "<" and (test := _in_first_child(call)):
+        return test
     if name == "boolean":
         match arguments[0]:
             case Constant(value):
@@ -62,6 +67,27 @@ def _call(name: str, arguments: list[Expression]) -> Expression:
     return call
 
 
+def _in_first_child(call: Call) -> Expression | None:
+    """`count(A | B) < count(A) + count(B)`, for A = `ancestor::c` and B = `ancestor::p/c[1]`.
+
+    That is how :disabled asks whether the two sets meet, and it would list both for every node.
+    """
+    match call.arguments[0]:
+        case Call("count", (Call("|", (a, Path(None, (parent, Step(name=name))) as b)),)):
+            ancestor = Step(Axis.ANCESTOR, Test.NAME, name)
+            if (
+                call.arguments[1] == Call("+", (Call("count", (a,)), Call("count", (b,))))
+                and a == Path(None, (ancestor,))
+                and b.steps[1] == Step(Axis.CHILD, Test.NAME, name, (_IS_FIRST,))
+                and parent.axis is Axis.ANCESTOR
+                and not (_counts(parent) or can_fail(b))
+            ):
+                is_held = _exists((replace(parent, axis=Axis.PARENT),))
+                is_later = _exists((replace(ancestor, axis=Axis.PRECEDING_SIBLING),))
+                return _exists((ancestor.where((is_held, Call("not", (is_later,)))),))
+    return None
+
+
 def _parts(expression: Expression, operator: str) -> tuple[Expression, ...]:
     if isinstance(expression, Call) and expression.name == operator:
         return expression.arguments
@@ -69,16 +95,23 @@ def _parts(expression: Expression, operator: str) -> tuple[Expression, ...]:
 
 
 def _exists(steps: tuple[Step, ...]) -> Expression:
-    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit."""
+    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit.
+
+    Paths that go back can reach one node from many, and only steps that don't count have tables.
+    """
     path = Path(None, steps)
     if (
         1 < len(steps) <= _LONGEST_NESTED_PATH
-        and all(step.axis in _FORWARD for step in steps[1:])
+        and (all(step.axis in _FORWARD for step in steps[1:]) or not any(map(_counts, steps[1:])))
         and not can_fail(path)
     ):
         rest = _call("boolean", [Path(None, steps[1:])])
         path = Path(None, (steps[0].where((*steps[0].predicates, rest)),))
     return Call("boolean", (path,))
+
+
+def _counts(step: Step) -> bool:
+    return any(map(is_positional, step.predicates))
 
 
 def _predicates(predicates: tuple[Expression, ...]) -> tuple[Expression, ...]:
@@ -120,11 +153,7 @@ def _path(path: Path) -> Expression:
             continue
         if steps and step.axis is Axis.ATTRIBUTE and steps[-1] == _ANY_DESCENDANT:
             steps[-1] = _ANY_ELEMENT_BELOW
-        elif (
-            step.axis is Axis.CHILD
-            and _ends_in_all_parents(steps)
-            and not any(map(is_positional, step.predicates))
-        ):
+        elif step.axis is Axis.CHILD and _ends_in_all_parents(steps) and not _counts(step):
             steps.pop()
             step = Step(Axis.DESCENDANT, step.test, step.name, step.predicates)
         steps.append(step)

@@ -2,7 +2,7 @@
 
 from streamhtml.query import evaluator
 from streamhtml.query.optimizer import as_existence_test, position_limit
-from streamhtml.query.signatures import COMPARISONS, type_of
+from streamhtml.query.signatures import COMPARISONS, MIRRORED, type_of
 from streamhtml.query.syntax import (
     OWN_TEXT,
     POSITION,
@@ -14,6 +14,7 @@ from streamhtml.query.syntax import (
     Failure,
     Filter,
     Path,
+    Root,
     Step,
     Type,
     Variable,
@@ -72,8 +73,7 @@ def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expres
     if isinstance(expression, Constant):
         return evaluator.Constant(kind, expression.value)
     if isinstance(expression, Filter):
-        nodes = _unsorted(expression.nodes, repeated)
-        return evaluator.Filter(kind, 0, nodes, *_predicates(expression.predicates))
+        return _filter(expression, repeated)
     if isinstance(expression, Variable):
         return evaluator.Variable(kind, expression.name)
     if isinstance(expression, Failure):
@@ -119,6 +119,17 @@ def _step(step: Step, limit: int | None = None) -> evaluator.Step:
     )
 
 
+def _filter(expression: Filter, repeated: bool) -> evaluator.Expression:
+    match expression.nodes:
+        # One step forward from one node is in document order, and knows when to stop: (.//a)[1].
+        case Path(None | Root() as start, (step,)) if step.axis < Axis.PARENT:
+            if not can_fail(expression):
+                step = step.where(step.predicates + expression.predicates)
+                return build(Path(start, (step,)), repeated=repeated)
+    nodes = _unsorted(expression.nodes, repeated)
+    return evaluator.Filter(Type.NODES, 0, nodes, *_predicates(expression.predicates))
+
+
 def _unsorted(nodes: Expression, repeated: bool) -> evaluator.Expression:
     if isinstance(nodes, Call) and nodes.name == "id":
         return evaluator.Id(Type.NODES, 1, build(nodes.arguments[0], repeated=repeated))
@@ -130,6 +141,8 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         return build(test, repeated=True)
     if tally := _tally(call):
         return tally
+    if call.name in COMPARISONS and (comparison := _set_comparison(call, repeated)):
+        return comparison
     cls, variant = _OPERATIONS[call.name]
     match call.arguments:
         # Compared with n, any count above n + 1 is as good as that.
@@ -145,6 +158,17 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
             if (old + new).isascii() and len(old) == len(new):
                 cls = evaluator.TranslateAscii
     return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
+
+
+def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
+    """Nodes that are the same for every context go second, where their values are kept."""
+    operator, (left, right) = call.name, call.arguments
+    if repeated and type_of(left) is Type.NODES and _searches_whole_page(left):
+        operator, left, right = MIRRORED[operator], right, left
+    if type_of(right) is not Type.NODES:
+        return None
+    operands = (build(part, repeated=repeated) for part in (left, right))
+    return evaluator.SetComparison(Type.BOOLEAN, COMPARISONS.index(operator), *operands)
 
 
 def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:

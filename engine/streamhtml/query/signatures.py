@@ -18,6 +18,8 @@ NODES, BOOLEAN, NUMBER, STRING = Type
 #: The prefix under which each namespace's functions are listed, whatever a query calls it.
 EXTENSIONS = {"http://exslt.org/regular-expressions": "re", "http://exslt.org/sets": "set"}
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+#: The comparison that means the same with its operands exchanged.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 class Signature(NamedTuple):

@@ -79,7 +79,7 @@ cdef class Step:
         return Walk(TEXT + (self.test - TEXT_TEST), 0, wanted)
 
     cdef inline int follows_clue(self, Run run, Node node) except -1:
-        if self.clue == NULL:
+        if self.clue == NULL or run.remembers_tag(node):
             return True
         run.walked(run.arena.nodes.length[node] // BYTES_PER_STEP)
         return may_pass(run.arena.span_of(node), self.clue)
@@ -212,12 +212,13 @@ cdef class Step:
         cdef Ref first = ref_to(element) + FIRST_ATTRIBUTE_SLOT
         cdef Attribute found
         cdef Py_ssize_t index, listed, base = run.height()
-        run.walked(1 + length_of(source) // BYTES_PER_STEP)
+        run.walked(1)
         if self.test == NAME_TEST:
-            if self.find_own_attribute(run, source, &found):
+            if find_own(run, element, self.name.spelling_in(run.arena), self.is_unusual, &found):
                 self.accept(run, walk, first + (found.name.start - source.start))
         elif self.test == ANY_NAME_TEST or self.test == NODE_TEST:
             # The conditions may read other attribute lists, so this one is set down first.
+            run.walked(length_of(source) // BYTES_PER_STEP)
             run.attributes.read(source, run.arena.decoding)
             for index in range(run.attributes.count):
                 run.push(first + (run.attributes.at(index).name.start - source.start))
@@ -227,13 +228,6 @@ cdef class Step:
                     self.accept(run, walk, run.at(index))
             run.replace(base, listed)
         return 0
-
-    cdef inline int find_own_attribute(self, Run run, Span source, Attribute* found) except -1:
-        if self.is_unusual:
-            return find_unusual_attribute(
-                source, self.name.spelling_in(run.arena), run.arena.decoding, run.scratch, found
-            )
-        return find_attribute(source, self.name.spelling_in(run.arena), found)
 
     cdef int walk_namespaces(self, Run run, Walk* walk, Node element) except -1:
         """An HTML element has only the namespace that every element has."""

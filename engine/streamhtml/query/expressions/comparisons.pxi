@@ -3,7 +3,7 @@
 
 @cython.final
 cdef class Comparison(Operation):
-    """Two values of one type, or nodes and then a string, a number or more nodes."""
+    """Two values of one type, or nodes and then a string or a number."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span left, right
@@ -26,11 +26,8 @@ cdef class Comparison(Operation):
         if self.second.type == STRING:
             self.second.string(run, focus)
             result = self.any_string(run, base, top, mark)
-        elif self.second.type == NUMBER:
-            result = self.any_number(run, base, top, self.second.number(run, focus))
         else:
-            self.second.nodes(run, focus)
-            result = self.any_pair(run, base, top)
+            result = self.any_number(run, base, top, self.second.number(run, focus))
         run.pop_to(base)
         run.text.size = mark
         return result
@@ -52,62 +49,56 @@ cdef class Comparison(Operation):
                 return True
         return False
 
-    cdef int any_pair(self, Run run, Py_ssize_t base, Py_ssize_t top) except -1:
-        """Compares with the nodes from `top` up, in time linear in both sets."""
-        cdef Py_ssize_t index
-        cdef Span value
-        cdef double number, extreme = NAN
-        if self.variant != EQUAL and self.variant != NOT_EQUAL:
-            for index in range(top, run.height()):
-                number = run.number(run.at(index))
-                if isnan(extreme) or compare(self.variant, extreme, number):
-                    extreme = number
-            return self.any_number(run, base, top, extreme)
-
-        cdef Interner values = Interner()
-        for index in range(top, run.height()):
-            run.peek_value(run.at(index), &value)
-            values.add(value)
-        for index in range(base, top):
-            run.peek_value(run.at(index), &value)
-            if self.variant == EQUAL:
-                if values.find(value) != ABSENT:
-                    return True
-            elif values.count > (values.find(value) != ABSENT):
-                return True
-        return False
-
 
 @cython.final
-cdef class AttributeTest(Expression):
-    cdef WantedName name
-    cdef bytes value
-    cdef int match
+cdef class SetComparison(Operation):
+    """Nodes, a string or a number, and then nodes, in time linear in both sets.
 
-    def __cinit__(self, str name, int match, str value):
-        self.type = BOOLEAN
-        self.name = WantedName(name)
-        self.match = match
-        self.value = value.encode()
-        self.clue = clue_to(span_of(self.name.lower_case), match, span_of(self.value))
+    The second operand's values are gathered once in a run if it is an Invariant.
+    """
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
-        cdef Span value
-        if not attribute_value(run, focus.node, self.name.spelling_in(run.arena), &value):
-            return False
-        return value_matches(value, self.match, span_of(self.value))
+        if self.first.type != NODES:
+            value = scalar(self.first, run, focus)
+            return self.holds(value, self.others(run, focus))
+        cdef Py_ssize_t index, base = run.height()
+        cdef bint result = False
+        self.first.nodes(run, focus)
+        cdef set others = self.others(run, focus)
+        for index in range(base, run.height()):
+            if result := self.holds(self.value_of(run, run.at(index)), others):
+                break
+        run.pop_to(base)
+        return result
 
+    cdef int holds(self, value, set others) except -1:
+        if self.variant == EQUAL:
+            return value in others
+        if self.variant == NOT_EQUAL:
+            return len(others) > (value in others)
+        return any([compare(self.variant, value, extreme) for extreme in others])
 
-cdef inline int attribute_value(Run run, Ref ref, Span name, Span* value) except -1:
-    """Finds an element's attribute. The value is valid until the scratch buffer is next used."""
-    cdef Attribute found
-    if slot_of(ref) or not run.arena.is_element(node_of(ref)):
-        return False
-    cdef Span source = run.arena.span_of(node_of(ref))
-    run.walked(length_of(source) // BYTES_PER_STEP)
-    if not find_attribute(source, name, &found):
-        return False
-    value[0] = written_value(run.arena, &found)
-    run.scratch.size = 0
-    view_decoded(value, ATTRIBUTE_VALUE | run.arena.decoding, run.scratch)
-    return True
+    cdef object value_of(self, Run run, Ref ref):
+        cdef Span text
+        if self.first.type == NUMBER or self.variant > NOT_EQUAL:
+            return run.number(ref)
+        run.peek_value(ref, &text)
+        return to_str(text)
+
+    cdef set others(self, Run run, const Focus* focus):
+        if run.in_forest or not isinstance(self.second, Invariant):
+            return self.gather(run, focus)
+        if run.recall(self) is None:
+            run.tables[self] = self.gather(run, focus)
+        return run.tables[self]
+
+    cdef set gather(self, Run run, const Focus* focus):
+        """The second operand's values. For an order, only the least and the greatest matter."""
+        cdef Py_ssize_t index, base = run.height()
+        self.second.nodes(run, focus)
+        cdef set values = {self.value_of(run, run.at(index)) for index in range(base, run.height())}
+        run.pop_to(base)
+        if self.variant <= NOT_EQUAL:
+            return values
+        numbers = [value for value in values if not isnan(value)]
+        return {min(numbers), max(numbers)} if numbers else set()

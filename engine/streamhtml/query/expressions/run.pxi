@@ -13,6 +13,7 @@ cdef enum:
     LARGEST_KEPT = 1 << 20
     # Walks per node of the page, after which a table for all of them is the cheaper way.
     WALKS_BEFORE_TABLES = 16
+    LONG_TAG = 1024  # bytes of attributes
 
 cdef struct Focus:
     Ref node
@@ -95,6 +96,10 @@ cdef class Run:
 
     cdef inline bint wants_tables(self, Ref context) noexcept:
         return self.walks_left < 0 and not (slot_of(context) or self.in_forest)
+
+    cdef inline bint remembers_tag(self, Node node) noexcept:
+        """Whether to keep what is found in a tag, which each of many children may ask again."""
+        return self.walks_left < 0 and self.arena.nodes.length[node] > LONG_TAG
 
     cdef object recall(self, object maker):
         """What `maker` has put in the tables, or None."""

@@ -38,7 +38,14 @@ cdef class Elsewhere(Operation):
 
     cdef double number(self, Run run, const Focus* focus) except? -1:
         cdef Focus moved = Focus(first_node(self.first, run, focus), 1, 1)
-        return 0 if moved.node == NO_REF else self.second.number(run, &moved)
+        if moved.node == NO_REF:
+            return 0
+        if not run.remembers_tag(node_of(moved.node)):
+            return self.second.number(run, &moved)
+        cdef tuple key = (self, moved.node)
+        if run.recall(key) is None:
+            run.tables[key] = self.second.number(run, &moved)
+        return run.tables[key]
 
 
 @cython.final
