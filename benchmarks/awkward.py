@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import Any
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from benchmarks.harness import Setup, print_table
 from corpus.awkward import MARKER, SHAPES, SWALLOWS_MARKER
@@ -22,6 +23,12 @@ SHORTEST, SMALLEST = 1e-3, 1e6
 
 LINKS = Query({"links": every("a::attr(href)")})
 REWRITER = Rewriter().on("a[href]", element=lambda a, _: a.set_attribute("rel", "x"))
+
+
+class Cost(NamedTuple):
+    seconds: float
+    #: Of the peak resident bytes.
+    growth: int
 
 
 def _chunks(page: bytes) -> Iterator[bytes]:
@@ -67,38 +74,41 @@ def _peak() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
-def _measure(shape: str, lane: str, file: Path, rounds: int) -> tuple[float, int]:
-    """The least seconds, and the growth in peak resident bytes."""
+def _measure(shape: str, lane: str, file: Path) -> Cost:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     outcome(lane, MARKER)
     page = file.read_bytes()
-    before = _peak()
+    before, started = _peak(), time.process_time()
     found = outcome(lane, page)
-    growth = _peak() - before
+    cost = Cost(time.process_time() - started, _peak() - before)
     if found != right_outcome(shape, lane, page):
         raise SystemExit(f"{shape} has the wrong result in the lane {lane!r}.")
-    seconds = []
-    for _ in range(rounds):
-        started = time.process_time()
-        outcome(lane, page)
-        seconds.append(time.process_time() - started)
-    return min(seconds), growth
+    return cost
 
 
-def _measure_lanes(shape: str, size: int, rounds: int) -> Iterator[tuple[float, int]]:
-    """Each in a new process, where no freed memory can hide a growth."""
+def _in_new_process(shape: str, lane: str, file: Path) -> Cost:
+    """Freed memory would hide a growth, and would spare only the small page its page faults."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
-    with NamedTemporaryFile() as file:
-        Path(file.name).write_bytes(SHAPES[shape](size))
+    with ProcessPoolExecutor(1, context) as pool:
+        return pool.submit(_measure, shape, lane, file).result()
+
+
+def _measure_lanes(shape: str, rounds: int) -> Iterator[list[list[Cost]]]:
+    """For each lane, the cost of each size in each round. The sizes take turns."""
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, str(size)) for size in SIZES]
+        for file, size in zip(files, SIZES, strict=True):
+            file.write_bytes(SHAPES[shape](size))
         for lane in LANES:
-            with ProcessPoolExecutor(1, context) as pool:
-                yield pool.submit(_measure, shape, lane, Path(file.name), rounds).result()
+            yield [[_in_new_process(shape, lane, file) for file in files] for _ in range(rounds)]
 
 
-def _cell(small: float, large: float, unit: float) -> str:
-    ratio = f"{large / small:.1f}x" if small >= unit else "-"
-    return f"{large / unit:,.0f} ({ratio})"
+def _cell(pairs: list[tuple[float, float]], unit: float) -> str:
+    cost = f"{median(large for _, large in pairs) / unit:,.0f}"
+    if min(small for small, _ in pairs) < unit:
+        return f"{cost} (-)"
+    return f"{cost} ({median(large / small for small, large in pairs):.1f}x)"
 
 
 def run(setup: Setup) -> None:
@@ -107,9 +117,11 @@ def run(setup: Setup) -> None:
         return
     times, sizes = [], []
     for shape in SHAPES:
-        pairs = list(zip(*(_measure_lanes(shape, n, setup.rounds) for n in SIZES), strict=True))
-        times.append([shape, *(_cell(small, large, SHORTEST) for (small, _), (large, _) in pairs)])
-        sizes.append([shape, *(_cell(small, large, SMALLEST) for (_, small), (_, large) in pairs)])
+        times.append([shape])
+        sizes.append([shape])
+        for pairs in _measure_lanes(shape, setup.rounds):
+            times[-1].append(_cell([(a.seconds, b.seconds) for a, b in pairs], SHORTEST))
+            sizes[-1].append(_cell([(a.growth, b.growth) for a, b in pairs], SMALLEST))
     note = f"at 10 MB, and against 1 MB; chunks of {CHUNK} bytes"
     print_table(f"Awkward pages: CPU milliseconds {note}", ["", *LANES], times)
     print_table(f"Awkward pages: growth in resident MB {note}", ["", *LANES], sizes)
