@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from streamhtml.limits import DEFAULT_LIMITS, Limits
+from streamhtml.limits import DEFAULT_LIMITS, Limits, check_limits
 from streamhtml.tree import check_tree
 
 if TYPE_CHECKING:
@@ -31,8 +31,7 @@ class PageOptions:
 
     def __post_init__(self) -> None:
         check_tree(self.tree)
-        if not isinstance(self.limits, Limits):
-            raise TypeError(f"limits must be a Limits object or None, not {self.limits!r}")
+        check_limits(self.limits)
 
     def count(self, stat: str) -> None:
         if self.stats is not None:

@@ -35,12 +35,12 @@ def encoding_of(page: bytes) -> str:
     """What a page without a byte order mark declares, or else a guess."""
     if USES_PYTHON_CODECS:
         return declared_in(page) or _guess(page)
-    return w3lib.encoding.html_encoding(None, page + b" " if upsets_w3lib(page) else page)
+    return w3lib.encoding.html_encoding(None, safe_for_w3lib(page))
 
 
-def upsets_w3lib(page: bytes) -> bool:
+def safe_for_w3lib(page: bytes) -> bytes:
     """w3lib 2.6 panics on a page that is cut off just here. One more space avoids that."""
-    return page[-5:].lower() == b"<meta"
+    return page + b" " if page[-5:].lower() == b"<meta" else page
 
 
 def _guess(page: bytes) -> str:
