@@ -139,6 +139,14 @@ class StreamHtmlResponse(HtmlResponse):
     def from_dict(cls, d: dict[str, Any]) -> Any:
         return super().from_dict({**d, "limits": Limits(**d.get("limits", {}))})
 
+    def __copy__(self) -> StreamHtmlResponse:
+        """Shares the document and its edits, as a shallow copy of Scrapy's response does."""
+        copied = self._adopt(self, self._streamhtml_options)
+        copied._source, copied._page = self._source, self._page
+        copied._cached_selector = self._cached_selector
+        getattr(copied, "__dict__", {}).update(getattr(self, "__dict__", {}))
+        return copied
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Leaves out the document and the crawler's stats."""
         slots = {"request": self.request, "certificate": self.certificate}

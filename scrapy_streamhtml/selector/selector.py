@@ -136,7 +136,9 @@ class Selector(scrapy.selector.Selector):
     def _native_page(self) -> Page | None:
         """The page, if this is one of its nodes and the engine still answers for it."""
         page = self._page
-        return None if page is None or page.is_in_lxml(self._value) else page
+        if page is None or self.type != "html" or page.is_in_lxml(self._value):
+            return None
+        return page
 
     def _verified_page(self) -> VerifiedPage | None:
         page = self._native_page()

@@ -107,7 +107,6 @@ def test_the_document_goes_with_its_response_without_the_cycle_collector(use):
         lambda response: response.replace(status=404),
         lambda response: response_from_dict(response.to_dict()),
         lambda response: pickle.loads(pickle.dumps(response)),
-        copy.copy,
         copy.deepcopy,
     ],
 )
@@ -144,3 +143,10 @@ def test_namespaces_may_be_pairs_as_in_parsel():
     pairs = [("regex", "http://exslt.org/regular-expressions")]
     for response in responses(PAGE)[:2]:
         assert len(response.xpath("//a[regex:test(., '[12]')]", namespaces=pairs)) == 2
+
+
+def test_only_a_shallow_copy_shares_what_was_dropped():
+    for response in responses("<p>a<b>c</b>")[:2]:
+        response.css("b").drop()
+        assert copy.copy(response).css("p").get() == "<p>a</p>"
+        assert response.copy().css("p").get() == "<p>a<b>c</b></p>"

@@ -168,3 +168,13 @@ def test_a_drop_beside_a_control_character_is_replayed(dropped, before, after):
     assert selector.css("p").get() == expected
     assert selector.root.tag == "html"
     assert selector.css("p").get() == expected
+
+
+def test_a_selector_whose_type_is_changed_is_answered_by_lxml():
+    def as_xml(response):
+        paragraph = response.css("p")[0]
+        paragraph.type = "xml"
+        return paragraph.get(), paragraph.css("BR").getall(), paragraph.xpath("br")[0].type
+
+    stock, ours, _ = responses("<p>a<br>")
+    assert as_xml(ours) == as_xml(stock) == ("<p>a<br/></p>", [], "xml")
