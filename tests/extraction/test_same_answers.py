@@ -116,7 +116,7 @@ def test_real_pages(path):
     assert in_chunks(query, (page[i : i + 997] for i in range(0, len(page), 997))) == expected
 
 
-@shared.needs_data
+@shared.needs("workloads.json")
 def test_the_workloads_are_the_benchmarks_and_stream():
     workloads = json.loads((shared.DATA / "workloads.json").read_text())
     assert workloads["twelve_fields"] == TWELVE_FIELDS
@@ -124,7 +124,7 @@ def test_the_workloads_are_the_benchmarks_and_stream():
     assert Query({css: every(css) for css in selectors}).streamable
 
 
-@shared.needs_data
+@shared.needs("traces")
 @slow_when_sanitized
 def test_the_traces_root_queries_agree_and_nearly_all_stream():
     streams = {}
@@ -140,7 +140,7 @@ def test_the_traces_root_queries_agree_and_nearly_all_stream():
     assert sum(streams.values()) >= 0.98 * len(streams)
 
 
-@shared.needs_data
+@shared.needs("reports.jsonl")
 def test_reports():
     for report in shared.reports():
         body = report["body"].encode(report["body_encoding"])

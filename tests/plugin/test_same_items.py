@@ -24,7 +24,7 @@ def test_real_pages(path):
     assert_same_content(shared.unzip(path), encoding="utf-8")
 
 
-@shared.needs_data
+@shared.needs("html5lib-tests")
 def test_html5lib_inputs():
     inputs = shared.html5lib_inputs()
     assert len(inputs) > 8500
@@ -47,7 +47,7 @@ def test_traces(path):
     assert not stats
 
 
-@shared.needs_data
+@shared.needs("reports.jsonl")
 @pytest.mark.parametrize("tree", ["lxml", "html5"])
 def test_reports(tree):
     reports = [report for report in shared.reports() if report["tree"] in (tree, "both")]

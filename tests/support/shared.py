@@ -12,15 +12,18 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("STREAMHTML_DATA", PROJECT.parent / "shared" / "data"))
 
-needs_data = pytest.mark.skipif(
-    not DATA.is_dir(), reason=f"no test data in {DATA}; set STREAMHTML_DATA"
-)
+
+def needs(part):
+    return pytest.mark.skipif(
+        not (DATA / part).exists(), reason=f"no {part} in {DATA}; set STREAMHTML_DATA"
+    )
 
 
 def files(pattern):
-    """Parameters for each matching file, or one that is skipped without the data."""
-    if not DATA.is_dir():
-        return [pytest.param(None, marks=needs_data)]
+    """Parameters for each matching file, or one that is skipped without that part of the data."""
+    part = pattern.partition("/")[0]
+    if not (DATA / part).exists():
+        return [pytest.param(None, marks=needs(part))]
     found = sorted(DATA.glob(pattern))
     assert found, f"{DATA} has no {pattern}"
     return [pytest.param(path, id=path.name.removesuffix(".gz")) for path in found]

@@ -184,7 +184,7 @@ def test_lxml_gives_the_same_results_on_the_tree_that_it_is_handed(doctype):
                 assert ours.css(query).getall() == theirs.css(query).getall(), (page, query)
 
 
-@shared.needs_data
+@shared.needs("pages")
 @slow_when_sanitized
 def test_real_pages_are_written_the_same_after_a_handover():
     paths = sorted(shared.DATA.glob("pages/*.html.gz"))[::4]

@@ -51,7 +51,7 @@ def test_a_stray_solidus_is_reported_wherever_html5lib_names_one(path):
                 assert [error.name for error in document.errors].count(SOLIDUS) == expected, case
 
 
-@shared.needs_data
+@shared.needs("html5lib-tests")
 def test_the_whole_suite_is_read():
     paths = (shared.DATA / "html5lib-tests" / "tree-construction").glob("*.dat")
     cases = [(path.name, case["data"]) for path in paths for case in shared.tree_cases(path)]

@@ -38,7 +38,7 @@ def test_tag_soup_on_one_theme(theme):
     assert count_agreements(pages) > 0.75 * len(pages)
 
 
-@shared.needs_data
+@shared.needs("pages")
 @slow_when_sanitized
 def test_real_pages():
     paths = sorted(shared.DATA.glob("pages/*.html.gz"))
