@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from operator import attrgetter, methodcaller
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import parsel
 import scrapy.selector
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from scrapy.selector.unified import SelectorType
 
 _NOT_SET: Any = scrapy.selector.unified._NOT_SET
+#: What parsel takes as its second argument.
+_TYPES = ("html", "json", "text", "xml")
 #: A subclass written for parsel passes this on as `root`. Scrapy then leaves the type to parsel.
 _NOT_SET_IN_PARSEL: Any = parsel.selector._NOT_SET
 
@@ -86,8 +88,8 @@ class Selector(scrapy.selector.Selector):
         self.response = None
         if isinstance(response, bytes):
             raise TypeError("text argument should be of type str; pass bytes as body=")
-        if isinstance(response, str) and text is None:
-            text, response = response, None
+        if isinstance(response, str) and (text is None or (type is None and text in _TYPES)):
+            response, text, type = None, response, cast("SelectorType", text or type)
             root = _NOT_SET_IN_PARSEL if root is _NOT_SET else root
         if root is _NOT_SET_IN_PARSEL:
             if response is None and not (type or tree) and arguments.may_be_detected(text, kwargs):

@@ -183,3 +183,10 @@ def test_what_lxml_loses_is_kept():
     deep = Selector(text="<b>" * 100_000 + "<a>end</a>")
     assert deep.css("a::text").get() == "end"
     assert deep.get().count("</b>") == 100_000
+
+
+@pytest.mark.parametrize("kind", ["html", "xml", "json", "text"])
+def test_the_type_may_come_second_as_in_parsel(kind):
+    text = "[1]" if kind == "json" else "<a/>"
+    ours, stock = Selector(text, kind), parsel.Selector(text, kind)
+    assert (ours.type, ours.get()) == (stock.type, stock.get())
