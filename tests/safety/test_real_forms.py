@@ -144,3 +144,9 @@ def test_whole_or_cut_anywhere_it_gives_what_scrapy_gives(form):
         )
         if charset or not start.endswith(b"<meta"):  # There w3lib panics, in stock Scrapy too.
             assert_same_as_stock(start, charset)
+
+
+@pytest.mark.parametrize("label", ["iso-2022-kr", "hz-gb-2312"])
+def test_an_encoding_that_browsers_refuse_does_not_lose_the_page(label):
+    page = f"<meta charset={label}><title>a</title>".encode()
+    assert QUERIES[0].extract(page)["title"] == parse(page).css("title::text")[0] == "a"

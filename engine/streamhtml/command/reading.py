@@ -29,6 +29,8 @@ _MISTAKES = {
 }
 #: The MIME Sniffing Standard's binary data bytes. They are a tenth of compressed data.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+#: The escape to two-byte characters, which are written in ASCII.
+_ISO_2022 = re.compile(rb"\x1b\$")
 _SAMPLE = 1024
 
 
@@ -51,16 +53,21 @@ def opened(path: str) -> AbstractContextManager[BinaryIO]:
 def page_chunks(
     file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
 ) -> Iterator[bytes]:
-    """Warns if the first chunk that is not ASCII does not fit what the page declares."""
+    """Warns once if the bytes do not fit what the page declares."""
     chunks = _chunks(file)
     start = next(chunks, b"")
-    is_settled = bool(encoding or read_bom(start)[0])
-    _check_start(start[:_SAMPLE], is_settled)
+    marked = read_bom(start)[0]
+    _check_start(start[:_SAMPLE], bool(encoding or marked))
+    is_watched = not encoding and marked in (None, "utf-8")
+    declared, decoder = marked, None
     for chunk in chain([start], chunks):
-        if not (is_settled or chunk.isascii()):
-            is_settled = True
-            if doubt := _doubt(declared_in(start + chunk), chunk):
+        if is_watched and (decoder or not chunk.isascii() or _ISO_2022.search(chunk)):
+            if decoder is None:
+                declared = marked or declared_in(start + chunk)
+                decoder = codecs.getincrementaldecoder("utf-8")()
+            if doubt := _doubt(declared, decoder, chunk):
                 warn(doubt)
+            is_watched = not doubt and declared in (None, "utf-8")
         yield chunk
 
 
@@ -84,10 +91,14 @@ def _check_start(start: bytes, has_encoding: bool) -> None:
         )
 
 
-def _doubt(declared: str | None, chunk: bytes) -> str | None:
+def _doubt(declared: str | None, utf8: codecs.IncrementalDecoder, chunk: bytes) -> str | None:
     """Whoever saves a page's text in another encoding leaves its declaration behind."""
+    if declared == "replacement":
+        return "it declares an encoding that browsers do not read; convert it with iconv"
+    if declared is None and _ISO_2022.search(chunk):
+        return "it declares no encoding, but looks like ISO-2022-JP; see --encoding"
     try:
-        text, _ = codecs.utf_8_decode(chunk)
+        text = utf8.decode(chunk)
     except UnicodeDecodeError:
         if declared is None:
             return "it is not UTF-8 and declares no encoding, so one is guessed; see --encoding"

@@ -38,6 +38,11 @@ def encoding_of(page: bytes) -> str:
     return w3lib.encoding.html_encoding(None, safe_for_w3lib(page))
 
 
+def readable(declared: str) -> str:
+    """ISO-2022-KR and its kin stand for an encoding that makes a whole page one U+FFFD."""
+    return "utf-8" if declared == "replacement" else declared
+
+
 def safe_for_w3lib(page: bytes) -> bytes:
     """w3lib 2.6 panics on a page that is cut off just here. One more space avoids that."""
     return page + b" " if page[-5:].lower() == b"<meta" else page

@@ -5,7 +5,7 @@ import re
 
 from w3lib.encoding import read_bom
 
-from streamhtml.tokenizer.charsets import USES_PYTHON_CODECS, declared_in, encoding_of
+from streamhtml.tokenizer.charsets import USES_PYTHON_CODECS, declared_in, encoding_of, readable
 
 #: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
 _MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?"]
@@ -69,8 +69,7 @@ class Sniffer:
         self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
         if plain < len(data):
             chosen = self._choose(data[plain : plain + _LONGEST_HEAD], final)
-            # That one makes a whole page U+FFFD, and the start of this page has passed already.
-            self.encoding = "utf-8" if chosen == "replacement" else chosen
+            self.encoding = chosen and readable(chosen)
         if self.encoding:
             return data
         self._held = data[plain:]

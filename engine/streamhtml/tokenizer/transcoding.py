@@ -1,7 +1,7 @@
 """Turns a page, whole or in chunks, into the UTF-8 that the tokenizer reads.
 
-The text is what w3lib, and so Scrapy, gives. Bytes that are UTF-8 already are neither copied nor
-checked, because the engine validates what it decodes.
+The text is what w3lib gives. Bytes that are UTF-8 already are neither copied nor checked, because
+the engine validates what it decodes.
 """
 
 import codecs
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import read_bom, to_unicode
 
-from streamhtml.tokenizer.charsets import encoding_of, named
+from streamhtml.tokenizer.charsets import encoding_of, named, readable
 from streamhtml.tokenizer.decoders import decoder_for
 from streamhtml.tokenizer.sniffing import Sniffer
 
@@ -31,7 +31,7 @@ def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
     if isinstance(page, str):
         return Utf8Page(page.encode("utf-8", "surrogatepass"), 0, None)
     marked, mark = read_bom(page)
-    encoding = marked or encoding or encoding_of(page)
+    encoding = marked or encoding or readable(encoding_of(page))
     start = len(mark or b"")
     if encoding == "utf-8":
         return Utf8Page(page, start, encoding)
