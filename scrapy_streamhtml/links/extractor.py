@@ -1,5 +1,7 @@
 """The drop-in for Scrapy's LinkExtractor."""
 
+import time
+from collections.abc import Iterator
 from typing import Any
 
 from parsel.csstranslator import HTMLTranslator
@@ -14,6 +16,7 @@ from scrapy_streamhtml.opening import base_url_of
 from scrapy_streamhtml.response import StreamHtmlResponse
 from scrapy_streamhtml.selector import Selector
 from scrapy_streamhtml.settings import is_left_alone
+from streamhtml import BudgetExceeded
 
 
 class _Translated(str):
@@ -56,7 +59,7 @@ class LinkExtractor(LxmlLinkExtractor):
         else:
             regions = [response.selector if page is response else page]
         links = []
-        for region in regions:
+        for region in _within_budget(regions):
             found = self._extract_links(region, response.url, encoding, base_url)
             links.extend(self._process_links(found))
         return _deduplicate(links, self.link_extractor)
@@ -99,6 +102,16 @@ def _regions(page: Any, xpath: str) -> Any:
     if isinstance(page, StreamHtmlResponse) and page.tree == "html5":
         return page.css(xpath.css)
     return page.xpath(str(xpath))
+
+
+def _within_budget(regions: list[Any]) -> Iterator[Any]:
+    """Regions can be nested in each other, so they have one budget between them."""
+    started = time.monotonic()
+    for region in regions:
+        page = region._native_page() if isinstance(region, Selector) else None
+        if page is not None and time.monotonic() - started > page.budget:
+            raise BudgetExceeded(page.budget, page.arena.source_length)
+        yield region
 
 
 def _deduplicate(links: list[Link], parser: LxmlParserLinkExtractor) -> list[Link]:

@@ -238,3 +238,10 @@ def test_tag_soup_gives_scrapys_links():
     random = Random(4)
     for _ in range(300):
         assert_same_links(soup(random), [{}, {**EVERYTHING, "unique": False}])
+
+
+@pytest.mark.parametrize("unit", [b"<div>", b"<div><a href=x></a>"])
+def test_nested_regions_have_one_budget(unit):
+    response = StreamHtmlResponse("http://a/", body=unit * 100_000, limits=Limits(budget=0.3))
+    with pytest.raises(BudgetExceeded):
+        LinkExtractor(restrict_css="div").extract_links(response)
