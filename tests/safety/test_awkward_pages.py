@@ -33,6 +33,7 @@ FIELDS = {
     "later": count("* ~ *"),
     "empty": count(":empty"),
     "ending": count(":contains(end)"),
+    "starting": count(xpath="//*[starts-with(., 'x')]"),
     "outermost": first("body :has(a)"),
     "last": first("body :last-child", text=True),
     "none": every(":has(nav)"),

@@ -13,6 +13,7 @@ PREDICATES = [
     *('[a/@href="a"]', "[string-length(@id)>1]", "[following-sibling::*[1][self::p]]", "[.//b]"),
     *("[ancestor::div[@id]]", "[parent::*[b]]", '[preceding-sibling::*[1][.="a"]]', "[.>1]"),
     *('[normalize-space(*[2])!="1"]', '[re:test(., "a|1")]', "[position() mod 2=0]", "[@*]"),
+    *('[starts-with(., "a")]', '[not(starts-with(., "ab"))]', '[starts-with(., "")]'),
 ]
 SHAPES = ["{}"] * 8 + ["{} | {}", "{}/@id", "string({})", "count({}) + 1", "{} and not({})"]
 

@@ -43,14 +43,16 @@ from streamhtml.stream.program cimport (
     SHARED_BIT,
     SIBLING,
     SIBLING_COUNT,
+    STARTS_WITH_TEXT,
     TAG_PLAN,
+    TEXT_PLAN,
     Step,
     Test,
     passes,
     step_bit,
 )
 from streamhtml.tokenizer.attributes cimport Attribute, find_attribute
-from streamhtml.tokenizer.spans cimport equal, find_text, length_of, span_of
+from streamhtml.tokenizer.spans cimport equal, find_text, length_of, span_of, starts_with
 from streamhtml.tokenizer.tags cimport TEXT
 from streamhtml.tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
 

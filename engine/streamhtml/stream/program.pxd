@@ -17,8 +17,8 @@ cdef enum Role:
     SELECT, EXIST, PROBE, COUNT, NEAREST
 
 cdef enum Check:
-    ALL, ANY, NOT, NAME, ATTRIBUTE, TAG_PLAN, CONTAINS_TEXT, EQUALS_TEXT, TEXT_PLAN
-    EXISTS_BELOW, REACHED, SIBLING_COUNT
+    ALL, ANY, NOT, NAME, ATTRIBUTE, TAG_PLAN, CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT
+    TEXT_PLAN, EXISTS_BELOW, REACHED, SIBLING_COUNT
 
 # The ids that pass a node test: those at most `range` above `lowest`.
 cdef struct NodeTest:

@@ -69,7 +69,7 @@ cdef class Program:
         find_clues(self)
         text_tests = [
             index for index in range(self.test_count)
-            if self.tests[index].check in (CONTAINS_TEXT, EQUALS_TEXT, TEXT_PLAN)
+            if self.tests[index].check in (CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT, TEXT_PLAN)
         ]
         self.text_test_count = len(text_tests)
         self.text_tests = self.integers(text_tests)

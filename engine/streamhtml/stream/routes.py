@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from streamhtml.query.compiler import expression_of
 from streamhtml.query.idioms import attribute_name
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
@@ -61,15 +60,6 @@ _BACKWARD = {
 _FIRST = Call("=", (POSITION, Constant(1.0)))
 #: How CSS spells what never matches, such as :hover.
 _NOWHERE = Call("=", (POSITION, Constant(0.0)))
-#: How :disabled and :enabled ask whether two sets have a node in common, and the same as one path.
-_RESTATED = {
-    expression_of(
-        "count(ancestor::legend | ancestor::fieldset[@disabled]/legend[1]) < "
-        "count(ancestor::legend) + count(ancestor::fieldset[@disabled]/legend[1])"
-    ): expression_of(
-        "boolean(ancestor::legend[parent::fieldset[@disabled]][not(preceding-sibling::legend)])"
-    )
-}
 _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
 #: The matcher recurses on the hops that stay at one node.
 _LONGEST_ROUTE = 200
@@ -170,7 +160,7 @@ def _condition(predicate: Expression, subject: NodeTest) -> Condition:
         if subject.test in (Test.NODE, Test.COMMENT):
             raise NotStreamable("it tests the text of comments")
         return OnText(predicate)
-    return _condition_on_other_nodes(_RESTATED.get(predicate, predicate))
+    return _condition_on_other_nodes(predicate)
 
 
 def _condition_on_other_nodes(predicate: Expression) -> Condition:

@@ -48,10 +48,11 @@ class Check(IntEnum):
     TAG_PLAN = 5  # a plan
     CONTAINS_TEXT = 6
     EQUALS_TEXT = 7
-    TEXT_PLAN = 8  # a plan
-    EXISTS_BELOW = 9  # an EXIST step
-    REACHED = 10  # a PROBE or NEAREST step
-    SIBLING_COUNT = 11  # a COUNT step
+    STARTS_WITH_TEXT = 8
+    TEXT_PLAN = 9  # a plan
+    EXISTS_BELOW = 10  # an EXIST step
+    REACHED = 11  # a PROBE or NEAREST step
+    SIBLING_COUNT = 12  # a COUNT step
 
 
 @dataclass
@@ -168,11 +169,13 @@ class Tables:
                 )
 
     def _on_text(self, expression: syntax.Expression) -> Test:
-        """The two commonest tests need only as much text as they look for."""
+        """The commonest tests need only as much text as they look for."""
         match expression:
             case Call(name, (subject, Constant(str(value)))) if subject in (CONTEXT, OWN_TEXT):
                 if name == "=":
                     return Test(Check.EQUALS_TEXT, value=value)
+                if name == "starts-with":
+                    return Test(Check.STARTS_WITH_TEXT, value=value)
                 if name == "contains" and value:
                     return Test(Check.CONTAINS_TEXT, value=value)
         return Test(Check.TEXT_PLAN, self._plan(expression))

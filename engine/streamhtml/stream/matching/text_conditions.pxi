@@ -81,12 +81,15 @@ cdef int read_text(Matcher m, int32_t index, Span text) except -1 nogil:
             if not find_text(text_from(state, max(reader.start, state.dropped)), test.value):
                 needed_from = max(state.dropped, text_end(state) - length_of(test.value) + 1)
                 break
-        elif test.check != EQUALS_TEXT or text_end(state) - reader.start <= length_of(test.value):
+        elif test.check == TEXT_PLAN or text_end(state) - reader.start <= length_of(test.value):
             needed_from = reader.start
-            if test.check != EQUALS_TEXT:
+            if test.check == TEXT_PLAN:
                 m.meter.check_token(text_end(state) - needed_from)
             break
-        settle_reader(m, reader, test.check == CONTAINS_TEXT)
+        if test.check == STARTS_WITH_TEXT:
+            settle_reader(m, reader, starts_with(text_from(state, reader.start), test.value))
+        else:
+            settle_reader(m, reader, test.check == CONTAINS_TEXT)
         state.settled += 1
     (<Buffer>state.held).discard(needed_from - state.dropped)
     state.dropped = needed_from
@@ -111,6 +114,8 @@ cdef int finish_text(Matcher m, int32_t index) except -1 nogil:
         m.meter.spend(length_of(text) >> 6)
         if test.check == EQUALS_TEXT:
             settle_reader(m, &reader, equal(text, test.value))
+        elif test.check == STARTS_WITH_TEXT:
+            settle_reader(m, &reader, starts_with(text, test.value))
         else:
             settle_reader(m, &reader, run_plan(m, test.operand, TEXT, text, True))
     return m.gates.release(reader.gate)
