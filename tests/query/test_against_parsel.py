@@ -75,9 +75,15 @@ def test_tables_answer_as_walks_do(axis, drops):
         *("//*[{} = 'a']", "//*[{}/@id != 'a']", "//*[contains({}, 'a')]", "//*[{} | b]"),
         *("//*[{}[contains(., 'a')]]", "//*[{}[starts-with(., 'a')]]", "//*/{}[contains(., 'ab')]"),
         *("//*[({})[2]]", "//*/self::*[name(({})[last()]) = 'p']", "//*[{}/../b]", "//*[../{}]"),
-        *("//*[. = //b/{}]", "//*[string-length() > count(//p/{})]", "//@*[{}[last()] > 1]"),
+        *("//*[string({}/@id) = 'a']", "//*[name(*[1]/{}/*) = 'p']", "//*[number({}/text()) > 1]"),
+        *("//*[name({}/preceding::*/@*) = 'id']", "//*[string(ancestor::*/{}) = 'a']"),
+        *(
+            "//*[. = //b/{}]",
+            "//*[string-length() > count(//p/{})]",
+        ),
     ]
-    shapes = shapes[: -1 if axis == "following" else None]  # lxml errs from an attribute.
+    if axis != "following":  # lxml errs from an attribute.
+        shapes += ["//@*[{}[last()] > 1]", "//@*[count({}) = 2]", "//@*/{}[2]", "//*[name(@*/{})]"]
     for _ in trials(25):
         page = queries.page(rng, 60)
         stock, ours, _ = responses(page)

@@ -90,6 +90,7 @@ WIDE = "<ul>" + "<li><b>x</b></li>" * 100_000 + "<p>"
 DEEP_TEXT = "<div>" + "<div>some words and then some more" * 200_000 + "end"
 HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li>" * 100_000
 HUGE_CLASS = f"<ul class='{'a ' * 1_000_000}'>" + "<li id=a>" * 100_000
+DEEP_LINKS = "<div class=a><a href=x>t</a>" * 50_000
 FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
 
 
@@ -127,6 +128,12 @@ FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
         (WIDE, "xpath", "//li[not(//b < count(b))][count(b) != //b]", 100_000),
         (WIDE, "xpath", "//li[preceding-sibling::li/ancestor::ul]", 99_999),
         (DEEP, "xpath", "//div[(.//*)[last()]][ancestor::*[1]/ancestor::*]", 100_000),
+        (DEEP_LINKS, "xpath", "//div[contains(.//a/@href, 'x')][name(ancestor::*/a)]", 49_999),
+        (DEEP_LINKS, "xpath", "//a[contains(ancestor::div/@class, 'a')]", 50_000),
+        (DEEP_LINKS, "xpath", "//@href[not(ancestor::nav)] | //@href/ancestor::body[1]", 50_001),
+        (DEEP_LINKS, "xpath", "//body[.//@href/preceding::nav]", 0),
+        (WIDE, "xpath", "//li[string(following-sibling::li/b/text()) = 'x']", 99_999),
+        (DEEP_TEXT, "xpath", "//div[. = //div[not(div)]] | //body[//div = string(@id)]", 1),
         (FIELDSETS, "css", "input:disabled", 50_000),
         (FIELDSETS, "css", ":enabled", 1),
         (HEAVY_PARENT, "css", "li:lang(fr)", 0),
@@ -150,6 +157,13 @@ def test_a_call_on_a_list_of_nested_nodes_has_one_budget(call):
     divs = response.css("div")
     with pytest.raises(BudgetExceeded):
         call(divs)
+
+
+def test_a_path_that_goes_back_and_forth_in_a_dropped_element_visits_each_node_once():
+    body = b"<ul>" + b"<li>" * 200
+    dropped = StreamHtmlResponse("data:,", body=body, limits=Limits(budget=4)).css("ul")[0]
+    dropped.drop()
+    assert dropped.xpath("li[../li/../li/../li/../b]") == []
 
 
 def test_the_budget_ends_a_query_that_is_cubic_by_nature():

@@ -45,6 +45,10 @@ class Path(Expression):
     def __new__(cls, start: Expression | None, steps: Iterable[Step]) -> Path: ...
 
 @final
+class FirstNode(Expression):
+    def __new__(cls, start: Expression, steps: Iterable[Step]) -> FirstNode: ...
+
+@final
 class Tally(Expression):
     def __new__(cls, type: int, step: Step, cap: int | None) -> Tally: ...
 

@@ -6,7 +6,7 @@ whoever asked for them, so that evaluation allocates nothing once those have gro
 """
 
 cimport cython
-from libc.math cimport INFINITY, ceil, copysign, floor, fmod, isnan
+from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -83,6 +83,7 @@ include "expressions/tables.pxi"
 include "expressions/paths.pxi"
 include "expressions/tallies.pxi"
 include "expressions/comparisons.pxi"
+include "expressions/set_comparisons.pxi"
 include "expressions/named_attributes.pxi"
 include "expressions/number_functions.pxi"
 include "expressions/string_functions.pxi"

@@ -80,7 +80,7 @@ def _in_first_child(call: Call) -> Expression | None:
                 and a == Path(None, (ancestor,))
                 and b.steps[1] == Step(Axis.CHILD, Test.NAME, name, (_IS_FIRST,))
                 and parent.axis is Axis.ANCESTOR
-                and not (_counts(parent) or can_fail(b))
+                and not (parent.is_positional or can_fail(b))
             ):
                 is_held = _exists((replace(parent, axis=Axis.PARENT),))
                 is_later = _exists((replace(ancestor, axis=Axis.PRECEDING_SIBLING),))
@@ -95,23 +95,16 @@ def _parts(expression: Expression, operator: str) -> tuple[Expression, ...]:
 
 
 def _exists(steps: tuple[Step, ...]) -> Expression:
-    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit.
-
-    Paths that go back can reach one node from many, and only steps that don't count have tables.
-    """
+    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit."""
     path = Path(None, steps)
     if (
         1 < len(steps) <= _LONGEST_NESTED_PATH
-        and (all(step.axis in _FORWARD for step in steps[1:]) or not any(map(_counts, steps[1:])))
+        and all(step.axis in _FORWARD for step in steps[1:])
         and not can_fail(path)
     ):
         rest = _call("boolean", [Path(None, steps[1:])])
         path = Path(None, (steps[0].where((*steps[0].predicates, rest)),))
     return Call("boolean", (path,))
-
-
-def _counts(step: Step) -> bool:
-    return any(map(is_positional, step.predicates))
 
 
 def _predicates(predicates: tuple[Expression, ...]) -> tuple[Expression, ...]:
@@ -153,7 +146,7 @@ def _path(path: Path) -> Expression:
             continue
         if steps and step.axis is Axis.ATTRIBUTE and steps[-1] == _ANY_DESCENDANT:
             steps[-1] = _ANY_ELEMENT_BELOW
-        elif step.axis is Axis.CHILD and _ends_in_all_parents(steps) and not _counts(step):
+        elif step.axis is Axis.CHILD and _ends_in_all_parents(steps) and not step.is_positional:
             steps.pop()
             step = Step(Axis.DESCENDANT, step.test, step.name, step.predicates)
         steps.append(step)

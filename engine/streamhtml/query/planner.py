@@ -1,5 +1,7 @@
 """Chooses the evaluator's classes for an optimized expression."""
 
+from itertools import takewhile
+
 from streamhtml.query import evaluator
 from streamhtml.query.optimizer import as_existence_test, position_limit
 from streamhtml.query.signatures import COMPARISONS, MIRRORED, type_of
@@ -16,6 +18,7 @@ from streamhtml.query.syntax import (
     Path,
     Root,
     Step,
+    Test,
     Type,
     Variable,
     can_fail,
@@ -152,12 +155,36 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         # A conversion reads only the first node.
         case (Path(None, (step,)),) if cls is evaluator.Conversion and step.axis < Axis.PARENT:
             return cls(kind, variant, evaluator.Path(None, [_step(step, limit=1)]))
+        case (Path(None) as path,) if cls in (evaluator.Conversion, evaluator.Name):
+            if repeated and not can_fail(path):
+                return cls(kind, variant, _first_node(path))
         case (text, Constant(str())) if cls is evaluator.Contains and text == OWN_TEXT:
             cls = evaluator.OwnTextContains
         case (_, Constant(str(old)), Constant(str(new))) if cls is evaluator.Translate:
             if (old + new).isascii() and len(old) == len(new):
                 cls = evaluator.TranslateAscii
     return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
+
+
+def _first_node(path: Path) -> evaluator.Expression:
+    """A relative path of which only the first node is read, for each of many contexts."""
+    steps, attribute = list(path.steps), None
+    if steps and steps[-1].axis is Axis.ATTRIBUTE:
+        attribute = steps.pop()
+    tail = list(takewhile(_has_table, reversed(steps)))[::-1]
+    axes = {step.axis for step in tail} - {Axis.SELF}
+    if axes <= {Axis.CHILD} or axes == {Axis.PARENT}:
+        return build(path, repeated=True)
+    start = build(Path(None, tuple(steps[: -len(tail)])), repeated=True)
+    if attribute is None:
+        return evaluator.FirstNode(start, map(_step, tail))
+    has_it = Call("boolean", (Path(None, (attribute,)),))
+    tail.append(Step(Axis.SELF, Test.ANY_NAME, "", (has_it,)))
+    return evaluator.Path(evaluator.FirstNode(start, map(_step, tail)), [_step(attribute)])
+
+
+def _has_table(step: Step) -> bool:
+    return step.axis not in (Axis.ATTRIBUTE, Axis.NAMESPACE) and not step.is_positional
 
 
 def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
@@ -174,7 +201,7 @@ def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
 def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
     match call:
         case Call("boolean" | "count", (Path(None, (step,)),)):
-            if not any(map(is_positional, step.predicates)):
+            if not step.is_positional:
                 if call.name == "boolean":
                     return evaluator.Tally(Type.BOOLEAN, _step(step), 1)
                 return evaluator.Tally(Type.NUMBER, _step(step), cap)

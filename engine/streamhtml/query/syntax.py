@@ -95,6 +95,10 @@ class Step:
     name: str = ""
     predicates: tuple[Expression, ...] = ()
 
+    @property
+    def is_positional(self) -> bool:
+        return any(map(is_positional, self.predicates))
+
     def where(self, predicates: tuple[Expression, ...]) -> Step:
         return Step(self.axis, self.test, self.name, predicates)
 

@@ -145,6 +145,9 @@ cdef class Step:
         cdef Node element = node_of(context)
         if self.axis in (SELF, DESCENDANT_OR_SELF, ANCESTOR_OR_SELF) and self.test == NODE_TEST:
             self.accept(run, walk, context)
+        if self.axis == ANCESTOR and self.may_tabulate and run.wants_tables(ref_to(element)):
+            self.offer(run, walk, element)
+            return climb(self, run, walk, element)
         if self.axis in (PARENT, ANCESTOR, ANCESTOR_OR_SELF):
             return self.walk_up(run, walk, element)
         if self.axis == FOLLOWING:

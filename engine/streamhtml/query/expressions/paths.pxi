@@ -28,10 +28,14 @@ cdef class Path(Expression):
             run.push(focus.node)
         else:
             self.start.nodes(run, focus)
-        for step in self.steps:
-            if run.height() > base:
-                apply_step(<Step>step, run, base)
-        return 0
+        return apply_steps(self.steps, run, base)
+
+
+cdef inline int apply_steps(tuple steps, Run run, Py_ssize_t base) except -1:
+    for step in steps:
+        if run.height() > base:
+            apply_step(<Step>step, run, base)
+    return 0
 
 
 cdef int apply_step(Step step, Run run, Py_ssize_t base) except -1:

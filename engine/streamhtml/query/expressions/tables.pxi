@@ -16,18 +16,17 @@ cdef inline int32_t merged(Summary summary, int32_t left, int32_t right) noexcep
 
 
 cdef const int32_t* table_of(Step step, Summary summary, Run run) except NULL:
-    """A step is only ever asked for one summary."""
-    table = run.recall(step)
+    cdef tuple key = (step, <int>summary)
+    table = run.recall(key)
     if table is None:
-        table = run.tables[step] = tabulate(step, summary, run)
+        table = tabulate(step.axis, summary, run, find_matches(step, summary, run))
+        run.tables[key] = table
     return <int32_t*>(<Buffer>table).data
 
 
-cdef Buffer tabulate(Step step, Summary summary, Run run):
-    cdef Buffer matches = find_matches(step, summary, run)
+cdef Buffer tabulate(int axis, Summary summary, Run run, Buffer matches):
     cdef Buffer table = blank_table(summary, run)
     cdef Buffer subtrees
-    cdef int axis = step.axis
     if axis == FOLLOWING or axis == PRECEDING:
         # These are the subtrees of the siblings of a node and of its ancestors.
         subtrees = blank_table(summary, run)
@@ -109,3 +108,14 @@ cdef int look_up(Step step, Run run, Node context) except -1:
         wanted -= 1
     run.meter.spend(1)
     return True
+
+
+cdef int climb(Step step, Run run, Walk* walk, Node node) except -1:
+    """Continues a walk along the ancestor axis above `node`, from one match to the next."""
+    cdef const int32_t* nearest = table_of(step, LATEST, run)
+    while walk.wanted and nearest[node] != NO_NODE:
+        node = nearest[node]
+        run.meter.spend(1)
+        run.push(ref_to(node))
+        walk.wanted -= 1
+    return 0

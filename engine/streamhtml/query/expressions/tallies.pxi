@@ -33,6 +33,48 @@ cdef class Tally(Expression):
 
 
 @cython.final
+cdef class FirstNode(Expression):
+    """The first node of a path whose steps have no filters, and lead to no attributes."""
+
+    cdef Expression start
+    cdef tuple steps
+
+    def __cinit__(self, Expression start not None, steps):
+        self.start = start
+        self.steps = tuple([<Step?>step for step in steps])
+
+    cdef int nodes(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height()
+        cdef Node first = NO_NODE
+        self.start.nodes(run, focus)
+        for index in range(base, run.height()):
+            if not run.wants_tables(run.at(index)):
+                return self.walk(run, base)
+            first = merged(EARLIEST, first, self.table(run)[node_of(run.at(index))])
+        run.pop_to(base)
+        return 0 if first == NO_NODE else run.push(ref_to(first))
+
+    cdef int walk(self, Run run, Py_ssize_t base) except -1:
+        apply_steps(self.steps, run, base)
+        run.pop_to(min(base + 1, run.height()))
+        return 0
+
+    cdef const int32_t* table(self, Run run) except NULL:
+        """From the last step back: each match stands for the first node that it leads to."""
+        cdef Buffer matches, firsts = run.recall(self)
+        cdef Node node
+        if firsts is None:
+            for step in reversed(self.steps):
+                matches = find_matches(<Step>step, EARLIEST, run)
+                for node in range(0 if firsts is None else run.page_nodes):
+                    if (<int32_t*>matches.data)[node] != NO_NODE:
+                        (<int32_t*>matches.data)[node] = (<int32_t*>firsts.data)[node]
+                firsts = tabulate((<Step>step).axis, EARLIEST, run, matches)
+            run.tables[self] = firsts
+        return <int32_t*>firsts.data
+
+
+@cython.final
 cdef class Elsewhere(Operation):
     """The second operand, a number, with the first one's node as the context; or 0 without one."""
 

@@ -1,0 +1,120 @@
+# Comparisons with a set of nodes, in time linear in both sides.
+
+
+@cython.final
+cdef class SetComparison(Operation):
+    """Nodes, a string or a number, and then nodes, whose values an Invariant gives only once."""
+
+    cdef int boolean(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height(), mark = run.text.size
+        cdef double number
+        cdef bint result = False
+        cdef Values others
+        if self.first.type == NUMBER:
+            number = self.first.number(run, focus)
+            return (<Numbers?>self.others(run, focus)).compare(number)
+        if self.first.type == STRING:
+            self.first.string(run, focus)
+            text = to_bytes(run.pop_text(mark))
+            return (<Texts?>self.others(run, focus)).compare(run, span_of(text))
+        self.first.nodes(run, focus)
+        others = self.others(run, focus)
+        for index in range(base, run.height()):
+            if result := others.compare_node(run, run.at(index)):
+                break
+        run.pop_to(base)
+        return result
+
+    cdef Values others(self, Run run, const Focus* focus):
+        cdef Py_ssize_t index, base = run.height()
+        cdef bint is_kept = isinstance(self.second, Invariant) and not run.in_forest
+        cdef Values values = run.recall(self) if is_kept else None
+        if values is None:
+            is_numeric = self.first.type == NUMBER or self.variant > NOT_EQUAL
+            values = Numbers(self.variant) if is_numeric else Texts(self.variant)
+            self.second.nodes(run, focus)
+            for index in range(base, run.height()):
+                values.add(run, run.at(index))
+            run.pop_to(base)
+            if is_kept:
+                run.tables[self] = values
+        return values
+
+
+cdef class Values:
+    """The right side of a comparison, which holds if it does for any of them."""
+
+    cdef int operator
+    cdef set distinct
+
+    def __cinit__(self, int operator):
+        self.operator = operator
+        self.distinct = set()
+
+    cdef int add(self, Run run, Ref ref) except -1:
+        raise NotImplementedError
+
+    cdef int compare_node(self, Run run, Ref ref) except -1:
+        raise NotImplementedError
+
+    cdef bint matches(self, value) except -1:
+        if self.operator == EQUAL:
+            return value in self.distinct
+        return len(self.distinct) > (value in self.distinct)
+
+
+@cython.final
+cdef class Numbers(Values):
+    cdef double extreme  # the one for which an order is likeliest to hold
+
+    def __cinit__(self, operator):
+        self.extreme = NAN
+
+    cdef int add(self, Run run, Ref ref) except -1:
+        cdef double number = run.number(ref)
+        if self.operator <= NOT_EQUAL:
+            self.distinct.add(number)
+        elif isnan(self.extreme) or compare(self.operator, self.extreme, number):
+            self.extreme = number
+        return 0
+
+    cdef int compare_node(self, Run run, Ref ref) except -1:
+        return self.compare(run.number(ref))
+
+    cdef int compare(self, double number) except -1:
+        if self.operator <= NOT_EQUAL:
+            return self.matches(number)
+        return compare(self.operator, number, self.extreme)
+
+
+@cython.final
+cdef class Texts(Values):
+    """The texts of nested nodes overlap, so one is copied only to meet another of its length."""
+
+    cdef dict unread  # references, by the length of their text
+
+    def __cinit__(self, operator):
+        self.unread = {}
+
+    cdef int add(self, Run run, Ref ref) except -1:
+        cdef Span text
+        run.peek_value(ref, &text)
+        self.unread.setdefault(length_of(text), []).append(ref)
+        return 0
+
+    cdef int compare_node(self, Run run, Ref ref) except -1:
+        cdef Span text
+        run.peek_value(ref, &text)
+        return self.compare(run, text)
+
+    cdef int compare(self, Run run, Span text) except -1:
+        cdef list unread = self.unread.get(length_of(text))
+        if self.operator == NOT_EQUAL and len(self.unread) > (unread is not None):
+            return True
+        if unread is None:
+            return False
+        cdef bytes value = to_bytes(text)
+        while unread and not self.matches(value):
+            run.peek_value(unread.pop(), &text)
+            self.distinct.add(to_bytes(text))
+        return self.matches(value)
