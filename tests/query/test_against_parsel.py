@@ -84,6 +84,7 @@ def test_tables_answer_as_walks_do(axis, drops):
     ]
     if axis != "following":  # lxml errs from an attribute.
         shapes += ["//@*[{}[last()] > 1]", "//@*[count({}) = 2]", "//@*/{}[2]", "//*[name(@*/{})]"]
+        shapes += ["//@*[name({}/*) = 'p']", "//*[name(*/@*[2]/{}) = 'p']", "//@*[name(../{})]"]
     for _ in trials(25):
         page = queries.page(rng, 60)
         stock, ours, _ = responses(page)

@@ -134,6 +134,8 @@ FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
         (DEEP_LINKS, "xpath", "//body[.//@href/preceding::nav]", 0),
         (WIDE, "xpath", "//li[string(following-sibling::li/b/text()) = 'x']", 99_999),
         (DEEP_TEXT, "xpath", "//div[. = //div[not(div)]] | //body[//div = string(@id)]", 1),
+        (DEEP_LINKS, "xpath", "//@href[ancestor::div/parent::nav] | //div[.//@href/..]", 50_000),
+        (HUGE_CLASS, "xpath", "//@id[not(../../h2)][../preceding::li/@id/..]", 99_999),
         (FIELDSETS, "css", "input:disabled", 50_000),
         (FIELDSETS, "css", ":enabled", 1),
         (HEAVY_PARENT, "css", "li:lang(fr)", 0),

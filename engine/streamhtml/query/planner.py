@@ -1,8 +1,7 @@
 """Chooses the evaluator's classes for an optimized expression."""
 
-from itertools import takewhile
-
 from streamhtml.query import evaluator
+from streamhtml.query.first_nodes import split_for_table
 from streamhtml.query.optimizer import as_existence_test, position_limit
 from streamhtml.query.signatures import COMPARISONS, MIRRORED, type_of
 from streamhtml.query.syntax import (
@@ -18,7 +17,6 @@ from streamhtml.query.syntax import (
     Path,
     Root,
     Step,
-    Test,
     Type,
     Variable,
     can_fail,
@@ -168,23 +166,12 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
 
 def _first_node(path: Path) -> evaluator.Expression:
     """A relative path of which only the first node is read, for each of many contexts."""
-    steps, attribute = list(path.steps), None
-    if steps and steps[-1].axis is Axis.ATTRIBUTE:
-        attribute = steps.pop()
-    tail = list(takewhile(_has_table, reversed(steps)))[::-1]
-    axes = {step.axis for step in tail} - {Axis.SELF}
-    if axes <= {Axis.CHILD} or axes == {Axis.PARENT}:
+    split = split_for_table(path.steps)
+    if split is None:
         return build(path, repeated=True)
-    start = build(Path(None, tuple(steps[: -len(tail)])), repeated=True)
-    if attribute is None:
-        return evaluator.FirstNode(start, map(_step, tail))
-    has_it = Call("boolean", (Path(None, (attribute,)),))
-    tail.append(Step(Axis.SELF, Test.ANY_NAME, "", (has_it,)))
-    return evaluator.Path(evaluator.FirstNode(start, map(_step, tail)), [_step(attribute)])
-
-
-def _has_table(step: Step) -> bool:
-    return step.axis not in (Axis.ATTRIBUTE, Axis.NAMESPACE) and not step.is_positional
+    start = build(Path(None, split.walked), repeated=True)
+    first = evaluator.FirstNode(start, map(_step, split.tabulated))
+    return evaluator.Path(first, [_step(split.attribute)]) if split.attribute else first
 
 
 def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:

@@ -1,7 +1,6 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#booleans
 
 
-@cython.final
 cdef class Comparison(Operation):
     """Two values of one type, or nodes and then a string or a number."""
 

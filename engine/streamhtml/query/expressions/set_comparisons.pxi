@@ -2,7 +2,7 @@
 
 
 @cython.final
-cdef class SetComparison(Operation):
+cdef class SetComparison(Comparison):
     """Nodes, a string or a number, and then nodes, whose values an Invariant gives only once."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
@@ -18,16 +18,27 @@ cdef class SetComparison(Operation):
             text = to_bytes(run.pop_text(mark))
             return (<Texts?>self.others(run, focus)).compare(run, span_of(text))
         self.first.nodes(run, focus)
-        others = self.others(run, focus)
-        for index in range(base, run.height()):
-            if result := others.compare_node(run, run.at(index)):
-                break
+        if run.height() == base + 1 and self.variant <= NOT_EQUAL and not self.is_kept(run):
+            run.append_value(run.at(base))
+            self.second.nodes(run, focus)
+            result = self.any_string(run, base + 1, run.height(), mark)
+        elif run.height() > base:
+            others = self.others(run, focus)
+            for index in range(base, run.height()):
+                if result := others.compare_node(run, run.at(index)):
+                    break
+        elif not self.is_kept(run):
+            self.second.nodes(run, focus)  # for its errors
         run.pop_to(base)
+        run.text.size = mark
         return result
+
+    cdef inline bint is_kept(self, Run run):
+        return isinstance(self.second, Invariant) and not run.in_forest
 
     cdef Values others(self, Run run, const Focus* focus):
         cdef Py_ssize_t index, base = run.height()
-        cdef bint is_kept = isinstance(self.second, Invariant) and not run.in_forest
+        cdef bint is_kept = self.is_kept(run)
         cdef Values values = run.recall(self) if is_kept else None
         if values is None:
             is_numeric = self.first.type == NUMBER or self.variant > NOT_EQUAL
