@@ -12,6 +12,7 @@ _NEEDS = {
         r"test_rows_from_any_source_are_those_of_extract\[ul:has",
         r"test_what_an_element_inherits_streams\[.*(:not\(:focus \*|:has\(:lang)",
         r"test_deep_and_wide_pages_fit_a_budget.*-css-div:(has\(div b|not\(p div)",
+        r"test_deep_and_wide_pages_fit_a_budget.*-css-(input:disabled|:enabled)",
         r"test_a_selector_has_a_browsers_meaning\[\[\w+=\w+ [is]\]",
     ],
     "the encoding labels of w3lib 2.6": [r".*\[.*(x-mac-cyrillic|x-user-defined|iso-8859-8-i)"],

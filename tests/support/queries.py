@@ -156,7 +156,7 @@ def _string(rng, depth, inside):
         *("string(A)", "string()", "name()", "name(N)", "local-name(N)", "namespace-uri(N)"),
         *("concat(A, A)", "normalize-space(A)", "normalize-space()", "translate(A, S, S)"),
         *("substring(A, D)", "substring(A, D, D)", "substring-before(A, S)"),
-        *("substring-after(A, S)", 're:replace(string(A), "[ab]", "g", "x")'),
+        *("substring-after(A, S)", r're:replace(string(A), "[ab\f]", "g", "x")'),
     ]
     return _fill(rng, rng.choice(templates), depth, inside)
 
