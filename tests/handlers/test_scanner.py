@@ -254,3 +254,16 @@ def test_it_pickles_as_its_definition():
     scanner = Scanner(scripting=True).on("b", element=note_name)
     scanner.scan("")
     assert pickle.loads(pickle.dumps(scanner)).scan("<b><noscript><b>", []) == ["b"]
+
+
+@pytest.mark.parametrize("content", ["abc", "<p>abc"])
+def test_content_ends_a_repeated_head_wherever_the_chunks_end(content):
+    scanner = Scanner().on("head", text=lambda text, seen: seen.append(text.text))
+    page = f"<head><head><title>t</title>{content}"
+    for chunks in ([page], list(page)):
+        seen = []
+        session = scanner.session(seen)
+        for chunk in chunks:
+            session.feed(chunk)
+        session.close()
+        assert seen == ["t"]

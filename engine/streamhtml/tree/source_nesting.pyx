@@ -45,7 +45,7 @@ cdef class SourceNesting(Sink):
                 return open_foreign(self, token, self.current().namespace)
             leave_foreign_content(self)
         if self.stack.top == TAG_HEAD and not kind & BELONGS_IN_HEAD:
-            close_current(self, IMPLIED, NULL)
+            leave_head(self)
         elif self.stack.top == TAG_COLGROUP and name != TAG_COL and name != TAG_TEMPLATE:
             close_from(self, find_html(self, TAG_COLGROUP))
         if kind & CLOSES_P:
@@ -148,6 +148,13 @@ cdef inline int close_from(SourceNesting nesting, int32_t index) except -1 nogil
     return 0
 
 
+cdef int leave_head(SourceNesting nesting) except -1 nogil:
+    """A page may have repeated the start tag."""
+    while nesting.stack.top == TAG_HEAD:
+        close_current(nesting, IMPLIED, NULL)
+    return 0
+
+
 cdef int text_in_head(SourceNesting nesting, const Token* token) except -1 nogil:
     """Anything but whitespace ends the head."""
     cdef Bytes split = skip_written_spaces(token.source, REFERENCES, nesting.scratch)
@@ -156,7 +163,7 @@ cdef int text_in_head(SourceNesting nesting, const Token* token) except -1 nogil
     if length_of(part.source):
         nesting.content(&part)
     if split < token.source.end:
-        close_current(nesting, IMPLIED, NULL)
+        leave_head(nesting)
         part.offset += length_of(part.source)
         part.source.start = split
         part.source.end = token.source.end
