@@ -10,6 +10,7 @@ from streamhtml.query.idioms import attribute_test, without_implied_tests
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
     CONTEXT,
+    IS_FIRST,
     OWN_TEXT,
     POSITION,
     Axis,
@@ -30,7 +31,6 @@ _SELF = Step(Axis.SELF, Test.NODE)
 _FORWARD = frozenset(
     [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
 ) | {Axis.ATTRIBUTE, Axis.SELF}
-_IS_FIRST = Call("=", (POSITION, Constant(1.0)))
 _LONGEST_NESTED_PATH = 16
 
 
@@ -78,7 +78,7 @@ def _in_first_child(call: Call) -> Expression | None:
             if (
                 call.arguments[1] == Call("+", (Call("count", (a,)), Call("count", (b,))))
                 and a == Path(None, (ancestor,))
-                and b.steps[1] == Step(Axis.CHILD, Test.NAME, name, (_IS_FIRST,))
+                and b.steps[1] == Step(Axis.CHILD, Test.NAME, name, (IS_FIRST,))
                 and parent.axis is Axis.ANCESTOR
                 and not (parent.is_positional or can_fail(b))
             ):

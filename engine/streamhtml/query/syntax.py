@@ -143,6 +143,7 @@ Expression = Constant | Variable | Call | Root | Path | Filter | Failure | Attri
 CONTEXT = Path(None)
 OWN_TEXT = Call("string", (CONTEXT,))
 POSITION = Call("position")
+IS_FIRST = Call("=", (POSITION, Constant(1.0)))
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from streamhtml.query.compiler import plan_of
 from streamhtml.query.syntax import (
     CONTEXT,
-    POSITION,
+    IS_FIRST,
     AttributeTest,
     Axis,
     Call,
@@ -24,7 +24,6 @@ from streamhtml.tree.lxml_builder import build_lxml_tree
 _NAMES = ("name", "local-name", "namespace-uri")
 #: These look beyond their arguments.
 _LOOK_AROUND = ("id", "position", "last", "re:match")
-_FIRST = Call("=", (POSITION, Constant(1.0)))
 
 
 def has_attribute(name: str) -> AttributeTest:
@@ -97,7 +96,7 @@ def on_first_node(predicate: Expression) -> OnFirstNode | None:
             return None
     if step.axis not in (Axis.CHILD, Axis.FOLLOWING_SIBLING):
         return None
-    first = step.predicates if step.predicates[-1:] == (_FIRST,) else (*step.predicates, _FIRST)
+    first = step.predicates if step.predicates[-1:] == (IS_FIRST,) else (*step.predicates, IS_FIRST)
     on_value = _substitute(predicate, string, Call("string", (value,)))
     on_nothing = plan_of(_substitute(predicate, string, Constant("")), "")
     holds_without = on_nothing.evaluate(build_lxml_tree(b""), 0, inf, None)

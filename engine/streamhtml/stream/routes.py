@@ -8,6 +8,7 @@ from streamhtml.query.idioms import attribute_name
 from streamhtml.query.signatures import COMPARISONS
 from streamhtml.query.syntax import (
     CONTEXT,
+    IS_FIRST,
     POSITION,
     AttributeTest,
     Axis,
@@ -57,7 +58,6 @@ _BACKWARD = {
     Axis.ANCESTOR_OR_SELF: Direction.DESCENDANT,
     Axis.PRECEDING_SIBLING: Direction.SIBLING,
 }
-_FIRST = Call("=", (POSITION, Constant(1.0)))
 #: How CSS spells what never matches, such as :hover.
 _NOWHERE = Call("=", (POSITION, Constant(0.0)))
 _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
@@ -133,7 +133,7 @@ def _hops_of_step(step: Step) -> list[Hop]:
             hops.append(counting.child_at(hop, predicate))
         elif hop.direction is Direction.SIBLING:
             hops += counting.sibling_at(hop, predicate)
-        elif hop == Hop(Direction.DESCENDANT_OR_SELF, ANY_ELEMENT) and predicate == _FIRST:
+        elif hop == Hop(Direction.DESCENDANT_OR_SELF, ANY_ELEMENT) and predicate == IS_FIRST:
             hops.append(Hop(Direction.SELF, ANY_ELEMENT))  # :scope
         else:
             raise NotStreamable(f"it numbers nodes along the {step.axis} axis")
@@ -183,7 +183,7 @@ def _condition_on_other_nodes(predicate: Expression) -> Condition:
 
 
 def _count(step: Step, compared: counting.Comparison) -> Condition:
-    if any(map(is_positional, step.predicates)):
+    if step.is_positional:
         raise NotStreamable("it counts nodes that it also numbers")
     test = NodeTest(step.test, step.name)
     condition = all_of(_condition(predicate, test) for predicate in step.predicates)
@@ -231,9 +231,9 @@ def _exists_off_the_way(step: Step, rest: Sequence[Step]) -> Condition:
         raise NotStreamable(f"{step.axis}::node() may be the document node")
     if _NOWHERE in step.predicates:
         return NEVER
-    if _BACKWARD[step.axis] is Direction.DESCENDANT and _FIRST in step.predicates:
+    if _BACKWARD[step.axis] is Direction.DESCENDANT and IS_FIRST in step.predicates:
         return _nearest_ancestor(step, rest)
-    nearest = step.axis is Axis.PRECEDING_SIBLING and step.predicates[:1] == (_FIRST,)
+    nearest = step.axis is Axis.PRECEDING_SIBLING and step.predicates[:1] == (IS_FIRST,)
     condition = all_of([_unnumbered(step, step.predicates[nearest:]), _exists(rest)])
     reached = Reached(test, condition, _BACKWARD[step.axis], nearest)
     if step.axis is Axis.ANCESTOR_OR_SELF:
@@ -244,7 +244,7 @@ def _exists_off_the_way(step: Step, rest: Sequence[Step]) -> Condition:
 def _nearest_ancestor(step: Step, rest: Sequence[Step]) -> Condition:
     """Reads ancestor::a[b][1][c], which is how :lang() finds an element's language."""
     test = NodeTest(step.test, step.name)
-    place = step.predicates.index(_FIRST)
+    place = step.predicates.index(IS_FIRST)
     guard = _unnumbered(step, step.predicates[:place])
     condition = all_of([_unnumbered(step, step.predicates[place + 1 :]), _exists(rest)])
     if timing_of(all_of([guard, condition])) is not Timing.AT_START:
