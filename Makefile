@@ -36,7 +36,7 @@ save-site: build
 proxy reader: build
 	$(BIN)/python -m example_project.$@ $(ARGS)
 
-# For example: make test ARGS="tests/query -x"
+# For example: make test ARGS="tests/xpath -x"
 test: build $(VENV)/with-test
 	$(BIN)/pytest $(ARGS)
 
@@ -65,11 +65,10 @@ SANITIZERS = -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSANITI
 SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
 # The engine's tests. The two left out add no native code.
-ENGINE_TESTS = $(addprefix tests/,tokenizer tree query stream extraction handlers safety plugin/selector) \
-	$(addprefix tests/test_,document.py parsing.py source_map.py tokenizing.py) \
-	--ignore=tests/tokenizer/test_scan.py --ignore=tests/tree/test_lxml_rules.py
+ENGINE_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream extraction rewriting safety plugin/selector) \
+	--ignore=tests/tree/test_lxml_rules.py
 
-# Needs GCC on Linux. For example: make sanitize ARGS=tests/query
+# Needs GCC on Linux. For example: make sanitize ARGS=tests/xpath
 sanitize: $(VENV)/with-test
 	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
 	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \

@@ -10,7 +10,7 @@ from setuptools.command.build_ext import build_ext
 
 ENGINE = Path("engine")
 PLUGIN = Path("scrapy_streamhtml")
-VECTOR_SCANS = ENGINE / "streamhtml" / "tokenizer"
+VECTOR_SCANS = ENGINE / "streamhtml" / "_base"
 
 # A sanitizer build chooses its own optimization, and needs line numbers.
 TUNING = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]

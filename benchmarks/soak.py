@@ -21,8 +21,8 @@ from streamhtml import (
     rows,
     tokenize,
 )
-from streamhtml.extraction.stopping import StopFinder
-from streamhtml.stream.head import HeadFinder
+from streamhtml._stream.head import HeadFinder
+from streamhtml.extraction._stopping import StopFinder
 
 RESPONSES = 100_000
 WARM_UP = 5_000

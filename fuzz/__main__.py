@@ -12,7 +12,7 @@ from fuzz import TARGETS
 OUTPUT = Path("build", "fuzz")
 SEEDS = 300
 # The compiler has instrumented the native modules. Of the others, those that read queries matter.
-INSTRUMENTED = ["streamhtml.query", "streamhtml.stream"]
+INSTRUMENTED = ["streamhtml._xpath", "streamhtml._stream"]
 
 
 def main() -> None:

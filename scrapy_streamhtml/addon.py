@@ -3,10 +3,10 @@
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
+from scrapy_streamhtml._settings import Options
+from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
-from scrapy_streamhtml.settings import Options
-from scrapy_streamhtml.stopping.fingerprinter import StopAwareFingerprinter
 
 #: Responses pass HttpCompressionMiddleware (590), which resets their class, just before this,
 #: and MetaRefreshMiddleware (580), the first to read their text, just after.

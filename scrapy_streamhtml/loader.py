@@ -9,12 +9,11 @@ import scrapy.loader
 from itemloaders import ItemLoader as BaseLoader
 from scrapy.http import HtmlResponse, TextResponse
 
-from scrapy_streamhtml.extraction import extract_from_selectors
+from scrapy_streamhtml._extraction import extract_from_selectors
+from scrapy_streamhtml._selector import Selector
+from scrapy_streamhtml._selector.options import PageOptions
 from scrapy_streamhtml.response import StreamHtmlResponse
-from scrapy_streamhtml.selector import Selector
-from scrapy_streamhtml.selector.options import PageOptions
-from streamhtml import Query
-from streamhtml.extraction.fields import Field
+from streamhtml import Field, Query
 
 
 class ItemLoader(scrapy.loader.ItemLoader):

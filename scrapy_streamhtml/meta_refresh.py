@@ -13,7 +13,7 @@ from scrapy.utils.misc import load_object
 from scrapy.utils.python import global_object_name
 from w3lib.html import get_meta_refresh
 
-from scrapy_streamhtml.opening import base_url_of, opening_of
+from scrapy_streamhtml._opening import base_url_of, opening_of
 from scrapy_streamhtml.response import StreamHtmlResponse
 
 _SETTING = "DOWNLOADER_MIDDLEWARES"

@@ -7,15 +7,15 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
-from scrapy_streamhtml import libxml2
-from scrapy_streamhtml.encoding import make_readable
-from scrapy_streamhtml.neighbours import Neighbours
+from scrapy_streamhtml import _libxml2 as libxml2
+from scrapy_streamhtml._encoding import make_readable
+from scrapy_streamhtml._neighbours import Neighbours
+from scrapy_streamhtml._rewriting import rewritten
+from scrapy_streamhtml._selector.options import PageOptions
+from scrapy_streamhtml._settings import Options, is_left_alone
+from scrapy_streamhtml._stopping.stopper import Stopper
+from scrapy_streamhtml._verifying import Verifier
 from scrapy_streamhtml.response import StreamHtmlResponse
-from scrapy_streamhtml.rewriting import rewritten
-from scrapy_streamhtml.selector.options import PageOptions
-from scrapy_streamhtml.settings import Options, is_left_alone
-from scrapy_streamhtml.stopping.stopper import Stopper
-from scrapy_streamhtml.verifying import Verifier
 
 
 class StreamHtmlMiddleware:

@@ -10,19 +10,17 @@ from typing import TYPE_CHECKING, Any
 import parsel
 from scrapy.http import HtmlResponse, Response
 
-from scrapy_streamhtml.extraction import extract_from_response
-from scrapy_streamhtml.hints import watched_text
-from scrapy_streamhtml.links.urls import join
-from scrapy_streamhtml.opening import base_url_of
-from scrapy_streamhtml.selector import Selector, fast
-from scrapy_streamhtml.selector.options import PageOptions
-from scrapy_streamhtml.selector.page import Page
-from scrapy_streamhtml.selector.source import Source
-from scrapy_streamhtml.selector.verified_page import open_page
+from scrapy_streamhtml._engine import DEFAULT_LIMITS, DEFAULT_NAMESPACES, element_name
+from scrapy_streamhtml._extraction import extract_from_response
+from scrapy_streamhtml._hints import watched_text
+from scrapy_streamhtml._links.urls import join
+from scrapy_streamhtml._opening import base_url_of
+from scrapy_streamhtml._selector import Selector, fast
+from scrapy_streamhtml._selector.options import PageOptions
+from scrapy_streamhtml._selector.page import Page
+from scrapy_streamhtml._selector.source import Source
+from scrapy_streamhtml._selector.verified_page import open_page
 from streamhtml import Limits, Query
-from streamhtml.dom.inspection import element_name
-from streamhtml.limits import DEFAULT_LIMITS
-from streamhtml.query.compiler import DEFAULT_NAMESPACES
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -10,13 +10,13 @@ from scrapy.settings import Settings
 
 import scrapy_streamhtml
 import streamhtml
-from scrapy_streamhtml.settings import Options
+from scrapy_streamhtml._settings import Options
 from tests.support.crawl import crawling, fetch
 from tests.support.shared import PROJECT
 
 PINNED = Path(__file__).with_name("public_api.txt")
 #: Users are given these, and never make them.
-NOT_CONSTRUCTED = (streamhtml.Document, streamhtml.Node, Exception, Enum)
+NOT_CONSTRUCTED = (streamhtml.Document, streamhtml.Field, streamhtml.Node, Exception, Enum)
 SETTINGS = {
     "STREAMHTML_ENABLED": True,
     "STREAMHTML_TREE": "lxml",

@@ -1,10 +1,10 @@
-"""Writes the Cython constants for the names in streamhtml.tokenizer.known_names."""
+"""Writes the Cython constants for the names in streamhtml._tokenizer.known_names."""
 
 import runpy
 import textwrap
 from pathlib import Path
 
-TOKENIZER = Path(__file__).parent.parent / "engine" / "streamhtml" / "tokenizer"
+TOKENIZER = Path(__file__).parent.parent / "engine" / "streamhtml" / "_tokenizer"
 TARGET = TOKENIZER / "tags.pxd"
 
 

@@ -1,6 +1,21 @@
 """An HTML engine: one WHATWG tokenizer under a time budget and size limits."""
 
-from streamhtml.document import Document, Node
+from streamhtml import _moved
+from streamhtml._api.document import Document, Node
+from streamhtml._api.parsing import Parser, parse, parse_fragment
+from streamhtml._api.tokenizer import Tokenizer, tokenize
+from streamhtml._rewriting.handles import Element, SourceComment, TextFragment
+from streamhtml._tokenizer.parse_errors import ParseError
+from streamhtml._tokenizer.positions import Position
+from streamhtml._tokenizer.tokens import (
+    Comment,
+    Doctype,
+    EndTag,
+    ProcessingInstruction,
+    StartTag,
+    Text,
+    TextMode,
+)
 from streamhtml.errors import (
     BudgetExceeded,
     ConversionError,
@@ -13,24 +28,12 @@ from streamhtml.errors import (
     TooDeep,
     TooManyNodes,
 )
-from streamhtml.extraction.fields import count, every, first, rows
+from streamhtml.extraction.fields import Field, count, every, first, rows
 from streamhtml.extraction.query import Query
-from streamhtml.handlers.handles import Element, SourceComment, TextFragment
 from streamhtml.limits import Limits
-from streamhtml.parsing import Parser, parse, parse_fragment
 from streamhtml.rewriting import Rewriter, Scanner
-from streamhtml.tokenizer.parse_errors import ParseError
-from streamhtml.tokenizer.positions import Position
-from streamhtml.tokenizer.tokens import (
-    Comment,
-    Doctype,
-    EndTag,
-    ProcessingInstruction,
-    StartTag,
-    Text,
-    TextMode,
-)
-from streamhtml.tokenizing import Tokenizer, tokenize
+
+__version__ = "0.1.0"
 
 __all__ = [
     "BudgetExceeded",
@@ -41,6 +44,7 @@ __all__ = [
     "DocumentClosed",
     "Element",
     "EndTag",
+    "Field",
     "InputTooLarge",
     "LimitExceeded",
     "Limits",
@@ -71,3 +75,5 @@ __all__ = [
     "rows",
     "tokenize",
 ]
+
+_moved.keep_old_names(__name__, _moved.MOVED)

@@ -1,5 +1,5 @@
 import sys
 
-from streamhtml.command.main import main
+from streamhtml._cli.main import main
 
 sys.exit(main())

@@ -4,14 +4,14 @@ from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, It
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from streamhtml.handlers.dispatcher import Pass
-from streamhtml.handlers.original_bytes import OriginalBytes
-from streamhtml.handlers.rules import CommentHandler, ElementHandler, Rule, TextHandler
-from streamhtml.handlers.sessions import RewriteSession, ScanSession, rewritten
+from streamhtml._encoding.transcoding import Chunk, Transcoder
+from streamhtml._rewriting.dispatcher import Pass
+from streamhtml._rewriting.original_bytes import OriginalBytes
+from streamhtml._rewriting.rules import CommentHandler, ElementHandler, Rule, TextHandler
+from streamhtml._rewriting.sessions import RewriteSession, ScanSession, rewritten
+from streamhtml._stream.program import Program
+from streamhtml._stream.start_tags import compile_start_tags, start_tag_routes
 from streamhtml.limits import Limits, check_limits
-from streamhtml.stream.program import Program
-from streamhtml.stream.start_tags import compile_start_tags, start_tag_routes
-from streamhtml.tokenizer.transcoding import Chunk, Transcoder
 
 Self = TypeVar("Self", bound="_Handlers")
 

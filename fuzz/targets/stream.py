@@ -7,7 +7,7 @@ from random import Random
 from fuzz.inputs import pack, split, unpack_query
 from fuzz.parity import stock_selector
 from streamhtml import Query, count, every, first, rows
-from streamhtml.extraction.stopping import StopFinder
+from streamhtml.extraction._stopping import StopFinder
 from tests.support import queries
 from tests.support.fields import field
 from tests.support.soup import soup

@@ -6,7 +6,7 @@ from w3lib.encoding import read_bom, to_unicode
 
 from fuzz.inputs import pack, split, unpack
 from streamhtml import Limits, TextMode, TokenTooLarge, tokenize
-from streamhtml.stream.head import HeadFinder
+from streamhtml._stream.head import HeadFinder
 from tests.support.soup import soup
 from tests.support.tokens import ErrorCollector, read
 

@@ -6,10 +6,10 @@ from random import Random
 from fuzz.inputs import pack, unpack_query
 from fuzz.parity import stock_selector
 from streamhtml import Node, parse
-from streamhtml.query.checker import Checker
-from streamhtml.query.compiler import DEFAULT_NAMESPACES, types_of
-from streamhtml.query.parser import parse_xpath
-from streamhtml.query.syntax import can_fail
+from streamhtml._xpath.checker import Checker
+from streamhtml._xpath.compiler import DEFAULT_NAMESPACES, types_of
+from streamhtml._xpath.parser import parse_xpath
+from streamhtml._xpath.syntax import can_fail
 from tests.support import queries
 
 DICTIONARY = "xpath.dict"

@@ -261,7 +261,7 @@ def test_a_stored_pickle_still_loads():
 def test_a_query_is_pickled_as_its_definition(protocol):
     data = pickle.dumps(STORED, protocol)
     assert pickle.loads(data) == copy.deepcopy(STORED) == STORED
-    assert b"streamhtml.stream" not in data
+    assert b"streamhtml._stream" not in data
     assert b"descendant" not in data
 
 

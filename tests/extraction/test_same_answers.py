@@ -7,7 +7,7 @@ import parsel
 import pytest
 
 from benchmarks.pages import TWELVE_FIELDS
-from scrapy_streamhtml.extraction import extract_from_selectors
+from scrapy_streamhtml._extraction import extract_from_selectors
 from streamhtml import Query, count, every, first
 from streamhtml.extraction.fields import build_result
 from tests.support import queries, shared

@@ -4,8 +4,8 @@ import pytest
 from scrapy.downloadermiddlewares import redirect
 
 from corpus.server import Reply
+from scrapy_streamhtml._opening import opening_of
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
-from scrapy_streamhtml.opening import opening_of
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.oracle import responses
 

@@ -3,7 +3,7 @@ from scrapy.settings import Settings
 
 from corpus.server import Reply
 from scrapy_streamhtml import StreamHtmlResponse
-from scrapy_streamhtml.settings import Options
+from scrapy_streamhtml._settings import Options
 from streamhtml import Rewriter, TooDeep
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.stopping import coded

@@ -1,7 +1,7 @@
 import pytest
 from scrapy.settings import Settings
 
-from scrapy_streamhtml.settings import Options
+from scrapy_streamhtml._settings import Options
 from streamhtml import Limits
 
 

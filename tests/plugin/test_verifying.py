@@ -19,8 +19,8 @@ from scrapy_streamhtml import (
     StreamHtmlResponse,
     StreamLoader,
 )
-from scrapy_streamhtml.selector.options import PageOptions
-from scrapy_streamhtml.verifying import Verifier
+from scrapy_streamhtml._selector.options import PageOptions
+from scrapy_streamhtml._verifying import Verifier
 from streamhtml import Limits, Query, count, every, first, rows
 from tests.support import shared
 from tests.support.crawl import STOCK, crawl, crawling, fetch

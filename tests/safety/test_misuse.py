@@ -13,7 +13,7 @@ import pytest
 import streamhtml
 from scrapy_streamhtml import Selector
 from streamhtml import DocumentClosed, Parser, Query, Rewriter, Tokenizer, every, first, parse
-from streamhtml.query import regex
+from streamhtml._xpath import regex
 from tests.support import queries
 from tests.support.fields import on_each_lane
 

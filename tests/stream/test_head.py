@@ -1,7 +1,7 @@
 import pytest
 
 from streamhtml import BudgetExceeded, Limits, TokenTooLarge
-from streamhtml.stream.head import HeadFinder
+from streamhtml._stream.head import HeadFinder
 from tests.support import shared
 
 PATIENCE = 64 * 1024

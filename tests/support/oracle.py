@@ -4,8 +4,9 @@ import pytest
 from lxml import etree
 from scrapy.http import HtmlResponse
 
-from scrapy_streamhtml import StreamHtmlResponse, libxml2
-from scrapy_streamhtml.selector.options import PageOptions
+from scrapy_streamhtml import StreamHtmlResponse
+from scrapy_streamhtml import _libxml2 as libxml2
+from scrapy_streamhtml._selector.options import PageOptions
 
 needs_libxml2_2_14 = pytest.mark.skipif(
     not libxml2.matches_engine(),

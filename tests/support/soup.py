@@ -1,6 +1,6 @@
 """Seeded tag soup: short pages that try the corners of tokenizing, nesting and serializing."""
 
-from streamhtml.tokenizer.known_names import ELEMENT_NAMES
+from streamhtml._tokenizer.known_names import ELEMENT_NAMES
 
 COMMON = "html head body div p a b i span ul li table tr td dl dt dd h1 form x-y og:title".split()
 RARE = [name for name in ELEMENT_NAMES if name != "plaintext"] + ["DIV", "é", "a\0b", "x" * 20]

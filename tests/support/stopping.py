@@ -11,9 +11,9 @@ from scrapy.settings import Settings
 from corpus import generate_page
 from corpus.server import Reply
 from scrapy_streamhtml import StreamLoader
-from scrapy_streamhtml.settings import Options
-from scrapy_streamhtml.stopping.codings import zstd
-from scrapy_streamhtml.stopping.conditions import condition_of
+from scrapy_streamhtml._settings import Options
+from scrapy_streamhtml._stopping.codings import zstd
+from scrapy_streamhtml._stopping.conditions import condition_of
 from streamhtml import Query, first
 
 STOP_AT_HEAD = {"streamhtml_stop_after": "head"}

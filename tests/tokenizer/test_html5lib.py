@@ -3,7 +3,7 @@ import re
 import pytest
 
 from streamhtml import TextMode
-from streamhtml.tokenizer import tokens
+from streamhtml._tokenizer import tokens
 from tests.support import shared
 from tests.support.tokens import Collector, ErrorCollector, read
 

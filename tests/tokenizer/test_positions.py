@@ -2,7 +2,7 @@ import random
 import re
 
 from streamhtml import Tokenizer, parse
-from streamhtml.tokenizer.positions import LineIndex
+from streamhtml._tokenizer.positions import LineIndex
 from tests.support.sanitizer import trials
 from tests.support.soup import split
 from tests.support.tokens import ErrorCollector

@@ -3,8 +3,8 @@ import random
 import parsel
 import pytest
 
-from streamhtml.dom.inspection import outer_html
-from streamhtml.tree.lxml_builder import build_lxml_tree
+from streamhtml._dom.inspection import outer_html
+from streamhtml._tree.lxml_builder import build_lxml_tree
 from tests.support import shared
 from tests.support.oracle import needs_libxml2_2_14
 from tests.support.sanitizer import trials

@@ -3,9 +3,9 @@
 import pytest
 from lxml import etree
 
-from streamhtml.dom.inspection import outer_html
-from streamhtml.tokenizer.known_names import ELEMENT_NAMES
-from streamhtml.tree.lxml_builder import build_lxml_tree
+from streamhtml._dom.inspection import outer_html
+from streamhtml._tokenizer.known_names import ELEMENT_NAMES
+from streamhtml._tree.lxml_builder import build_lxml_tree
 from tests.support.oracle import needs_libxml2_2_14
 
 pytestmark = needs_libxml2_2_14

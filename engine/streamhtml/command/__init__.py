@@ -1,1 +1,1 @@
-"""The `streamhtml` command, for trying selectors on files."""
+"""The released import path of the console script."""

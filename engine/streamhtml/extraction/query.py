@@ -7,8 +7,9 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any, NoReturn, final
 
-from streamhtml.extraction.fields import Field, Fields, Found, Kind, as_fields, build_result
-from streamhtml.extraction.sessions import (
+from streamhtml._encoding.transcoding import Chunk, to_utf8
+from streamhtml._tree import build_tree, check_tree
+from streamhtml.extraction._sessions import (
     ItemReader,
     Readable,
     Session,
@@ -16,11 +17,10 @@ from streamhtml.extraction.sessions import (
     chunks_of,
     iter_items,
 )
-from streamhtml.extraction.stream_lane import StreamLane, Verdict, all_verdicts, judge
-from streamhtml.extraction.tree_lane import read_tree
+from streamhtml.extraction._stream_lane import StreamLane, Verdict, all_verdicts, judge
+from streamhtml.extraction._tree_lane import read_tree
+from streamhtml.extraction.fields import Field, Fields, Found, Kind, as_fields, build_result
 from streamhtml.limits import Limits, check_input, check_limits
-from streamhtml.tokenizer.transcoding import Chunk, to_utf8
-from streamhtml.tree import build_tree, check_tree
 
 
 @final

@@ -8,7 +8,7 @@ from scrapy.linkextractors import LinkExtractor
 
 from corpus.awkward import many_attributes
 from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
-from scrapy_streamhtml.selector import handover
+from scrapy_streamhtml._selector import handover
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import slow_when_sanitized, trials

@@ -4,7 +4,7 @@ import zlib
 import pytest
 
 from corpus import generate_page
-from scrapy_streamhtml.stopping.codings import Decoder, TooLarge
+from scrapy_streamhtml._stopping.codings import Decoder, TooLarge
 from tests.support.stopping import chunks_of, compress
 
 PAGE = generate_page(200_000)

@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse
 from corpus import generate_feed
 from corpus.server import Reply
 from scrapy_streamhtml import StreamHtmlResponse, StreamLoader
-from scrapy_streamhtml.stopping.cutter import Cutter, find_cut
+from scrapy_streamhtml._stopping.cutter import Cutter, find_cut
 from streamhtml import Limits, Query, TokenTooLarge, TooDeep, count, every, first, rows
 from tests.support import queries
 from tests.support.crawl import crawling, fetch

@@ -4,7 +4,7 @@ import random
 import pytest
 from scrapy.http import HtmlResponse
 
-from scrapy_streamhtml.stopping.cutter import Cutter, encoding_of_cut, find_cut
+from scrapy_streamhtml._stopping.cutter import Cutter, encoding_of_cut, find_cut
 from streamhtml import Limits
 from tests.support.stopping import chunks_of, condition_for
 

@@ -11,8 +11,8 @@ from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from corpus import generate_feed, generate_page
 from corpus.server import Reply
 from scrapy_streamhtml import StreamHtmlMiddleware, StreamHtmlResponse
-from scrapy_streamhtml.stopping.codings import zstd
-from scrapy_streamhtml.stopping.download import Download
+from scrapy_streamhtml._stopping.codings import zstd
+from scrapy_streamhtml._stopping.download import Download
 from streamhtml import BudgetExceeded, InputTooLarge, TokenTooLarge
 from tests.support.crawl import crawl, crawling, fetch
 from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, chunks_of, coded

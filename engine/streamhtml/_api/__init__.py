@@ -1,0 +1,1 @@
+"""The classes and functions that `streamhtml` exports for documents and tokens."""

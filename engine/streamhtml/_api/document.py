@@ -1,0 +1,262 @@
+"""A parsed page, and read-only handles on its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from streamhtml._api.selecting import check_query, select
+from streamhtml._api.source_map import SourceMap
+from streamhtml._dom import inspection, navigation
+from streamhtml._dom.arena import QUIRKS_MODES, Arena
+from streamhtml._tokenizer.parse_errors import ParseError
+from streamhtml._tokenizer.positions import Position
+from streamhtml._tokenizer.tokens import Doctype
+from streamhtml._xpath.compiler import css_to_xpath
+from streamhtml.errors import DocumentClosed, NotInProfile
+from streamhtml.limits import Limits
+
+Kind = Literal[
+    "document", "fragment", "doctype", "element", "text", "comment", "processing_instruction"
+]
+
+_LONGEST_IN_REPR = 40
+
+
+class Document:
+    """What :func:`parse` returns. Any number of threads may read it.
+
+    Its memory is given back by :meth:`close`, at the end of a ``with`` block, or when neither it
+    nor any of its nodes is referred to.
+    """
+
+    __slots__ = ("__weakref__", "_errors", "_limits", "_open_arena", "_profile", "_source_map")
+
+    def __init__(
+        self,
+        arena: Arena,
+        limits: Limits,
+        profile: str,
+        source_map: SourceMap | None,
+        errors: list[ParseError] | None,
+    ) -> None:
+        self._open_arena: Arena | None = arena
+        self._limits = limits
+        self._profile = profile
+        self._source_map = source_map
+        self._errors = errors
+
+    @property
+    def root(self) -> Node:
+        """The document node, or the fragment node from :func:`parse_fragment`."""
+        self._arena()
+        return Node(self, 0)
+
+    @property
+    def quirks_mode(self) -> str:
+        """``"no"``, ``"limited"`` or ``"quirks"``. Fragments and lxml's tree have no quirks."""
+        return QUIRKS_MODES[self._arena().quirks]
+
+    @property
+    def errors(self) -> list[ParseError]:
+        """The parse errors that the standard names, in order. Needs the diagnostic profile."""
+        self._arena()
+        if self._errors is None:
+            raise NotInProfile("errors", self._profile, "diagnostic")
+        return list(self._errors)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the tree takes beyond the page's own UTF-8."""
+        return self._arena().nbytes
+
+    @property
+    def text(self) -> str:
+        return self.root.text
+
+    @property
+    def html(self) -> str:
+        return self.root.html
+
+    def css(self, query: str) -> list[Any]:
+        return self.root.css(query)
+
+    def xpath(self, query: str, /, **variables: object) -> list[Any]:
+        return self.root.xpath(query, **variables)
+
+    def close(self) -> None:
+        """Gives the memory back. From then on, using a node raises :class:`DocumentClosed`."""
+        self._open_arena = self._source_map = self._errors = None
+
+    def __enter__(self) -> Document:
+        self._arena()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        arena = self._open_arena
+        if arena is None:
+            return "<Document, closed>"
+        return f"<Document, {'html5' if arena.is_html5 else 'lxml'} tree of {len(arena):,} nodes>"
+
+    def _arena(self) -> Arena:
+        """Whoever holds the result can go on reading it while another thread closes."""
+        arena = self._open_arena
+        if arena is None:
+            raise DocumentClosed
+        return arena
+
+    def _positions(self) -> SourceMap:
+        source_map = self._source_map
+        self._arena()
+        if source_map is None:
+            raise NotInProfile("positions", self._profile, "source_mapped")
+        return source_map
+
+
+class Node:
+    """A handle on one node. Two handles on the same node are equal."""
+
+    __slots__ = ("_document", "_index")
+
+    def __init__(self, document: Document, index: int) -> None:
+        self._document = document
+        self._index = index
+
+    @property
+    def kind(self) -> Kind:
+        return inspection.kind_of(self._document._arena(), self._index)
+
+    @property
+    def name(self) -> str | None:
+        """The name of an element or a doctype, or the target of a processing instruction."""
+        return inspection.name_of(self._document._arena(), self._index)
+
+    @property
+    def namespace(self) -> str | None:
+        """``"html"``, ``"svg"`` or ``"math"`` for an element."""
+        return inspection.namespace_of(self._document._arena(), self._index)
+
+    @property
+    def attrs(self) -> dict[str, str]:
+        """A new dict of the attributes, in their order. Empty for anything but an element."""
+        return inspection.attributes_of(self._document._arena(), self._index)
+
+    @property
+    def public_id(self) -> str | None:
+        """Of a doctype that has one."""
+        doctype = self._doctype()
+        return doctype.public_id if doctype else None
+
+    @property
+    def system_id(self) -> str | None:
+        """Of a doctype that has one."""
+        doctype = self._doctype()
+        return doctype.system_id if doctype else None
+
+    @property
+    def parent(self) -> Node | None:
+        return self._other(navigation.parent_of(self._document._arena(), self._index))
+
+    @property
+    def children(self) -> list[Node]:
+        """Nodes of every kind. The content of a ``<template>`` counts as its children."""
+        document = self._document
+        return [Node(document, i) for i in navigation.children_of(document._arena(), self._index)]
+
+    @property
+    def next_sibling(self) -> Node | None:
+        return self._other(navigation.next_sibling(self._document._arena(), self._index))
+
+    @property
+    def previous_sibling(self) -> Node | None:
+        return self._other(navigation.previous_sibling(self._document._arena(), self._index))
+
+    @property
+    def siblings(self) -> list[Node]:
+        """The parent's other children."""
+        parent = self.parent
+        return [child for child in parent.children if child != self] if parent else []
+
+    @property
+    def descendants(self) -> Iterator[Node]:
+        """Everything below this node, in document order."""
+        document = self._document
+        indices = navigation.descendants_of(document._arena(), self._index)
+        return (Node(document, index) for index in indices)
+
+    @property
+    def text(self) -> str:
+        """All the text below this node, or the data of a text, a comment or an instruction."""
+        return inspection.text_of(self._document._arena(), self._index)
+
+    @property
+    def html(self) -> str:
+        """The node as markup, written as a browser or as lxml does, according to the tree."""
+        return inspection.outer_html(self._document._arena(), self._index)
+
+    @property
+    def inner_html(self) -> str:
+        return inspection.inner_html(self._document._arena(), self._index)
+
+    @property
+    def position(self) -> Position | None:
+        """Where the node starts in the input, or None for an element that was only implied.
+
+        Needs the source_mapped profile or the diagnostic one.
+        """
+        source_map = self._document._positions()
+        offset = navigation.offset_of(self._document._arena(), self._index)
+        return None if offset is None else source_map.position(offset)
+
+    @property
+    def attribute_positions(self) -> dict[str, Position]:
+        """Where the name of each attribute starts. Needs what :attr:`position` needs."""
+        source_map = self._document._positions()
+        offsets = navigation.attribute_offsets(self._document._arena(), self._index)
+        return {name: source_map.position(offset) for name, offset in offsets.items()}
+
+    def css(self, query: str) -> list[Any]:
+        """The nodes that match, from this one down, or strings for ``::text`` and ``::attr()``."""
+        check_query(query)
+        return self.xpath(css_to_xpath(query, self._document._arena()))
+
+    def xpath(self, query: str, /, **variables: object) -> list[Any]:
+        """Nodes, and strings for texts, attributes and computed values. Keywords are variables."""
+        document = self._document
+        found = select(document._arena(), self._index, query, variables, document._limits)
+        return [Node(document, item) if isinstance(item, int) else item for item in found]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Node):
+            return NotImplemented
+        return self._document is other._document and self._index == other._index
+
+    def __hash__(self) -> int:
+        return hash((self._document, self._index))
+
+    def __repr__(self) -> str:
+        try:
+            kind, name = self.kind, self.name
+            if kind in ("text", "comment"):
+                return f"<Node {kind} {_shortened(self.text)!r}>"
+            labels = [
+                f"{key}={_shortened(value)!r}"
+                for key, value in self.attrs.items()
+                if key in ("id", "class")
+            ]
+        except DocumentClosed:
+            return "<Node of a closed document>"
+        return f"<Node {' '.join(filter(None, [kind, name, *labels]))}>"
+
+    def _other(self, index: int) -> Node | None:
+        return None if index < 0 else Node(self._document, index)
+
+    def _doctype(self) -> Doctype | None:
+        return inspection.as_doctype(self._document._arena(), self._index)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_IN_REPR else text[: _LONGEST_IN_REPR - 3] + "..."

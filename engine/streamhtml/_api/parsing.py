@@ -1,0 +1,175 @@
+"""From a page, whole or in chunks, to a Document."""
+
+from functools import partial
+from io import BytesIO
+from typing import Literal, get_args
+
+from streamhtml._api.document import Document
+from streamhtml._api.source_map import SourceMap
+from streamhtml._base.guard import FeedGuard
+from streamhtml._encoding.transcoding import Chunk, frozen, resolve, to_utf8
+from streamhtml._tokenizer.parse_errors import ParseError
+from streamhtml._tree import Tree, build_tree, check_tree
+from streamhtml.errors import InputTooLarge
+from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input, check_limits
+
+Profile = Literal["minimal", "navigable", "source_mapped", "diagnostic"]
+
+_PROFILES = get_args(Profile)
+_NAMESPACES = {
+    "html": "html",
+    "svg": "svg",
+    "math": "math",
+    "http://www.w3.org/1999/xhtml": "html",
+    "http://www.w3.org/2000/svg": "svg",
+    "http://www.w3.org/1998/Math/MathML": "math",
+}
+
+
+def parse(
+    html: Chunk,
+    *,
+    tree: Tree = "html5",
+    encoding: str | None = None,
+    scripting: bool = False,
+    profile: Profile = "navigable",
+    limits: Limits | None = None,
+) -> Document:
+    """Parses a page into a browser's tree, or with ``tree="lxml"`` into lxml's.
+
+    Bytes are read by their byte order mark, else by ``encoding``, else by what the page declares.
+    With ``scripting``, the content of ``<noscript>`` is raw text in the html5 tree.
+
+    The ``"minimal"`` profile leaves out comments and processing instructions, ``"source_mapped"``
+    adds positions, and ``"diagnostic"`` adds positions and parse errors.
+    """
+    return _read(html, tree, None, "html", encoding, scripting, profile, limits)
+
+
+def parse_fragment(
+    html: Chunk,
+    *,
+    context: str = "body",
+    namespace: str = "html",
+    encoding: str | None = None,
+    scripting: bool = False,
+    profile: Profile = "navigable",
+    limits: Limits | None = None,
+) -> Document:
+    """Parses markup as a browser does for the ``innerHTML`` of a ``context`` element.
+
+    ``namespace`` is the context's: ``"html"``, ``"svg"`` or ``"math"``. The other options are
+    those of :func:`parse`. The document's root is a fragment node.
+    """
+    if not isinstance(context, str):
+        raise TypeError(f"context must be the name of an element, not {context!r}")
+    if not context or not set(context).isdisjoint("\t\n\f\r />"):
+        raise ValueError(f"context must be the name of an element, such as 'tr', not {context!r}")
+    if namespace not in _NAMESPACES:
+        raise ValueError(f"namespace must be 'html', 'svg' or 'math', not {namespace!r}")
+    namespace = _NAMESPACES[namespace]
+    return _read(html, "html5", context, namespace, encoding, scripting, profile, limits)
+
+
+class Parser:
+    """Takes a page in chunks, all str or all bytes, and gives the document that `parse` would.
+
+    A document refers to its whole page, and the whole page decides an undeclared encoding. So the
+    chunks are gathered, up to ``max_input``, and the tree is built by :meth:`close`, which is
+    where the other limits are met.
+    """
+
+    def __init__(
+        self,
+        *,
+        tree: Tree = "html5",
+        encoding: str | None = None,
+        scripting: bool = False,
+        profile: Profile = "navigable",
+        limits: Limits | None = None,
+    ) -> None:
+        resolve(encoding)
+        self._limits = _check_options(profile, limits)
+        self._parse = partial(
+            parse,
+            tree=check_tree(tree),
+            encoding=encoding,
+            scripting=scripting,
+            profile=profile,
+            limits=limits,
+        )
+        self._guard = FeedGuard("Parser")
+        self._page = BytesIO()
+        self._from_str = False
+        self._document: Document | None = None
+
+    def feed(self, chunk: Chunk) -> None:
+        if not isinstance(chunk, Chunk):  # The usual kinds are measured before they are copied.
+            chunk = frozen(chunk)
+        if chunk and self._page.tell() and self._from_str != isinstance(chunk, str):
+            raise TypeError("the chunks of one page must be all str or all bytes")
+        with self._guard:
+            try:
+                self._gather(chunk)
+            except InputTooLarge:
+                self._page = BytesIO()
+                raise
+
+    def _gather(self, chunk: Chunk) -> None:
+        check_input(chunk, self._limits, self._page.tell())
+        data = to_utf8(chunk).data if isinstance(chunk, str) else bytes(chunk)
+        check_input(data, self._limits, self._page.tell())
+        if self._page.write(data):
+            self._from_str = isinstance(chunk, str)
+
+    def close(self) -> Document:
+        """Ends the page. Calling it again returns the same document."""
+        if self._document is None:
+            with self._guard:
+                self._guard.closed = True
+                page, self._page = self._page.getvalue(), BytesIO()
+                self._document = self._parse(
+                    page.decode("utf-8", "surrogatepass") if self._from_str else page
+                )
+        return self._document
+
+
+def _check_options(profile: str, limits: Limits | None) -> Limits:
+    if profile not in _PROFILES:
+        raise ValueError(f"profile must be one of {_PROFILES}, not {profile!r}")
+    return check_limits(limits) or DEFAULT_LIMITS
+
+
+def _read(
+    html: Chunk,
+    tree: str,
+    context: str | None,
+    namespace: str,
+    encoding: str | None,
+    scripting: bool,
+    profile: str,
+    limits: Limits | None,
+) -> Document:
+    limits = _check_options(profile, limits)
+    check_input(html, limits)
+    html = frozen(html)  # A source map reads it later.
+    page = to_utf8(html, encoding)
+    errors: list[ParseError] | None = [] if profile == "diagnostic" else None
+    arena = build_tree(
+        page.data,
+        tree,
+        limits,
+        start=page.start,
+        from_str=page.encoding is None,
+        comments=profile != "minimal",
+        errors=errors,
+        scripting=scripting,
+        context=context,
+        namespace=namespace,
+    )
+    if profile in ("minimal", "navigable"):
+        return Document(arena, limits, profile, None, None)
+    source_map = SourceMap(html, page, arena)
+    if errors:
+        errors = [ParseError(error.name, *source_map.position(error.offset)) for error in errors]
+    return Document(arena, limits, profile, source_map, errors)

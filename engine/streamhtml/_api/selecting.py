@@ -1,0 +1,34 @@
+"""Queries on a Document."""
+
+from collections.abc import Mapping
+from math import inf
+
+from streamhtml._dom.arena import Arena
+from streamhtml._xpath.compiler import bind_variables, compile_xpath, naming, types_of
+from streamhtml._xpath.regex import Matched
+from streamhtml.limits import Limits
+
+
+def check_query(query: object) -> None:
+    if not isinstance(query, str):
+        raise TypeError(f"a query must be a str, not {type(query).__name__}")
+
+
+def select(
+    arena: Arena, context: int, xpath: str, variables: Mapping[str, object], limits: Limits
+) -> list[int | str]:
+    """The indices of nodes, and everything else as the string that parsel's get() gives."""
+    check_query(xpath)
+    with naming(xpath):
+        values = bind_variables(variables)
+    plan = compile_xpath(xpath, variables=types_of(values))
+    found = plan.evaluate(arena, context, limits.budget or inf, values)
+    if not isinstance(found, list):
+        return [str(int(found) if isinstance(found, bool) else found)]
+    return [item if isinstance(item, int | str) else _as_text(item) for item in found]
+
+
+def _as_text(item: Matched | tuple[str, str]) -> str:
+    if not isinstance(item, Matched):
+        return str(item)
+    return "".join(item.texts) if item.position is None else item.texts[item.position]

@@ -1,0 +1,87 @@
+"""Positions in the input as it was given, from offsets in the UTF-8 that was parsed."""
+
+import re
+from bisect import bisect_left, bisect_right
+from codecs import IncrementalDecoder
+from copy import copy
+from functools import cached_property
+from operator import itemgetter
+
+from w3lib.encoding import read_bom
+
+from streamhtml._dom.arena import Arena
+from streamhtml._encoding.decoders import decoder_for
+from streamhtml._encoding.transcoding import Utf8Page
+from streamhtml._tokenizer.positions import LineIndex, Position
+
+_STRIDE = 256
+
+
+class SourceMap:
+    """Undoes what came before parsing. Each index is built when it is first needed."""
+
+    def __init__(self, original: str | bytes, page: Utf8Page, arena: Arena) -> None:
+        self._page = page
+        self._skipped = arena.source_start
+        self._lost_nuls = not arena.is_html5
+        self._lines = LineIndex(page.data, self._skipped if arena.is_html5 else page.start)
+        self._transcoded = None
+        if isinstance(original, bytes) and page.encoding not in (None, "utf-8"):
+            self._transcoded = _Transcoded(original, page)
+
+    def position(self, offset: int) -> Position:
+        offset += self._skipped
+        if self._lost_nuls:
+            offset += self._nuls[bisect_right(self._nuls, offset, key=itemgetter(0)) - 1][1]
+        position = self._lines.position(offset)
+        if self._transcoded is None:
+            return position
+        return position._replace(offset=self._transcoded.original_offset(offset))
+
+    @cached_property
+    def _nuls(self) -> list[tuple[int, int]]:
+        """lxml's tree is parsed without NULs: from which offset on how many are missing."""
+        runs = [(0, 0)]
+        for run in re.finditer(b"\0+", self._page.data):
+            missing = runs[-1][1]
+            runs.append((run.start() - missing, missing + len(run[0])))
+        return runs
+
+
+class _Transcoded:
+    """Decodes a stretch of the original again, from the decoder's state where that begins."""
+
+    def __init__(self, original: bytes, page: Utf8Page) -> None:
+        assert page.encoding is not None
+        self._original = original
+        self._utf8 = page.data
+        self._encoding = page.encoding
+
+    @cached_property
+    def _checkpoints(self) -> list[tuple[int, int, IncrementalDecoder]]:
+        """The UTF-8 that has come out, the bytes that have gone in, and the decoder then."""
+        decoder = decoder_for(self._encoding)
+        checkpoints = []
+        written = 0
+        for read in range(len(read_bom(self._original)[1] or b""), len(self._original), _STRIDE):
+            checkpoints.append((written, read, copy(decoder)))
+            written += len(decoder.decode(self._original[read : read + _STRIDE]).encode())
+        return checkpoints
+
+    def original_offset(self, offset: int) -> int:
+        if offset >= len(self._utf8):
+            return len(self._original)
+        if self._utf8[offset] >= 0x80:
+            return self._read_for(offset)
+        # Measured from the character's end, since an escape or an error may come just before it.
+        return self._read_for(offset + 1) - (2 if self._encoding.startswith("utf-16") else 1)
+
+    def _read_for(self, wanted: int) -> int:
+        """The fewest bytes of the original that give so many of UTF-8."""
+        index = max(bisect_left(self._checkpoints, wanted, key=itemgetter(0)) - 1, 0)
+        written, read, decoder = self._checkpoints[index]
+
+        def output(size: int) -> int:
+            return written + len(copy(decoder).decode(self._original[read : read + size]).encode())
+
+        return min(read + bisect_left(range(_STRIDE), wanted, key=output), len(self._original))

@@ -1,0 +1,53 @@
+"""The growable block of memory that holds the engine's text, stacks and tables."""
+
+cimport cython
+from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memmove
+
+from streamhtml._base.sanitizer cimport room_for
+
+cdef enum:
+    FIRST_CAPACITY = 512
+
+# Where an empty buffer points, so that its spans are valid without an allocation.
+cdef double nothing
+
+
+@cython.final
+@cython.no_gc
+cdef class Buffer:
+    """Bytes, or an array of structs. Appending is amortized O(1) and may move the data."""
+
+    def __cinit__(self):
+        self.data = <uint8_t*>&nothing
+
+    def __dealloc__(self):
+        self.release()
+
+    cdef int grow(self, Py_ssize_t extra) except -1 nogil:
+        cdef Py_ssize_t needed = self.size + extra
+        cdef Py_ssize_t capacity = room_for(needed, max(needed, 2 * self.capacity, FIRST_CAPACITY))
+        cdef void* data = realloc(self.data, capacity) if self.capacity else malloc(capacity)
+        if data == NULL:
+            out_of_memory()
+        self.data = <uint8_t*>data
+        self.capacity = capacity
+        return 0
+
+    cdef void discard(self, Py_ssize_t count) noexcept nogil:
+        """Removes the first `count` bytes."""
+        if count:
+            self.size -= count
+            memmove(self.data, self.data + count, self.size)
+
+    cdef void release(self) noexcept nogil:
+        """Empties the buffer and gives its memory back."""
+        if self.capacity:
+            free(self.data)
+        self.data = <uint8_t*>&nothing
+        self.size = self.capacity = 0
+
+
+cdef int out_of_memory() except -1 nogil:
+    with gil:
+        raise MemoryError

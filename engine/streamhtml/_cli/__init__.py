@@ -1,0 +1,1 @@
+"""The `streamhtml` command, for trying selectors on files."""

@@ -1,0 +1,165 @@
+"""From the command line to a query."""
+
+import argparse
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from enum import Enum, auto
+from functools import partial
+from typing import Any, NoReturn
+
+from streamhtml import Limits, Query, count, every, first, rows
+from streamhtml._encoding.transcoding import resolve
+from streamhtml._tree import TREES
+from streamhtml.extraction.fields import Field
+
+STANDARD_INPUT = "-"
+
+#: Starts that no CSS selector has: a path, a group, an attribute, a function, or a step and "/".
+_XPATH_START = re.compile(r"\s*(?:[/(@]|\.(?:[./]|\s*$)|[\w-]+\(|[\w*-]+/)")
+_NAMED_SELECTOR = re.compile(r"([^=\[(]+)=(.*)", re.DOTALL)
+_LIMIT_NAMES = [field.name for field in fields(Limits)]
+
+_USAGE = """\
+streamhtml [options] SELECTOR [FILE ...]
+       streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]"""
+_DESCRIPTION = """\
+Prints what selectors find in HTML files, or in standard input, as Scrapy would find it.
+A selector is CSS, unless it starts as only XPath can."""
+_EXAMPLES = """\
+examples:
+  streamhtml 'a::attr(href)' page.html
+  streamhtml --field name=h1::text --list images=//img/@src page.html
+  zcat feed.html.gz | streamhtml --rows li.offer --field price=.price::text"""
+
+
+class UsageError(Exception):
+    """The arguments are at fault."""
+
+
+class Shape(Enum):
+    """What is printed for a page."""
+
+    ITEMS = auto()  # those of the only field, as they end
+    VALUE = auto()  # that of the only field
+    OBJECT = auto()
+
+
+@dataclass(frozen=True)
+class Job:
+    query: Query
+    shape: Shape
+    paths: list[str]
+    encoding: str | None
+    as_json: bool
+    explain: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def job_of(arguments: Sequence[str] | None) -> Job:
+    options = _parser().parse_intermixed_args(arguments)
+    paths = list(options.operands)
+    if options.fields:
+        shape = Shape.OBJECT if options.rows is None else Shape.ITEMS
+        declared = _named_fields(options)
+    elif options.rows is not None:
+        raise UsageError("--rows needs at least one --field or --list")
+    elif paths:
+        shape = Shape.VALUE if options.kind else Shape.ITEMS
+        declared = {"values": _field(options.kind or every, paths.pop(0), options)}
+    else:
+        raise UsageError("give a selector or a --field; --help has examples")
+    query = Query(declared, tree=options.tree, limits=_limits(options.limit))
+    as_json = options.json or bool(options.fields)
+    return Job(query, shape, paths, options.encoding, as_json, options.explain)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="streamhtml",
+        usage=_USAGE,
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    option = parser.add_argument
+    option("operands", nargs="*", help=argparse.SUPPRESS)
+    kind = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const")
+    kind("--first", dest="kind", const=first, help="print only the first value")
+    kind("--count", dest="kind", const=count, help="print the number of matches")
+    named = partial(option, dest="fields", action="append", metavar="NAME=SELECTOR")
+    named("--field", type=partial(_named, first), help="a JSON field with the first match")
+    named("--list", type=partial(_named, every), help="a JSON field with all matches")
+    option("--rows", metavar="SELECTOR", help="print the fields of each such element as it ends")
+    option("--text", action="store_true", help="give the text of elements, not their HTML")
+    option("--json", action="store_true", help="print each value as JSON")
+    option("--xpath", action="store_true", help="read every selector as XPath")
+    option("--explain", action="store_true", help="say whether the query streams; read nothing")
+    option("--encoding", type=_encoding, help="overrule what the page declares")
+    option("--tree", choices=TREES, help="lxml's tree, by default, or a browser's")
+    option(
+        "--limit",
+        action="append",
+        default=[],
+        metavar="NAME=NUMBER",
+        help=f"set one of {', '.join(_LIMIT_NAMES)}",
+    )
+    return parser
+
+
+def _named(kind: Callable[..., Field], argument: str) -> tuple[str, Callable[..., Field], str]:
+    if parts := _NAMED_SELECTOR.fullmatch(argument):
+        return parts[1].strip(), kind, parts[2]
+    raise argparse.ArgumentTypeError(f"expected NAME=SELECTOR, not {argument!r}")
+
+
+def _encoding(label: str) -> str:
+    try:
+        resolve(label)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{label!r} is no encoding that browsers read") from None
+    return label
+
+
+def _named_fields(options: argparse.Namespace) -> dict[str, Field]:
+    if options.kind:
+        raise UsageError("--first and --count are for a lone selector, not for named fields")
+    declared: dict[str, Field] = {}
+    for name, kind, selector in options.fields:
+        if name in declared:
+            raise UsageError(f"two fields are named {name!r}")
+        declared[name] = _field(kind, selector, options)
+    if options.rows is None:
+        return declared
+    return {"rows": _field(partial(rows, fields=declared), options.rows, options)}
+
+
+def _field(kind: Callable[..., Field], selector: str, options: argparse.Namespace) -> Field:
+    is_xpath = options.xpath or _XPATH_START.match(selector)
+    text = {"text": options.text} if kind in (first, every) else {}
+    field = kind(xpath=selector, **text) if is_xpath else kind(selector, **text)
+    try:
+        Query({"": field})
+    except ValueError as error:
+        language = "XPath" if is_xpath else "CSS (for XPath, add --xpath)"
+        raise UsageError(f"cannot use {selector!r} as {language}: {error.__cause__}") from None
+    return field
+
+
+def _limits(arguments: list[str]) -> Limits | None:
+    given: dict[str, Any] = {}
+    for argument in arguments:
+        name, _, number = argument.partition("=")
+        if name not in _LIMIT_NAMES:
+            raise UsageError(f"--limit sets one of {', '.join(_LIMIT_NAMES)}, not {name!r}")
+        try:
+            given[name] = float(number) if name == "budget" else int(number)
+            Limits(**given)
+        except ValueError as error:
+            raise UsageError(f"--limit {argument}: {error}") from None
+    return Limits(**given) if given else None

@@ -1,0 +1,91 @@
+"""Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+
+from streamhtml._cli.arguments import STANDARD_INPUT, Job, Shape, UsageError, job_of
+from streamhtml._cli.console import Console
+from streamhtml._cli.reading import Unreadable, opened, page_chunks
+from streamhtml.errors import LimitExceeded
+
+_FAILED = 1
+_MISUSED = 2
+#: As a shell reports death by SIGINT and by SIGPIPE.
+_INTERRUPTED = 130
+_READER_GONE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:
+        sys.exit("streamhtml: standard output is closed")
+    console = Console()
+    try:
+        status = _run(job_of(arguments), console)
+        sys.stdout.flush()
+    except UsageError as error:
+        console.complain(str(error))
+        return _MISUSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        console.discard_output()
+        return _READER_GONE
+    except OSError as error:
+        console.discard_output()
+        console.complain(f"cannot write the output: {error.strerror}")
+        return _FAILED
+    finally:
+        console.erase_progress()
+    return status
+
+
+def _run(job: Job, console: Console) -> int:
+    if job.explain:
+        print(job.query.explain())
+        return 0
+    if not job.paths and sys.stdin is not None and sys.stdin.isatty():
+        raise UsageError("give a file after the selector, or pipe a page in")
+    status = 0
+    for path in job.paths or [STANDARD_INPUT]:
+        name = "standard input" if path == STANDARD_INPUT else path
+        try:
+            _print_page(job, path, name, console)
+        except (Unreadable, LimitExceeded, MemoryError, re.error) as error:
+            console.complain(f"{name}: {_reason(error)}")
+            status = _FAILED
+    return status
+
+
+def _print_page(job: Job, path: str, name: str, console: Console) -> None:
+    with opened(path) as file:
+        size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+        chunks = page_chunks(file, job.encoding, lambda doubt: console.complain(f"{name}: {doubt}"))
+        for value in _values(job, console.following(chunks, name, size)):
+            console.print(value, as_json=job.as_json)
+
+
+def _values(job: Job, chunks: Iterable[bytes]) -> Iterator[object]:
+    name = next(iter(job.query.fields))
+    if job.shape is Shape.ITEMS:
+        yield from job.query.iter_rows(name, chunks, encoding=job.encoding)
+        return
+    session = job.query.session(encoding=job.encoding)
+    for chunk in chunks:
+        session.feed(chunk)
+        if session.done:
+            break
+    result = session.close()
+    if job.shape is Shape.OBJECT:
+        yield result
+    elif result[name] is not None or job.as_json:
+        yield result[name]
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, LimitExceeded):
+        return f"{error._problem.format(error)}; to allow more, add --limit {error.name}=NUMBER"
+    if isinstance(error, re.error):
+        return f"the query made the invalid regular expression {error.pattern!r:.100}: {error}"
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)

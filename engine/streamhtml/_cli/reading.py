@@ -1,0 +1,110 @@
+"""Reads a file in chunks, and refuses one that is no page."""
+
+import codecs
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from typing import BinaryIO, cast
+
+from w3lib.encoding import read_bom
+
+from streamhtml._cli.arguments import STANDARD_INPUT
+from streamhtml._encoding.charsets import declared_in
+from streamhtml.extraction._sessions import chunks_of
+
+#: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
+_MISTAKES = {
+    b"\x1f\x8b": "compressed with gzip; pipe it through zcat",
+    b"%PDF-": "a PDF, not HTML",
+    b"PK\x03\x04": "a zip archive, not HTML",
+    b"\x89PNG": "an image, not HTML",
+    b"\xff\xd8\xff": "an image, not HTML",
+    b"GIF8": "an image, not HTML",
+    b"{\\rtf": "rich text; save it as plain text",
+    b"From: <Saved by ": "an MHTML archive; save the page as HTML only",
+    b"\xff\xfe\0\0": "UTF-32, which browsers do not read; convert it with iconv",
+    b"\0\0\xfe\xff": "UTF-32, which browsers do not read; convert it with iconv",
+}
+#: The MIME Sniffing Standard's binary data bytes. They are a tenth of compressed data.
+_BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+#: The escape to two-byte characters, which are written in ASCII.
+_ISO_2022 = re.compile(rb"\x1b\$")
+_SAMPLE = 1024
+
+
+class Unreadable(Exception):
+    """Its message says why, to follow the name of the file."""
+
+
+def opened(path: str) -> AbstractContextManager[BinaryIO]:
+    if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise Unreadable("it is closed")
+        return nullcontext(sys.stdin.buffer)
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        hint = "; to read a URL, pipe it in from curl" if "://" in path else ""
+        raise Unreadable(f"{error.strerror}{hint}") from None
+
+
+def page_chunks(
+    file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
+) -> Iterator[bytes]:
+    """Warns once if the bytes do not fit what the page declares."""
+    chunks = _chunks(file)
+    start = next(chunks, b"")
+    marked = read_bom(start)[0]
+    _check_start(start[:_SAMPLE], bool(encoding or marked))
+    is_watched = not encoding and marked in (None, "utf-8")
+    declared, decoder = marked, None
+    for chunk in chain([start], chunks):
+        if is_watched and (decoder or not chunk.isascii() or _ISO_2022.search(chunk)):
+            if decoder is None:
+                declared = marked or declared_in(start + chunk)
+                decoder = codecs.getincrementaldecoder("utf-8")()
+            if doubt := _doubt(declared, decoder, chunk):
+                warn(doubt)
+            is_watched = not doubt and declared in (None, "utf-8")
+        yield chunk
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    try:
+        yield from cast("Iterator[bytes]", chunks_of(file))
+    except OSError as error:
+        raise Unreadable(error.strerror) from None
+
+
+def _check_start(start: bytes, has_encoding: bool) -> None:
+    if not start:
+        raise Unreadable("it is empty")
+    for signature, what in _MISTAKES.items():
+        if start.startswith(signature):
+            raise Unreadable(f"it is {what}")
+    if not has_encoding and len(_BINARY.findall(start)) > 1 + len(start) / 25:
+        raise Unreadable(
+            "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
+            "encoding, as in --encoding utf-16le"
+        )
+
+
+def _doubt(declared: str | None, utf8: codecs.IncrementalDecoder, chunk: bytes) -> str | None:
+    """Whoever saves a page's text in another encoding leaves its declaration behind."""
+    if declared == "replacement":
+        return "it declares an encoding that browsers do not read; convert it with iconv"
+    if declared is None and _ISO_2022.search(chunk):
+        return "it declares no encoding, but looks like ISO-2022-JP; see --encoding"
+    try:
+        text = utf8.decode(chunk)
+    except UnicodeDecodeError:
+        if declared is None:
+            return "it is not UTF-8 and declares no encoding, so one is guessed; see --encoding"
+        if declared == "utf-8":
+            return "it declares UTF-8 but has bytes that are not; see --encoding"
+    else:
+        if declared not in (None, "utf-8") and not text.isascii():
+            return f"it is read as the {declared} it declares, but looks like UTF-8; see --encoding"
+    return None

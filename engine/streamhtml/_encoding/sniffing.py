@@ -1,0 +1,114 @@
+"""Chooses the encoding of a stream as w3lib does for a whole page, from as little as it can."""
+
+import codecs
+import re
+
+from w3lib.encoding import read_bom
+
+from streamhtml._encoding.charsets import USES_PYTHON_CODECS, declared_in, encoding_of, readable
+
+#: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
+_MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?"]
+if USES_PYTHON_CODECS:
+    _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
+_UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
+#: How much plain text is kept to look for a declaration in.
+_LONGEST_HEAD = 64 * 1024
+#: How much is held back, from the first byte that is not plain, for a declaration or a guess.
+#: It doubles up to _LONGEST_HEAD while the page is not UTF-8 and its head goes on.
+_WINDOW = 1024
+_END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
+
+
+class Sniffer:
+    """Passes bytes on, less a byte order mark, as soon as it is known what they mean.
+
+    Plain bytes, which mean the same in every encoding that a page can declare, pass before the
+    choice is made. The choice depends on the bytes alone, never on how they were split.
+    """
+
+    def __init__(self, encoding: str | None) -> None:
+        #: None while all that has passed is plain.
+        self.encoding: str | None = None
+        self.mark = b""
+        self._given = encoding
+        self._past_mark = False
+        self._head = b""
+        self._plain = 0
+        self._held = b""
+        self._window = _WINDOW
+        #: A length of the head, and what that much of it declares.
+        self._declared: tuple[int, str | None] = (0, None)
+
+    def feed(self, data: bytes, *, final: bool) -> bytes:
+        if self.encoding:
+            return data
+        if self._window > _WINDOW and not final and len(self._held) + len(data) < self._window:
+            self._held += data
+            return b""
+        data, self._held = self._held + data, b""
+        if not self._past_mark:
+            if not final and data[:4] in _UNFINISHED_MARKS:
+                self._held = data
+                return b""
+            self._past_mark = True
+            marked, mark = read_bom(data)
+            self.encoding, self.mark = marked or self._given, mark or b""
+            if self.encoding:
+                return data[len(self.mark) :]
+
+        if self._plain < _WINDOW <= self._plain + len(data):
+            # Most pages declare it early, which spares a search for the end of the plain bytes.
+            start = self._head + data[: _WINDOW - self._plain]
+            if _plain_length(start) == _WINDOW and declared_in(start) == "utf-8":
+                self._head, self._plain, self.encoding = start, _WINDOW, "utf-8"
+                return data
+
+        plain = _plain_length(data)
+        self._plain += plain
+        self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
+        if plain < len(data):
+            chosen = self._choose(data[plain : plain + _LONGEST_HEAD], final)
+            self.encoding = chosen and readable(chosen)
+        if self.encoding:
+            return data
+        self._held = data[plain:]
+        return data[:plain]
+
+    def encoding_at(self, offset: int) -> str | None:
+        """What is known of the encoding from the first `offset` bytes that have passed."""
+        if self.encoding and (offset > self._plain or not self._plain):
+            return self.encoding
+        length = min(offset, len(self._head))
+        if length != self._declared[0]:
+            self._declared = length, declared_in(self._head[:length])
+        return self._declared[1]
+
+    def _choose(self, held: bytes, final: bool) -> str | None:
+        sample = self._head + held[: self._window]
+        if declared := declared_in(sample):
+            return declared
+        if len(held) < self._window:
+            return encoding_of(sample) if final else None
+        # UTF-8 that is cut inside a character would not be recognised.
+        _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
+        guess = encoding_of(sample[:whole_characters])
+        if guess == "utf-8" or self._window == _LONGEST_HEAD or _END_OF_HEAD.search(sample):
+            return guess
+        self._window *= 2
+        return self._choose(held, final)
+
+
+def _plain_length(data: bytes) -> int:
+    """How many bytes at the start are ASCII, other than the shifts and escapes of ISO-2022-JP."""
+    length = len(data)
+    for start in range(0, length, _LONGEST_HEAD):
+        try:
+            data[start : start + _LONGEST_HEAD].decode("ascii")
+        except UnicodeDecodeError as error:
+            length = start + error.start
+            break
+    for control in b"\x0e\x0f\x1b":
+        found = data.find(control, 0, length)
+        length = length if found < 0 else found
+    return length

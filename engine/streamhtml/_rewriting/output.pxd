@@ -1,0 +1,82 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from streamhtml._rewriting.output_buffer cimport OutputBuffer
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._tokenizer.machine cimport TextMode
+from streamhtml._base.spans cimport Span, length_of, span_at, span_of
+from streamhtml._tokenizer.tags cimport TAG_LISTING, TAG_PRE, TAG_TEXTAREA
+from streamhtml._tree.nesting cimport OpenElements
+
+cdef extern from "Python.h":
+    bint is_ascii "PyUnicode_IS_ASCII"(str text)
+    void* PyUnicode_DATA(str text)
+    Py_ssize_t PyUnicode_GET_LENGTH(str text)
+
+
+@cython.final
+cdef class Output:
+    cdef OpenElements stack
+    cdef object encoding_at  # of inserted content, given an offset; None while that is unknown
+    cdef int64_t offset  # how much of the input has been forwarded or taken
+    cdef OutputBuffer written
+    cdef Span chunk  # the input being read
+    cdef Span run  # the part of the chunk that follows `written`, and is not copied yet
+    cdef bytes drained_tail
+    cdef int64_t drained
+    cdef Buffer owed  # end tags that the source has just left out
+    cdef bint must_pay  # the tag that implied them is not in the output
+    cdef int64_t newline_skipped_at  # the size of the output after <pre> or <textarea>
+    cdef bint at_seam  # the output ends at an edit, in raw text
+    cdef bint in_script_comment
+    cdef bint script_is_cut_short  # in a "<!--", where "</script>" alone may not end it
+    cdef bint ends_in_end_tag_open  # the page's last text ends in "</", which nothing may follow
+    # SVG or MathML was misnested, so a browser may read as markup what is taken for raw text.
+    cdef bint in_doubt
+
+    cdef int begin(self, Span chunk) except -1
+    cdef int forward_apart(self, Span source) except -1 nogil
+    cdef int write(self, Span markup) except -1 nogil
+    cdef int owe_end_tag(self) except -1 nogil
+    cdef int write_page_text(self, bytes text, TextMode mode) except -1
+    cdef int insert(self, list contents, TextMode mode) except -1
+    cdef bytes encode(self, str text, bint raw)
+    cdef bytes drain(self)
+
+    cdef inline int64_t size(self) noexcept nogil:
+        return self.drained + self.written.size + length_of(self.run)
+
+    cdef inline void take(self, Span source, bint is_tag) noexcept nogil:
+        """Counts input that is left out."""
+        self.offset += length_of(source)
+        self.must_pay |= is_tag and self.owed.size > 0
+        self.at_seam = True
+
+    cdef inline void enter_element(self) noexcept nogil:
+        """The current element's start tag has been written."""
+        self.at_seam = self.in_script_comment = False
+        if self.stack.top in (TAG_PRE, TAG_LISTING, TAG_TEXTAREA):
+            self.newline_skipped_at = self.size()
+
+    cdef inline int append(self, Span markup) except -1 nogil:
+        """Goes on with what write() began."""
+        return self.written.append(markup)
+
+    cdef inline int append_text(self, str text, bint raw) except -1:
+        if is_ascii(text):
+            return self.append(ascii_span(text))
+        encoded = self.encode(text, raw)
+        return self.append(span_of(encoded))
+
+    cdef inline int forward(self, Span source) except -1 nogil:
+        """Passes a token on unchanged. Neighbours in the chunk are copied together, later."""
+        self.offset += length_of(source)
+        if source.start != self.run.end or source.end > self.chunk.end or self.owed.size:
+            return self.forward_apart(source)
+        self.run.end = source.end
+        return 0
+
+
+cdef inline Span ascii_span(str text) noexcept:
+    """The caller keeps `text`, which is all ASCII, alive."""
+    return span_at(PyUnicode_DATA(text), PyUnicode_GET_LENGTH(text))

@@ -1,0 +1,149 @@
+"""What a Rewriter writes: the input as it came, and the edits in between."""
+
+cimport cython
+
+from streamhtml._tokenizer.machine cimport CDATA_SECTION, PLAINTEXT, RAWTEXT, SCRIPT_DATA
+from streamhtml._base.spans cimport span_of, to_bytes, word
+from streamhtml._tokenizer.tags cimport TAG_HEAD, TAG_HTML, TAG_NOSCRIPT, TAG_SCRIPT
+from streamhtml._tree.nesting cimport NOT_OPEN
+
+from streamhtml._rewriting import escaping
+
+cdef Py_ssize_t TAIL = escaping.TAIL
+
+
+@cython.final
+cdef class Output:
+    """An end tag that the source leaves out is written only when an edit needs it.
+
+    Without one, what is inserted after `<li>a` would be inside that element.
+    """
+
+    def __cinit__(self, OpenElements stack not None, encoding_at):
+        self.stack = stack
+        self.encoding_at = encoding_at
+        self.written = OutputBuffer()
+        self.owed = Buffer()
+        self.drained_tail = b""
+        self.newline_skipped_at = -1
+        self.chunk = self.run = word("")
+
+    cdef int begin(self, Span chunk) except -1:
+        """`chunk` stays valid until drain()."""
+        self.chunk = chunk
+        return self.written.reserve(length_of(chunk) + length_of(chunk) // 8 + TAIL)
+
+    cdef int forward_apart(self, Span source) except -1 nogil:
+        if not self.chunk.start <= source.start < self.chunk.end:
+            return self.write(source)
+        self.write(word(""))
+        self.run = source
+        return 0
+
+    cdef int write(self, Span markup) except -1 nogil:
+        self.written.append(self.run)
+        self.run.start = self.run.end
+        if self.must_pay:
+            self.written.append(self.owed.since(0))
+        self.owed.size = self.must_pay = False
+        return self.written.append(markup)
+
+    cdef int owe_end_tag(self) except -1 nogil:
+        """For the current element."""
+        if self.script_is_cut_short and self.stack.top == TAG_SCRIPT:
+            self.owed.append(word("-->"))
+        self.owed.append(word("</"))
+        self.owed.append(self.stack.names.spelling(self.stack.top))
+        return self.owed.append_byte(c'>')
+
+    cdef int write_page_text(self, bytes text, TextMode mode) except -1:
+        self.offset += len(text)
+        if mode == SCRIPT_DATA and not self.in_script_comment:
+            self.in_script_comment = b"<!--" in tail_of(self)[-3:] + text
+        if self.at_seam and is_raw(self, mode):
+            separate(self, text)
+        self.at_seam = False
+        return self.write(span_of(text))
+
+    cdef int insert(self, list contents, TextMode mode) except -1:
+        """Writes pairs of a str and whether it is HTML, at a place where text is read in `mode`."""
+        cdef bint raw = is_raw(self, mode)
+        for content, is_html in contents or ():
+            if not content:
+                continue
+            if self.ends_in_end_tag_open:
+                escape_end_tag_open(self)
+            self.must_pay = True
+            self.write(word(""))
+            if not is_html:
+                content = escape(self, content, mode)
+            encoded = self.encode(content, raw)
+            if raw and not is_html:
+                separate(self, encoded)
+            self.write(span_of(encoded))
+            self.at_seam = True
+        return 0
+
+    cdef bytes encode(self, str text, bint raw):
+        """`raw` says that character references are not read here."""
+        if is_ascii(text):
+            return text.encode()
+        encoding = self.encoding_at(self.offset)
+        if encoding is None:
+            # In the head a declaration may still come, and references are right whatever it says.
+            in_head = self.stack.top == TAG_HTML or self.stack.find(TAG_HEAD) != NOT_OPEN
+            encoding = "ascii" if in_head and not raw else "utf-8"
+        return escaping.encode(text, encoding, raw=raw)
+
+    cdef bytes drain(self):
+        """The output since begin()."""
+        self.drained_tail = tail_of(self)
+        self.drained += self.written.size
+        self.chunk = self.run = word("")
+        return self.written.detach()
+
+
+cdef bytes tail_of(Output output):
+    output.written.append(output.run)
+    output.run.start = output.run.end
+    cdef Py_ssize_t count = min(output.written.size, TAIL)
+    cdef bytes newest = to_bytes(span_at(output.written.data + output.written.size - count, count))
+    return (output.drained_tail + newest)[-TAIL:]
+
+
+cdef int escape_end_tag_open(Output output) except -1:
+    """Only the end of input makes "</" text, so it has not been drained."""
+    if tail_of(output).endswith(b"</") and output.written.size >= 2:
+        output.written.size -= 2
+        output.append(word("&lt;/"))
+        output.ends_in_end_tag_open = False
+    return 0
+
+
+cdef inline bint is_raw(Output output, TextMode mode) noexcept:
+    """A <noscript> is shown only by browsers that read it as markup."""
+    return mode == SCRIPT_DATA or (mode == RAWTEXT and output.stack.top != TAG_NOSCRIPT)
+
+
+cdef object markup_here(Output output):
+    element = output.stack.names.string(output.stack.top)
+    return escaping.raw_text_markup(element, output.in_script_comment, output.in_doubt)
+
+
+cdef str escape(Output output, str text, TextMode mode):
+    if is_raw(output, mode):
+        return escaping.escape_raw_text(text, markup_here(output))
+    if mode == PLAINTEXT and not output.in_doubt:
+        return text
+    if mode == CDATA_SECTION:
+        return f"]]>{escaping.escape_text(text, b'')}<![CDATA["
+    if text.startswith("\n") and output.size() == output.newline_skipped_at:
+        text = "\n" + text
+    return escaping.escape_text(text, tail_of(output))
+
+
+cdef int separate(Output output, bytes piece) except -1:
+    """Keeps a piece of raw text from spelling markup with what comes before it."""
+    if escaping.joins_into_markup(tail_of(output), piece, markup_here(output)):
+        output.write(word("\\"))
+    return 0

@@ -1,0 +1,37 @@
+from collections.abc import Sequence
+from typing import Any, final
+
+from streamhtml._base.guard import FeedGuard
+from streamhtml._stream.program import Program
+from streamhtml.limits import Limits
+
+@final
+class Schema:
+    def __new__(
+        cls, program: Program, outputs: Sequence[tuple[int, int, int, int]], page_outputs: int
+    ) -> Schema: ...
+
+@final
+class Extraction:
+    def __new__(
+        cls,
+        schema: Schema,
+        limits: Limits | None,
+        *,
+        from_str: bool = False,
+        find_stop: bool = False,
+    ) -> Extraction: ...
+    @property
+    def done(self) -> bool: ...
+    @property
+    def stopped_at(self) -> int | None: ...
+    @property
+    def values(self) -> list[Any]: ...
+    def feed(self, data: bytes, start: int = 0) -> None: ...
+    def close(self) -> None: ...
+
+class Inlet:
+    @property
+    def _guard(self) -> FeedGuard: ...
+    _reads_bytes: Extraction | None
+    def feed(self, chunk: str | bytes | bytearray | memoryview) -> None: ...

@@ -1,0 +1,105 @@
+"""Does to a stream what tree/lxml_input.pyx does to a whole page, on its way to the tokenizer."""
+
+cimport cython
+
+from streamhtml._base.spans cimport (
+    Bytes,
+    find_nul,
+    is_continuation,
+    length_of,
+    span,
+    span_at,
+    word,
+)
+from streamhtml._tree.lxml_input cimport skip_python_spaces, trailing_python_spaces
+
+cdef enum:
+    MARK_LENGTH = 3
+    PAST_MARK = -1
+    # Searched for NULs at a time: it stays in the cache, and little is read in vain after a halt.
+    SLICE = 32768
+    # So much trailing whitespace is held whatever max_token is.
+    SPACES_ALWAYS_HELD = 65536
+
+cdef Span MARK = word(b"\xef\xbb\xbf")
+cdef Span INVALID_BYTE = word(b"\xff")
+
+
+@cython.final
+cdef class LxmlFeed:
+    def __cinit__(self, Machine machine not None):
+        self.machine = machine
+        self.held = Buffer()
+
+    cdef int feed(self, Span chunk) except -1 nogil:
+        if self.held.size == 0:
+            self.held.append(span(pass_stripped(self, chunk), chunk.end))
+        else:
+            self.held.append(chunk)
+            self.held.discard(pass_stripped(self, self.held.since(0)) - <Bytes>self.held.data)
+        if self.held.size > SPACES_ALWAYS_HELD and not self.machine.meter.halted:
+            self.machine.meter.check_token(self.held.size)
+        return 0
+
+    cdef int finish(self) except -1 nogil:
+        if self.held.size > self.held_spaces:
+            pass_without_nuls(self, self.held.since(0))
+        if self.mark_length > 0:
+            self.machine.feed(span_at(MARK.start, self.mark_length))
+        return self.machine.finish(word(""))
+
+
+cdef Bytes unfinished_space(Span text) noexcept nogil:
+    """Where a character that may turn out to be whitespace is cut off, or the end."""
+    if length_of(text) >= 1 and (text.end[-1] == 0xC2 or 0xE1 <= text.end[-1] <= 0xE3):
+        return text.end - 1
+    if length_of(text) >= 2 and 0xE1 <= text.end[-2] <= 0xE3 and is_continuation(text.end[-1]):
+        return text.end - 2
+    return text.end
+
+
+cdef Bytes pass_stripped(LxmlFeed feed, Span text) except NULL nogil:
+    """Passes on what str.strip() is sure to leave, and returns where that ends."""
+    cdef Bytes whole = unfinished_space(text)
+    cdef Bytes start = text.start
+    if not feed.has_begun:
+        start = skip_python_spaces(span(start, whole))
+        feed.removed += start - text.start
+        feed.has_begun = start < whole
+    cdef Bytes spaces = trailing_python_spaces(span(start + feed.held_spaces, whole))
+    if spaces == start + feed.held_spaces:
+        spaces = start
+    feed.held_spaces = whole - spaces
+    pass_without_nuls(feed, span(start, spaces))
+    return spaces
+
+
+cdef int pass_without_nuls(LxmlFeed feed, Span text) except -1 nogil:
+    cdef Bytes end
+    while length_of(text) and not feed.machine.meter.halted:
+        end = text.start + 1
+        if text.start[0] == 0:
+            feed.removed += 1
+        elif feed.after_nul and is_continuation(text.start[0]):
+            # parsel decodes first, so the halves of a character that a NUL splits stay invalid.
+            pass_without_mark(feed, INVALID_BYTE)
+        else:
+            end = find_nul(span_at(text.start, min(length_of(text), <Py_ssize_t>SLICE)))
+            pass_without_mark(feed, span(text.start, end))
+        feed.after_nul = text.start[0] == 0
+        text.start = end
+    return 0
+
+
+cdef int pass_without_mark(LxmlFeed feed, Span text) except -1 nogil:
+    while feed.mark_length != PAST_MARK and length_of(text):
+        if feed.mark_length < MARK_LENGTH and text.start[0] == MARK.start[feed.mark_length]:
+            feed.mark_length += 1
+            text.start += 1
+            continue
+        if feed.mark_length == MARK_LENGTH:
+            feed.removed += MARK_LENGTH
+        else:
+            feed.machine.feed(span_at(MARK.start, feed.mark_length))
+        feed.mark_length = PAST_MARK
+    return feed.machine.feed(text)

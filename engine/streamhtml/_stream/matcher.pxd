@@ -1,0 +1,106 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from streamhtml._dom.arena cimport Arena
+from streamhtml._stream.gates cimport Gates, Truth
+from streamhtml._stream.pool cimport Handle, Pool
+from streamhtml._stream.program cimport Program
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.meter cimport Meter
+from streamhtml._tokenizer.names cimport NameId, Names
+from streamhtml._base.spans cimport Bytes, Span
+
+# One use of a selector: for a whole page, or for one row of it. A user of the matcher may make
+# this the first member of a larger struct.
+cdef struct Owner:
+    int32_t selector
+    int32_t holds  # its entries, which the user counts off as they come up in `released`
+    bint retired  # it wants no more hits
+    int64_t last_hit  # the serial of the node
+
+# The current node, or one of its attributes, is selected for an owner if `truth` turns out true.
+cdef struct Hit:
+    Handle owner
+    Truth truth
+    Bytes attribute  # where its name starts, or NULL
+    Span value  # of the attribute, undecoded
+
+
+@cython.final
+cdef class Matcher:
+    cdef Program program
+    cdef Names names  # the table that the names given to open() must come from
+    cdef Meter meter
+    cdef Gates gates
+    cdef Pool owners
+    cdef bint as_lxml  # a bare `checked` reads "checked"
+    cdef Buffer released  # owners, one for each entry that has gone; None if nobody counts
+
+    # The current node.
+    cdef int32_t depth  # 0 for the document
+    cdef int64_t serial
+    cdef NameId name
+    cdef Span attributes
+    cdef Buffer hits
+
+    cdef Pool entries
+    cdef uint64_t waiting  # has the step_bit() of every step that a node could pass now
+    cdef Buffer step_states, changes, patches, marks, scratch
+    cdef Buffer text_states
+    cdef list text_buffers
+    cdef int32_t text_readers  # open nodes that wait for their text
+    cdef Arena lone_node
+
+    cdef Handle add_owner(self, int32_t selector) except -1 nogil
+    cdef int start_at_document(self, Handle owner, bint relative_too) except -1 nogil
+    cdef int start_here(self, Handle owner) except -1 nogil
+    cdef int visit(self, int32_t first, int32_t last) except -1 nogil
+    cdef int commit(self) except -1 nogil
+    cdef int text(self, Span decoded) except -1 nogil
+    cdef int leave(self) except -1 nogil
+
+    cdef inline Owner* owner(self, Handle handle) noexcept nogil:
+        return <Owner*>self.owners.at(handle)
+
+    cdef inline Py_ssize_t hit_count(self) noexcept nogil:
+        return self.hits.size // sizeof(Hit)
+
+    cdef inline Hit* hit(self, Py_ssize_t index) noexcept nogil:
+        return <Hit*>self.hits.data + index
+
+    cdef inline int32_t selector_of(self, Py_ssize_t hit) noexcept nogil:
+        return self.owner(self.hit(hit).owner).selector
+
+    cdef inline bint may_match(self, NameId name) noexcept nogil:
+        """Whether any step could pass a node of this name. If not, it need not be opened."""
+        return self.program.candidate_bits[min(name, self.program.other_name)] & self.waiting != 0
+
+    cdef inline int enter(self, NameId name, Span attributes) except -1 nogil:
+        """Lists the hits of a node that opens, and returns whether it has to be committed.
+
+        Before commit(), start_here() may add more.
+        """
+        cdef int32_t* steps = self.program.by_name + min(name, self.program.other_name)
+        self.depth += 1
+        self.serial += 1
+        self.name = name
+        self.attributes = attributes
+        self.hits.size = 0
+        return self.visit(steps[0], steps[1]) if self.may_match(name) else 0
+
+    cdef inline int open(self, NameId name, Span attributes) except -1 nogil:
+        """enter() and commit(), for a user that has no rows."""
+        return self.commit() if self.enter(name, attributes) else 0
+
+    cdef inline int close(self) except -1 nogil:
+        """Ends the innermost open node, or the document. Returns whether anything came of it."""
+        cdef bint is_marked = self.depth < self.marks.size and self.marks.data[self.depth]
+        if is_marked:
+            self.leave()
+        self.depth -= 1
+        return is_marked
+
+
+# For a program of start_tags.compile_start_tags. Nest with its `names`, call open() and close() for
+# each element, and after open() read selector_of() each of the hit_count() hits.
+cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding)

@@ -1,0 +1,160 @@
+"""Matches selectors against nodes as they open and close, keeping only what is open.
+
+A step of a path waits with an *entry* for each node that its previous step matched, for as long as
+that node's children, descendants or later siblings can still come. When a node opens, the steps
+that its name may pass are tested once, and those that hold give entries to the next steps or, at
+the end of a path, a hit. A condition that later input decides is a gate, which entries and hits
+carry along.
+
+A node is first matched against the entries as they were, and only then are the changes committed.
+It costs the steps that its name may pass; closing it costs nothing unless it has entries.
+"""
+
+cimport cython
+from cpython.object cimport PyObject
+from libc.math cimport INFINITY
+from libc.string cimport memset
+
+from streamhtml._dom.arena cimport NO_NODE
+from streamhtml._dom.columns cimport Node
+from streamhtml._dom.values cimport lxml_value
+from streamhtml._xpath.evaluator cimport Plan
+from streamhtml._xpath.matching cimport compare, may_pass, value_matches
+from streamhtml._stream.gates cimport FALSE, PENDING, TRUE
+from streamhtml._stream.pool cimport push_handle
+from streamhtml._stream.program cimport (
+    ALL,
+    ANY,
+    ATTRIBUTE,
+    CONTAINS_TEXT,
+    COUNT,
+    DESCENDANT,
+    DESCENDANT_OR_SELF,
+    EQUALS_TEXT,
+    EXIST,
+    EXISTS_BELOW,
+    NAME,
+    NEAREST,
+    NONE,
+    NOT,
+    REACHED,
+    SELECT,
+    SELF,
+    SHARED_BIT,
+    SIBLING,
+    SIBLING_COUNT,
+    STARTS_WITH_TEXT,
+    TAG_PLAN,
+    TEXT_PLAN,
+    Step,
+    Test,
+    passes,
+    step_bit,
+)
+from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
+from streamhtml._base.spans cimport equal, find_text, length_of, span_of, starts_with
+from streamhtml._tokenizer.tags cimport TEXT
+from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
+
+from streamhtml._dom.arena import new_arena
+
+include "matcher_parts/entries.pxi"
+include "matcher_parts/steps.pxi"
+include "matcher_parts/conditions.pxi"
+include "matcher_parts/text_conditions.pxi"
+
+
+cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding):
+    """For selectors that start tags decide, from the document. Every hit is then a match."""
+    cdef Matcher matcher = Matcher(program, meter, decoding, sizeof(Owner))
+    cdef int32_t selector
+    for selector in range(program.selector_count):
+        matcher.start_at_document(matcher.add_owner(selector), True)
+    matcher.commit()
+    return matcher
+
+
+@cython.final
+cdef class Matcher:
+    def __cinit__(
+        self, Program program not None, Meter meter not None, int decoding, Py_ssize_t owner_size
+    ):
+        self.program = program
+        self.meter = meter
+        self.waiting = program.counting_bits
+        self.names = Names(decoding)
+        for name in program.custom_names:
+            self.names.add(span_of(name))
+        self.gates = Gates()
+        self.owners = Pool(max(owner_size, <Py_ssize_t>sizeof(Owner)))
+        self.entries = Pool(sizeof(Entry))
+        self.hits = Buffer()
+        self.changes = Buffer()
+        self.patches = Buffer()
+        self.marks = Buffer()
+        self.scratch = Buffer()
+        self.step_states = zeros(program.step_count * sizeof(StepState))
+        prepare_text_tests(self)
+        cdef int32_t* probe = program.probes
+        while probe[0] != NONE:
+            plan_change(self, WAIT, probe[0], NO_OWNER, TRUE)
+            probe += 1
+
+    cdef Handle add_owner(self, int32_t selector) except -1 nogil:
+        cdef Handle owner = self.owners.take()
+        self.owner(owner).selector = selector
+        return owner
+
+    cdef int start_at_document(self, Handle owner, bint relative_too) except -1 nogil:
+        """Starts an owner's absolute paths, before any node has opened."""
+        cdef int32_t path, selector = self.owner(owner).selector
+        for path in range(self.program.selectors[selector], self.program.selectors[selector + 1]):
+            if relative_too or self.program.paths[path].is_absolute:
+                if self.program.steps[self.program.paths[path].first_step].axis < SIBLING:
+                    plan_change(self, WAIT, self.program.paths[path].first_step, owner, TRUE)
+        return 0
+
+    cdef int start_here(self, Handle owner) except -1 nogil:
+        """Starts an owner's relative paths at the node that is being entered."""
+        cdef int32_t path, selector = self.owner(owner).selector
+        for path in range(self.program.selectors[selector], self.program.selectors[selector + 1]):
+            if not self.program.paths[path].is_absolute:
+                arrive(self, self.program.paths[path].first_step, owner, TRUE)
+        return 0
+
+    cdef int visit(self, int32_t first, int32_t last) except -1 nogil:
+        cdef int32_t index
+        for index in range(first, last):
+            visit_step(self, self.program.candidates[index])
+        self.meter.spend((last - first) >> 2)
+        return self.hits.size | self.changes.size | self.gates.temporary.size != 0 or has_news(self)
+
+    cdef int commit(self) except -1 nogil:
+        if self.changes.size:
+            apply_changes(self)
+        return self.gates.forget_temporaries() if self.gates.temporary.size else 0
+
+    cdef int text(self, Span decoded) except -1 nogil:
+        """Needed only while there are text readers."""
+        cdef int32_t index
+        for index in range(self.program.text_test_count):
+            read_text(self, self.program.text_tests[index], decoded)
+        return 0
+
+    cdef int leave(self) except -1 nogil:
+        cdef int32_t index
+        self.marks.data[self.depth] = False
+        for index in range(self.program.text_test_count):
+            finish_text(self, self.program.text_tests[index])
+        remove_entries(self)
+        return 0
+
+
+cdef inline bint has_news(Matcher m) noexcept nogil:
+    return m.gates.settled.size > 0 or (m.released is not None and m.released.size > 0)
+
+
+cdef Buffer zeros(Py_ssize_t size):
+    cdef Buffer block = Buffer()
+    memset(block.extend(size), 0, size)
+    return block

@@ -1,0 +1,23 @@
+"""Structs of one size that come and go, named by handles that survive the pool's growth."""
+
+cimport cython
+from libc.stdint cimport INT32_MAX
+
+from streamhtml._base.buffer cimport out_of_memory
+
+
+@cython.final
+cdef class Pool:
+    """Taking and giving back are O(1). Memory follows the most items that were out at once."""
+
+    def __cinit__(self, Py_ssize_t item_size):
+        self.items = Buffer()
+        self.item_size = item_size
+        self.count = FIRST_HANDLE
+
+    cdef Handle grow(self) except -1 nogil:
+        if self.count == INT32_MAX:
+            out_of_memory()
+        self.items.extend((self.count + 1) * self.item_size - self.items.size)
+        self.count += 1
+        return self.count - 1

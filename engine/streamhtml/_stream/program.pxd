@@ -1,0 +1,85 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from streamhtml._tokenizer.names cimport NameId
+from streamhtml._base.spans cimport Bytes, Span
+
+# The enums and structs here mirror the classes of tables.py, which describes them.
+
+cdef enum:
+    NONE = -1
+    SHARED_BIT = 63
+
+cdef enum Axis:
+    CHILD, DESCENDANT, DESCENDANT_OR_SELF, SIBLING, SELF
+
+cdef enum Role:
+    SELECT, EXIST, PROBE, COUNT, NEAREST
+
+cdef enum Check:
+    ALL, ANY, NOT, NAME, ATTRIBUTE, TAG_PLAN, CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT
+    TEXT_PLAN, EXISTS_BELOW, REACHED, SIBLING_COUNT
+
+# The ids that pass a node test: those at most `range` above `lowest`.
+cdef struct NodeTest:
+    NameId lowest
+    NameId range
+
+cdef struct Step:
+    Axis axis
+    Role role
+    NodeTest test
+    int32_t guard
+    int32_t condition
+    int32_t next
+    Span attribute
+    Bytes clue  # to the condition
+
+cdef struct Test:
+    Check check
+    int32_t operand
+    int32_t sibling
+    NodeTest test
+    int32_t match
+    Span name
+    Span value
+    Bytes clue
+    int64_t offset, modulus, bound
+
+cdef struct Path:
+    int32_t first_step
+    bint is_absolute
+
+
+@cython.final
+cdef class Program:
+    cdef Step* steps
+    cdef Test* tests
+    cdef Path* paths
+    cdef int32_t step_count, test_count, text_test_count
+    cdef int32_t* selectors  # where each one's paths start, and where the last one's end
+    cdef readonly int32_t selector_count
+    cdef int32_t* text_tests
+    cdef int32_t* probes  # the first steps of the paths that lead to probes, then NONE
+    # The steps that a name may pass are candidates[by_name[name]:by_name[name + 1]].
+    cdef int32_t* by_name
+    cdef int32_t* candidates
+    cdef uint64_t* candidate_bits  # the same by name, as step_bit()s
+    cdef uint64_t counting_bits  # of the steps that need no entry
+    cdef NameId other_name  # stands for all that no step names
+    cdef readonly tuple custom_names
+    cdef tuple plans
+    cdef list owned
+
+    cdef void* allocate(self, Py_ssize_t size) except NULL
+    cdef int32_t* integers(self, list values) except NULL
+    cdef Span text(self, str text) except *
+
+
+cdef inline uint64_t step_bit(int32_t step) noexcept nogil:
+    """The last bit is shared by all the steps that have none of their own."""
+    return 1ULL << min(step, <int32_t>SHARED_BIT)
+
+
+cdef inline bint passes(NodeTest test, NameId name) noexcept nogil:
+    return <NameId>(name - test.lowest) <= test.range

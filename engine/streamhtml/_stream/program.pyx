@@ -1,0 +1,116 @@
+"""The tables of tables.py as C arrays, for matchers to read without the GIL."""
+
+cimport cython
+from libc.stdint cimport UINT32_MAX
+
+from streamhtml._xpath.matching cimport clue_to
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._tokenizer.names cimport Names
+from streamhtml._base.spans cimport span_of
+from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, KNOWN_NAMES, NO_NAME, TEXT
+
+from streamhtml._xpath import syntax
+
+
+cdef NodeTest node_test(Names names, described) except *:
+    test, name = described
+    cdef bytes spelling = name.encode()
+    cdef NameId lowest
+    if test is syntax.Test.NAME and spelling == spelling.lower():
+        return NodeTest(names.add(span_of(spelling)), 0)
+    if test is syntax.Test.ANY_NAME or test is syntax.Test.NODE:
+        lowest = TEXT if test is syntax.Test.NODE else FIRST_ELEMENT
+        return NodeTest(lowest, UINT32_MAX - lowest)
+    if test is syntax.Test.TEXT or test is syntax.Test.COMMENT:
+        return NodeTest(TEXT if test is syntax.Test.TEXT else COMMENT, 0)
+    return NodeTest(NO_NAME, 0)
+
+
+cdef void find_clues(Program program) noexcept:
+    cdef Test* test
+    cdef int32_t index, condition
+    for index in range(program.test_count):
+        test = &program.tests[index]
+        if test.check == ATTRIBUTE:
+            test.clue = clue_to(test.name, test.match, test.value)
+    for index in range(program.step_count):
+        condition = program.steps[index].condition
+        if condition != NONE:
+            program.steps[index].clue = program.tests[condition].clue
+
+
+@cython.final
+cdef class Program:
+    """Immutable, so that any number of matchers can share it."""
+
+    def __cinit__(self, tables):
+        cdef Names names = Names()
+        cdef NameId name
+        cdef int32_t index
+        self.owned = []
+        self.plans = tuple(tables.plans)
+
+        self.step_count = len(tables.steps)
+        self.steps = <Step*>self.allocate(self.step_count * sizeof(Step))
+        for index, step in enumerate(tables.steps):
+            self.steps[index] = Step(
+                step.axis, step.role, node_test(names, step.test), step.guard, step.condition,
+                step.next, self.text(step.attribute), NULL,
+            )
+
+        self.test_count = len(tables.tests)
+        self.tests = <Test*>self.allocate(self.test_count * sizeof(Test))
+        for index, test in enumerate(tables.tests):
+            self.tests[index] = Test(
+                test.check, test.operand, test.sibling, node_test(names, test.test), test.match,
+                self.text(test.name), self.text(test.value), NULL,
+                test.offset, test.modulus, test.bound,
+            )
+        find_clues(self)
+        text_tests = [
+            index for index in range(self.test_count)
+            if self.tests[index].check in (CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT, TEXT_PLAN)
+        ]
+        self.text_test_count = len(text_tests)
+        self.text_tests = self.integers(text_tests)
+
+        self.paths = <Path*>self.allocate(len(tables.paths) * sizeof(Path))
+        for index, (first_step, is_absolute) in enumerate(tables.paths):
+            self.paths[index] = Path(first_step, is_absolute)
+        self.selector_count = len(tables.selectors)
+        self.selectors = self.integers([*tables.selectors, len(tables.paths)])
+        self.probes = self.integers([*tables.probes, NONE])
+
+        self.other_name = names.count()
+        self.custom_names = tuple(
+            [names.string(name).encode() for name in range(<NameId>KNOWN_NAMES, self.other_name)]
+        )
+        by_name, candidates = [], []
+        self.candidate_bits = <uint64_t*>self.allocate((self.other_name + 1) * sizeof(uint64_t))
+        for name in range(self.other_name + 1):
+            by_name.append(len(candidates))
+            self.candidate_bits[name] = 0
+            for index in range(self.step_count):
+                if self.steps[index].axis != SELF and passes(self.steps[index].test, name):
+                    candidates.append(index)
+                    self.candidate_bits[name] |= step_bit(index)
+                if self.steps[index].role in (COUNT, NEAREST):
+                    self.counting_bits |= step_bit(index)
+        self.by_name = self.integers([*by_name, len(candidates)])
+        self.candidates = self.integers(candidates)
+
+    cdef void* allocate(self, Py_ssize_t size) except NULL:
+        cdef Buffer block = Buffer()
+        self.owned.append(block)
+        return block.extend(size)
+
+    cdef int32_t* integers(self, list values) except NULL:
+        cdef int32_t* array = <int32_t*>self.allocate(len(values) * sizeof(int32_t))
+        for index, value in enumerate(values):
+            array[index] = value
+        return array
+
+    cdef Span text(self, str text) except *:
+        cdef bytes encoded = text.encode()
+        self.owned.append(encoded)
+        return span_of(encoded)

@@ -1,0 +1,81 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.meter cimport Meter
+from streamhtml._tokenizer.names cimport NameId
+from streamhtml._base.spans cimport Bytes, Span
+from streamhtml._tokenizer.text cimport KEEP_NULS, REFERENCES
+
+# The states that yield text. A sink chooses one of the first five after each start tag.
+# tokens.py has the same for Python, in the same order.
+cdef enum TextMode:
+    DATA, RCDATA, RAWTEXT, SCRIPT_DATA, PLAINTEXT, CDATA_SECTION
+
+# Input that the standard consumes without a token.
+cdef enum Skipped:
+    EMPTY_END_TAG  # "</>"
+    CDATA_MARKER  # "<![CDATA[" or "]]>"
+    UNFINISHED_START_TAG, UNFINISHED_END_TAG, UNFINISHED_INSTRUCTION
+    UNFINISHED_SECTION  # empty: the input ended in CDATA, or in a script after "<!--"
+
+# Spans are undecoded, and valid only during the sink's call. Each byte of the input is in the
+# source of exactly one token.
+cdef struct Token:
+    Span source
+    int64_t offset  # of the source, from the start of the input
+    Span name  # a tag's name, or a processing instruction's target
+    Span data  # a tag's attributes, or what a comment, an instruction or a doctype holds
+    NameId known_name  # of a tag, or NO_NAME
+    bint self_closing
+    TextMode mode  # of text
+    bint cut_short  # the token reaches the end of the input so far, so that text may go on
+
+
+cdef class Sink:
+    cdef bint wants_instructions  # otherwise "<?" always starts a comment
+
+    cdef int start_tag(self, const Token* token) except -1 nogil
+    cdef int end_tag(self, const Token* token) except -1 nogil
+    cdef int text(self, const Token* token) except -1 nogil
+    cdef int comment(self, const Token* token) except -1 nogil
+    cdef int instruction(self, const Token* token) except -1 nogil
+    cdef int doctype(self, const Token* token) except -1 nogil
+    cdef int skipped(self, const Token* token, Skipped what) except -1 nogil
+    cdef int cdata_allowed(self) except -1 nogil
+    cdef int end_of_input(self) except -1 nogil
+
+
+@cython.final
+cdef class Machine:
+    cdef Sink sink
+    cdef Meter meter
+    cdef int state
+    cdef Token token
+    cdef Buffer held  # what is unfinished at the end of a chunk
+    cdef Buffer last_start_tag
+    # The window being read: [start, cursor) is scanned but not yet emitted.
+    cdef Bytes start, cursor, end
+    cdef Bytes unseen  # where this window's new bytes begin
+    cdef int64_t offset  # of start
+    cdef bint at_end_of_input
+    # What a state needs to resume, measured from start.
+    cdef Py_ssize_t scanned, name_end
+    cdef bint in_end_tag, in_reference
+
+    cdef int begin_in(self, TextMode mode, Span last_start_tag) except -1 nogil
+    cdef int feed(self, Span chunk) except -1 nogil
+    cdef int finish(self, Span last_chunk) except -1 nogil
+
+
+cdef inline int decoding_of(TextMode mode) noexcept nogil:
+    """How text that was read in `mode` is decoded."""
+    if mode == DATA:
+        return REFERENCES | KEEP_NULS
+    if mode == RCDATA:
+        return REFERENCES
+    return KEEP_NULS if mode == CDATA_SECTION else 0
+
+
+cdef inline int64_t data_offset(const Token* token) noexcept nogil:
+    return token.offset + (token.data.start - token.source.start)

@@ -1,0 +1,246 @@
+"""The WHATWG tokenizer: chunks of UTF-8 in, spans of them out to a sink.
+
+https://html.spec.whatwg.org/multipage/parsing.html#tokenization
+
+The states here decide where each token ends. What a token says is worked out on demand, by
+text.pyx, attributes.pxd and doctype.py. States of the standard that only spell out a fixed word,
+such as "</script" or "[CDATA[", are a look-ahead that waits until enough bytes have come.
+"""
+
+cimport cython
+from libc.string cimport strlen
+
+from streamhtml._tokenizer.attributes cimport find_name_end, find_unquoted_value_end
+from streamhtml._tokenizer.names cimport known_name
+from streamhtml._base.spans cimport (
+    equal_ignoring_case,
+    find_any,
+    find_byte,
+    find_delimiter,
+    find_end_tag,
+    is_alpha,
+    is_alphanumeric,
+    is_continuation,
+    is_hex_digit,
+    is_space,
+    length_of,
+    skip_spaces,
+    span,
+    span_at,
+    starts_with,
+    to_lower,
+    word,
+)
+
+cdef extern from "scan.h" nogil:
+    Bytes find_tag_end "sh_find_tag_end"(Bytes p, Bytes end, unsigned char quote)
+
+# The states that follow those of TextMode.
+cdef enum:
+    SCRIPT_DATA_ESCAPED = 6
+    SCRIPT_DATA_DOUBLE_ESCAPED
+    TAG_OPEN
+    TAG_NAME
+    BEFORE_ATTRIBUTE_NAME
+    ATTRIBUTE_NAME
+    BEFORE_ATTRIBUTE_VALUE
+    ATTRIBUTE_VALUE_DOUBLE_QUOTED
+    ATTRIBUTE_VALUE_SINGLE_QUOTED
+    ATTRIBUTE_VALUE_UNQUOTED
+    COMMENT
+    BOGUS_COMMENT
+    DOCTYPE
+
+# What a state returns.
+cdef enum:
+    STARVED = 0  # it has read all that it can
+    MOVED = 1
+
+cdef enum Lookahead:
+    NO, YES, TOO_SOON
+
+cdef enum:
+    # How much of a chunk is first joined to an unfinished token. The rest is read where it lies.
+    FIRST_JOIN = 256
+    # Text holds back an unfinished reference or end tag. So few bytes never count as a token.
+    TEXT_HOLD_BACK = 64
+    WIDEST_STEP = 66  # of a vector scan, with its look-ahead
+
+include "states/text.pxi"
+include "states/raw_text.pxi"
+include "states/script_data.pxi"
+include "states/tag_open.pxi"
+include "states/tags.pxi"
+include "states/comments.pxi"
+include "states/instructions.pxi"
+
+
+cdef class Sink:
+    """Receives tokens. By default it ignores them."""
+
+    cdef int start_tag(self, const Token* token) except -1 nogil:
+        """Returns the TextMode of what follows."""
+        return DATA
+
+    cdef int end_tag(self, const Token* token) except -1 nogil:
+        return 0
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        """Text comes in fragments, which never split a character, a reference or a CRLF."""
+        return 0
+
+    cdef int comment(self, const Token* token) except -1 nogil:
+        return 0
+
+    cdef int instruction(self, const Token* token) except -1 nogil:
+        return 0
+
+    cdef int doctype(self, const Token* token) except -1 nogil:
+        return 0
+
+    cdef int skipped(self, const Token* token, Skipped what) except -1 nogil:
+        return 0
+
+    cdef int cdata_allowed(self) except -1 nogil:
+        return False
+
+    cdef int end_of_input(self) except -1 nogil:
+        return 0
+
+
+@cython.final
+cdef class Machine:
+    """Reads each byte once, however the input is split, and holds only an unfinished token.
+
+    It stops for good when the meter is halted. Its owner enters and leaves the meter, and feeds
+    it nothing more after an error, nor from inside the sink.
+    """
+
+    def __cinit__(self, Sink sink not None, Meter meter not None):
+        self.sink = sink
+        self.meter = meter
+        self.held = Buffer()
+        self.last_start_tag = Buffer()
+
+    cdef int begin_in(self, TextMode mode, Span last_start_tag) except -1 nogil:
+        self.state = mode
+        return remember_start_tag(self, last_start_tag)
+
+    cdef int feed(self, Span chunk) except -1 nogil:
+        return read_chunk(self, chunk, False)
+
+    cdef int finish(self, Span last_chunk) except -1 nogil:
+        read_chunk(self, last_chunk, True)
+        if self.meter.halted:
+            return 0
+        if CDATA_SECTION <= self.state <= SCRIPT_DATA_DOUBLE_ESCAPED:
+            self.token.mode = CDATA_SECTION if self.state == CDATA_SECTION else SCRIPT_DATA
+            self.sink.skipped(take(self, self.start), UNFINISHED_SECTION)
+        return self.sink.end_of_input()
+
+
+cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:
+    cdef Py_ssize_t joined = 0
+    cdef Py_ssize_t count, left
+    while m.held.size and not m.meter.halted:
+        count = min(length_of(chunk) - joined, max(joined, <Py_ssize_t>FIRST_JOIN))
+        if joined == 0:
+            # Most unfinished tokens end there, which leaves nothing to be taken up again.
+            count = min(count, find_byte(chunk.start, chunk.start + count, c'>') + 1 - chunk.start)
+        m.held.append(span_at(chunk.start + joined, count))
+        joined += count
+        left = read_window(m, m.held.since(0), is_last and joined == length_of(chunk))
+        if joined == length_of(chunk) or left > joined:
+            m.held.discard(m.held.size - left)
+            if joined == length_of(chunk):
+                return 0
+        else:
+            m.held.size = 0
+            chunk.start += joined - left
+    if not m.meter.halted:
+        left = read_window(m, chunk, is_last)
+        m.held.append(span(chunk.end - left, chunk.end))
+    return 0
+
+
+cdef Py_ssize_t read_window(Machine m, Span window, bint is_last) except -1 nogil:
+    """Runs the states over a window, and returns how many bytes at its end are unfinished."""
+    cdef int outcome = MOVED
+    m.start = window.start
+    m.cursor = m.unseen = window.start + m.scanned
+    m.end = window.end
+    m.at_end_of_input = is_last
+    while outcome == MOVED:
+        outcome = run_state(m)
+        if not count_token(m):
+            return 0
+    if m.state >= TAG_OPEN or m.end - m.start > TEXT_HOLD_BACK:
+        m.meter.check_token(m.end - m.start)
+    m.scanned = m.cursor - m.start
+    return m.end - m.start
+
+
+cdef inline int count_token(Machine m) except -1 nogil:
+    """Returns whether to go on."""
+    m.meter.parsed = m.offset
+    if m.meter.halted:
+        return False
+    m.meter.spend(1)
+    return True
+
+
+cdef inline int run_state(Machine m) except -1 nogil:
+    if m.state == DATA:
+        return data_state(m)
+    if m.state == TAG_NAME:
+        return tag_name_state(m)
+    if m.state == RCDATA or m.state == RAWTEXT or m.state == SCRIPT_DATA:
+        return raw_text_state(m)
+    if m.state == SCRIPT_DATA_ESCAPED or m.state == SCRIPT_DATA_DOUBLE_ESCAPED:
+        return script_data_escaped_state(m)
+    if m.state == PLAINTEXT:
+        return flush_text(m, PLAINTEXT, m.end)
+    if m.state == CDATA_SECTION:
+        return cdata_section_state(m)
+    if m.state == TAG_OPEN:
+        return tag_open_state(m)
+    if m.state == COMMENT:
+        return comment_state(m)
+    if m.state == BOGUS_COMMENT:
+        return bogus_comment_state(m)
+    if m.state == DOCTYPE:
+        return doctype_state(m)
+    return resume_attributes(m)
+
+
+cdef inline Token* take(Machine m, Bytes end) noexcept nogil:
+    """Makes the bytes up to `end` the current token, and moves past them."""
+    m.token.source = span(m.start, end)
+    m.token.offset = m.offset
+    m.offset += end - m.start
+    m.start = m.cursor = end
+    return &m.token
+
+
+cdef inline Token* take_markup(Machine m, Bytes end) except NULL nogil:
+    m.meter.check_token(end - m.start)
+    m.state = DATA
+    return take(m, end)
+
+
+cdef inline int switch_to(Machine m, int state, Bytes cursor) noexcept nogil:
+    m.state = state
+    m.cursor = cursor
+    return MOVED
+
+
+cdef inline Lookahead look_for(Machine m, Bytes p, Span wanted, bint any_case) noexcept nogil:
+    cdef Py_ssize_t count = min(m.end - p, length_of(wanted))
+    if any_case:
+        if not equal_ignoring_case(span_at(p, count), span_at(wanted.start, count)):
+            return NO
+    elif not starts_with(wanted, span_at(p, count)):
+        return NO
+    if count == length_of(wanted):
+        return YES
+    return NO if m.at_end_of_input else TOO_SOON

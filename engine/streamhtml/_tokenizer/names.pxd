@@ -1,0 +1,60 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.interner cimport Interner
+from streamhtml._base.spans cimport Bytes, Span, length_of
+from streamhtml._tokenizer.tags cimport NO_NAME
+
+# A kind of node, a known element name, or a name that one Names table has met.
+ctypedef uint32_t NameId
+
+cdef enum:
+    KEY_BYTES = 8
+    SLOT_BITS = 10
+
+cdef struct Slot:
+    uint64_t key  # the name's first bytes, padded with zeros
+    uint32_t length
+    NameId name
+
+cdef Slot known_slots[1 << SLOT_BITS]
+cdef uint64_t key_masks[KEY_BYTES + 1]
+cdef NameId search_known(Span name, Bytes readable_end) noexcept nogil
+cdef NameId known_id(str name) except? 0
+cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1
+
+
+@cython.final
+cdef class Names:
+    cdef Interner custom
+    cdef Buffer scratch
+    cdef int decoding
+
+    cdef NameId find(self, Span name) noexcept nogil
+    cdef NameId find_written(self, Span written) except? 0 nogil
+    cdef NameId add(self, Span name) except 0 nogil
+    cdef NameId add_written(self, Span written) except 0 nogil
+    cdef Span spelling(self, NameId name) noexcept nogil
+    cdef str string(self, NameId name)
+    cdef NameId count(self) noexcept nogil
+    cdef void truncate(self, NameId count) noexcept nogil
+
+
+cdef inline uint32_t first_slot(uint64_t key) noexcept nogil:
+    """The factor was drawn at random until no two known names shared a slot. Any is correct."""
+    return (key * 0x8708E9D260EF8C01ULL) >> (64 - SLOT_BITS)
+
+
+cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:
+    """The fixed id of a name in any case, or NO_NAME. A short one in lower case takes one look."""
+    cdef uint64_t key
+    cdef Slot* slot
+    if length_of(name) <= KEY_BYTES <= readable_end - name.start:
+        memcpy(&key, name.start, KEY_BYTES)
+        key &= key_masks[length_of(name)]
+        slot = &known_slots[first_slot(key)]
+        if slot.key == key and slot.length == length_of(name):
+            return slot.name
+    return search_known(name, readable_end)

@@ -1,0 +1,36 @@
+from libc.stdint cimport uint32_t
+
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.spans cimport Bytes, Span, find_encoded
+
+# How a span of the input becomes text, as a set of flags. With none, newlines are normalized,
+# and NULs and invalid UTF-8 become U+FFFD.
+cdef enum:
+    REFERENCES = 1  # character references are replaced
+    IN_ATTRIBUTE = 2  # but not "&copy" before "=" or a letter
+    KEEP_NULS = 4
+    FROM_STR = 8  # the input was a str, so it is valid except that it may hold lone surrogates
+    DECODED = 16  # there is nothing left to do
+    ATTRIBUTE_VALUE = REFERENCES | IN_ATTRIBUTE
+
+cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil
+cdef int append_name(Buffer out, Span raw, int decoding) except -1 nogil
+cdef int append_code_point(Buffer out, uint32_t code_point) except -1 nogil
+cdef Bytes append_reference(Buffer out, Span rest, int decoding) except NULL nogil
+cdef Bytes skip_written_spaces(Span raw, int decoding, Buffer scratch) except NULL nogil
+cdef str to_str(Span decoded)
+cdef str decode(Span raw, int decoding, Buffer scratch)
+
+
+cdef inline Bytes first_encoded(Span raw, int decoding) noexcept nogil:
+    """The first byte that may not stand for itself, or the end."""
+    return find_encoded(raw.start, raw.end, c'&' if decoding & REFERENCES else 0)
+
+
+cdef inline int view_decoded(Span* text, int decoding, Buffer scratch) except -1 nogil:
+    """Decodes a span in place, appending to `scratch` only if it is not plain already."""
+    cdef Py_ssize_t mark = scratch.size
+    if not decoding & DECODED and first_encoded(text[0], decoding) != text.end:
+        append_decoded(scratch, text[0], decoding)
+        text[0] = scratch.since(mark)
+    return 0

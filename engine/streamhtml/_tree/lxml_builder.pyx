@@ -1,0 +1,118 @@
+"""Builds the compact DOM in lxml's shape."""
+
+cimport cython
+
+from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena
+from streamhtml._dom.columns cimport Node
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
+from streamhtml._tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
+from streamhtml._base.meter cimport Meter
+from streamhtml._tokenizer.names cimport NameId
+from streamhtml._base.spans cimport Bytes, Span, find_nul, length_of, span_of
+from streamhtml._tokenizer.tags cimport COMMENT, DOCUMENT
+from streamhtml._tokenizer.text cimport FROM_STR
+from streamhtml._tree.lxml_input cimport (
+    append_without_nuls,
+    skip_byte_order_mark,
+    skip_python_spaces,
+    trailing_python_spaces,
+)
+from streamhtml._tree.lxml_nesting cimport LxmlNesting
+from streamhtml._tree.nesting cimport Listener, OpenElements
+
+from streamhtml._dom.arena import new_arena
+
+
+@cython.final
+cdef class Builder(Listener):
+    cdef Arena arena
+    cdef Meter meter
+    cdef Node current
+    cdef bint keeps_comments
+
+    def __cinit__(self, Arena arena not None, Meter meter not None, bint keeps_comments):
+        self.keeps_comments = keeps_comments
+        self.arena = arena
+        self.meter = meter
+        self.current = arena.add(DOCUMENT, NO_NODE, 0, 0, 0, meter)
+
+    cdef int open(self, NameId name, const Token* tag) except -1 nogil:
+        if self.arena.root_element == NO_NODE:
+            self.arena.root_element = self.arena.count
+        if tag == NULL:
+            self.current = self.arena.add(name, self.current, 0, 0, 0, self.meter)
+        else:
+            self.current = self.arena.add(
+                name, self.current, data_offset(tag), length_of(tag.data), 0, self.meter
+            )
+        return 0
+
+    cdef int close(self, NameId name) except -1 nogil:
+        self.arena.nodes.end[self.current] = self.arena.count
+        self.current = self.arena.nodes.parent[self.current]
+        return 0
+
+    cdef int text(self, const Token* token) except -1 nogil:
+        return self.arena.add_text(
+            self.current, token.source, token.offset, decoding_of(token.mode), self.meter
+        )
+
+    cdef int comment(self, const Token* token) except -1 nogil:
+        if not self.keeps_comments:
+            return 0
+        return self.arena.add(
+            COMMENT, self.current, data_offset(token), length_of(token.data), 0, self.meter
+        )
+
+    cdef int end_of_input(self) except -1 nogil:
+        self.arena.nodes.end[DOCUMENT_NODE] = self.arena.count
+        return 0
+
+
+cdef int prepare_source(Arena arena, Span source, bint strip, Buffer cleaned) except -1 nogil:
+    """A page with NULs is copied to `cleaned` without them."""
+    cdef Bytes start = source.start
+    if strip:
+        source.start = skip_python_spaces(source)
+        source.end = trailing_python_spaces(source)
+    arena.source_start += source.start - start
+    if find_nul(source) != source.end:
+        append_without_nuls(cleaned, source)
+        source = cleaned.since(0)
+    arena.source = skip_byte_order_mark(source)
+    arena.source_start += arena.source - source.start
+    arena.source_length = source.end - arena.source
+    return 0
+
+
+def build_lxml_tree(
+    bytes page not None,
+    limits=None,
+    *,
+    Py_ssize_t start=0,
+    from_str=False,
+    strip=True,
+    comments=True,
+    list errors=None,
+):
+    """Parses the UTF-8 of `page[start:]`, to which the arena then refers."""
+    cdef Meter meter = Meter(limits)
+    meter.check_input(len(page) - start)
+    meter.enter()
+    cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    cdef Span source = span_of(page)
+    cdef Buffer cleaned = Buffer()
+    cdef bint strips = strip
+    arena.source_start = min(max(start, 0), len(page))
+    source.start += arena.source_start
+    cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
+    cdef Sink sink = LxmlNesting(Builder(arena, meter, comments), stack)
+    cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
+    with nogil:
+        prepare_source(arena, source, strips, cleaned)
+        machine.finish(Span(arena.source, arena.source + arena.source_length))
+        meter.leave()
+    arena.source_owner = cleaned if cleaned.size else page
+    arena.trim()
+    return arena

@@ -1,0 +1,124 @@
+"""From the text of a query to its plan: parse, check, optimize, build."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+
+from parsel.csstranslator import css2xpath
+
+from streamhtml._dom.arena import Arena
+from streamhtml._xpath.checker import TOO_DEEP, Checker
+from streamhtml._xpath.evaluator import Plan
+from streamhtml._xpath.html5_css import html5_css_to_xpath
+from streamhtml._xpath.optimizer import optimize
+from streamhtml._xpath.parser import ascii_text, check_characters, parse_xpath
+from streamhtml._xpath.planner import build
+from streamhtml._xpath.signatures import EXTENSIONS
+from streamhtml._xpath.syntax import (
+    Call,
+    Constant,
+    Expression,
+    Failure,
+    Type,
+    XPathError,
+    in_query,
+    walk,
+)
+
+Namespaces = tuple[tuple[str, str], ...]
+Value = str | float | bool | None
+
+DEFAULT_NAMESPACES: Namespaces = tuple((prefix, uri) for uri, prefix in EXTENSIONS.items())
+CACHED_PLANS = 2048
+
+_TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): Type.NODES}
+
+
+@contextmanager
+def naming(query: str) -> Iterator[None]:
+    """Names the query in the errors of the passes over it."""
+    try:
+        yield
+    except XPathError as error:
+        raise in_query(error, query) from None
+    except RecursionError:
+        raise in_query(XPathError(TOO_DEEP), query) from None
+
+
+@lru_cache(maxsize=CACHED_PLANS)
+def compile_xpath(
+    query: str,
+    namespaces: Namespaces = DEFAULT_NAMESPACES,
+    variables: tuple[tuple[str, Type], ...] = (),
+) -> Plan:
+    """One plan serves all values of the variables, as long as their types are the same."""
+    for prefix, uri in namespaces:
+        if not prefix:
+            raise TypeError("empty namespace prefix is not supported in XPath")
+        if not uri:
+            raise TypeError("setting default namespace is not supported in XPath")
+    checker = Checker(dict(namespaces), dict(variables))
+    with naming(query):
+        expression = build(optimize(checker.check(parse_xpath(query))))
+    return Plan(expression, query, tuple(checker.functions))
+
+
+def expression_of(query: str) -> Expression:
+    """A query without variables, optimized. Mistakes that lxml would meet later are errors now."""
+    with naming(query):
+        checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(parse_xpath(query))
+        for part in walk(checked):
+            if isinstance(part, Failure):
+                raise XPathError(part.message)
+            if isinstance(part, Call) and part.name.startswith("re:"):
+                _check_pattern(part.arguments[1])
+        return optimize(checked)
+
+
+def _check_pattern(pattern: Expression) -> None:
+    if isinstance(pattern, Constant):
+        try:
+            re.compile(str(pattern.value))
+        except re.error as error:
+            raise XPathError(f"Invalid regular expression: {error}") from None
+
+
+def plan_of(expression: Expression, query: str) -> Plan:
+    return Plan(build(expression), query, ())
+
+
+def css_to_xpath(query: str, arena: Arena | None = None) -> str:
+    """What CSS means depends on the arena's tree, by default lxml's, and on its quirks mode."""
+    if arena is not None and arena.is_html5:
+        return html5_css_to_xpath(query, quirks=arena.in_quirks_mode)
+    return css2xpath(query)
+
+
+def compile_css(query: str, arena: Arena | None = None) -> Plan:
+    return compile_xpath(css_to_xpath(query, arena))
+
+
+def bind_variables(given: Mapping[str, object]) -> dict[str, Value]:
+    """The values of variables as XPath has them. None is the empty node set."""
+    return {name: _value(value) for name, value in given.items()}
+
+
+def types_of(variables: Mapping[str, Value]) -> tuple[tuple[str, Type], ...]:
+    return tuple((name, _TYPES[type(value)]) for name, value in variables.items())
+
+
+def _value(value: object) -> Value:
+    if isinstance(value, bytes):
+        return ascii_text(value)
+    if isinstance(value, str):
+        return check_characters(str.__str__(value))
+    if value is None or isinstance(value, bool):
+        return value
+    if hasattr(value, "__float__"):
+        return float(value)
+    if isinstance(value, list | tuple):
+        if value:
+            raise XPathError(f"Non-Element values not supported at this point - got {value[0]!r}")
+        return None
+    raise XPathError(f"Unknown return type: {type(value).__name__}")

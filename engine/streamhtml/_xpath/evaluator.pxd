@@ -1,0 +1,13 @@
+cimport cython
+
+from streamhtml._dom.arena cimport Arena
+from streamhtml._dom.columns cimport Node
+
+
+@cython.final
+cdef class Plan:
+    cdef object expression
+    cdef readonly str query
+    cdef readonly tuple functions
+
+    cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables)

@@ -1,0 +1,154 @@
+from collections.abc import Iterable
+from typing import Any, final
+
+from streamhtml._dom.arena import Arena
+from streamhtml._xpath.checker import Function
+
+class Expression: ...
+
+class Operation(Expression):
+    def __new__(cls, type: int, variant: int, *operands: Expression) -> Operation: ...
+
+@final
+class Constant(Expression):
+    def __new__(cls, type: int, value: str | float) -> Constant: ...
+
+@final
+class Variable(Expression):
+    def __new__(cls, type: int, name: str) -> Variable: ...
+
+@final
+class Failure(Expression):
+    def __new__(cls, error: type[Exception], message: str) -> Failure: ...
+
+@final
+class AttributeTest(Expression):
+    def __new__(cls, name: str, match: int, value: str) -> AttributeTest: ...
+
+@final
+class Step:
+    def __new__(
+        cls,
+        axis: int,
+        test: int,
+        name: str,
+        conditions: Iterable[Expression],
+        filters: Iterable[Expression],
+        *,
+        limit: int | None,
+        picks_last: bool,
+        can_fail: bool,
+    ) -> Step: ...
+
+@final
+class Path(Expression):
+    def __new__(cls, start: Expression | None, steps: Iterable[Step]) -> Path: ...
+
+@final
+class FirstNode(Expression):
+    def __new__(cls, start: Expression, steps: Iterable[Step]) -> FirstNode: ...
+
+@final
+class Tally(Expression):
+    def __new__(cls, type: int, step: Step, cap: int | None) -> Tally: ...
+
+@final
+class Root(Expression): ...
+
+@final
+class Arithmetic(Operation): ...
+
+class Comparison(Operation): ...
+
+@final
+class Concat(Operation): ...
+
+class Contains(Operation): ...
+
+@final
+class OwnTextContains(Contains): ...
+
+@final
+class Conversion(Operation): ...
+
+@final
+class Distinct(Operation): ...
+
+@final
+class Elsewhere(Operation): ...
+
+@final
+class Filter(Operation): ...
+
+@final
+class HasClass(Operation): ...
+
+@final
+class Id(Operation): ...
+
+@final
+class Invariant(Operation): ...
+
+@final
+class Junction(Operation): ...
+
+@final
+class Name(Operation): ...
+
+@final
+class Namespaced(Operation): ...
+
+@final
+class NormalizeSpace(Operation): ...
+
+@final
+class Not(Operation): ...
+
+@final
+class Partition(Operation): ...
+
+@final
+class Position(Operation): ...
+
+@final
+class Regex(Operation): ...
+
+@final
+class Rounding(Operation): ...
+
+@final
+class SetComparison(Comparison): ...
+
+@final
+class SetOperation(Operation): ...
+
+@final
+class StringLength(Operation): ...
+
+@final
+class Substring(Operation): ...
+
+@final
+class Total(Operation): ...
+
+@final
+class Translate(Operation): ...
+
+@final
+class TranslateAscii(Operation): ...
+
+@final
+class Union(Operation): ...
+
+@final
+class Plan:
+    def __init__(
+        self, expression: Expression, query: str, functions: tuple[Function, ...]
+    ) -> None: ...
+    @property
+    def query(self) -> str: ...
+    @property
+    def functions(self) -> tuple[Function, ...]: ...
+    def evaluate(
+        self, arena: Arena, context: int, budget: float, variables: dict[str, Any] | None
+    ) -> Any: ...

@@ -1,0 +1,143 @@
+"""Evaluates XPath 1.0 on an arena.
+
+planner.py builds a tree of the expression classes here. Types are settled by then, so each class
+has one method for its own type. Nodes and strings are pushed on the stacks of a Run, and popped by
+whoever asked for them, so that evaluation allocates nothing once those have grown.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
+from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memmove, memset
+
+from streamhtml._dom.arena cimport DOCUMENT_NODE, IN_EXTRA, NO_NODE
+from streamhtml._dom.foreign_names cimport attribute_spelling, element_spelling
+from streamhtml._dom.values cimport (
+    append_string_value,
+    instruction_target,
+    string_value,
+    written_value,
+)
+from streamhtml._xpath.matching cimport (
+    EQUAL,
+    NOT_EQUAL,
+    clue_to,
+    compare,
+    may_pass,
+    normalize_space,
+    value_matches,
+)
+from streamhtml._xpath.numbers cimport format_number, to_number
+from streamhtml._tokenizer.attributes cimport (
+    Attribute,
+    AttributeList,
+    find_attribute,
+    find_unusual_attribute,
+    next_attribute,
+)
+from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.interner cimport Interner
+from streamhtml._base.meter cimport Meter
+from streamhtml._tokenizer.names cimport NameId, Names
+from streamhtml._base.spans cimport (
+    Bytes,
+    Span,
+    equal,
+    find_id,
+    find_text,
+    is_continuation,
+    length_of,
+    span,
+    span_of,
+    starts_with,
+    to_bytes,
+    word,
+)
+from streamhtml._tokenizer.tags cimport (
+    DOCUMENT,
+    FIRST_ELEMENT,
+    INSTRUCTION,
+    JOINED_TEXT,
+    KNOWN_NAMES,
+    NO_NAME,
+    TAG_A,
+    TEXT,
+)
+from streamhtml._tokenizer.text cimport (
+    ATTRIBUTE_VALUE,
+    DECODED,
+    append_decoded,
+    append_name,
+    decode,
+    to_str,
+    view_decoded,
+)
+
+from streamhtml._xpath import regex
+from streamhtml._xpath.syntax import XPathError, in_query
+
+include "expressions/run.pxi"
+include "expressions/basics.pxi"
+include "expressions/axes.pxi"
+include "expressions/tables.pxi"
+include "expressions/paths.pxi"
+include "expressions/tallies.pxi"
+include "expressions/comparisons.pxi"
+include "expressions/set_comparisons.pxi"
+include "expressions/named_attributes.pxi"
+include "expressions/number_functions.pxi"
+include "expressions/string_functions.pxi"
+include "expressions/page_text.pxi"
+include "expressions/node_functions.pxi"
+include "expressions/regular_expressions.pxi"
+
+
+@cython.final
+cdef class Plan:
+    """A compiled query. It holds no state, so any thread may evaluate it on any arena."""
+
+    def __init__(self, Expression expression not None, str query, tuple functions):
+        self.expression = expression
+        self.query = query
+        self.functions = functions
+
+    cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables):
+        """A bool, a float, a str, or a list with an item for each node but the document.
+
+        The item is the value of a text or an attribute, the (prefix, URI) of a namespace, a
+        regex.Matched, or the index of any other node.
+        """
+        if arena is None or not 0 <= context < arena.count:
+            raise IndexError(f"there is no node {context}")
+        cdef Expression expression = <Expression?>self.expression
+        cdef Run run = take_run(arena, context, budget, variables)
+        cdef Focus focus = Focus(ref_to(context), 1, 1)
+        try:
+            if expression.type == NODES:
+                expression.nodes(run, &focus)
+                result = list_nodes(run)
+            else:
+                result = scalar(expression, run, &focus)
+        except XPathError as error:
+            raise in_query(error, self.query) from None
+        give_back(run)
+        return result
+
+
+cdef list list_nodes(Run run):
+    cdef Py_ssize_t index
+    cdef Ref ref
+    cdef list items = []
+    for index in range(run.height()):
+        ref = run.at(index)
+        if slot_of(ref) == NAMESPACE_SLOT:
+            items.append(("xml", XML_NAMESPACE.decode()))
+        elif slot_of(ref) or run.arena.nodes.name[node_of(ref)] == TEXT:
+            items.append(run.value(ref))
+        elif run.arena.nodes.name[node_of(ref)] == DOCUMENT:
+            continue
+        elif node_of(ref) < run.page_nodes:
+            items.append(node_of(ref))
+        else:
+            items.append(describe_match(run, node_of(ref)))
+    return items

@@ -1,0 +1,93 @@
+# Operations on values, for the evaluator and the stream matcher alike.
+
+from streamhtml._xpath.numbers cimport is_xml_space
+from streamhtml._base.spans cimport (
+    Bytes,
+    Span,
+    equal,
+    find_text,
+    find_trigram,
+    length_of,
+    span,
+    starts_with,
+)
+
+# As syntax.Match.
+cdef enum:
+    EXISTS, EQUALS, DIFFERS, CONTAINS, STARTS_WITH, ENDS_WITH, WORD, HTML_WORD
+
+# In the order of signatures.COMPARISONS.
+cdef enum:
+    EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST
+
+
+cdef inline bint compare(int operator, double left, double right) noexcept nogil:
+    if operator == EQUAL or operator == NOT_EQUAL:
+        return (left == right) == (operator == EQUAL)
+    if operator == LESS or operator == AT_MOST:
+        return left < right if operator == LESS else left <= right
+    return left > right if operator == GREATER else left >= right
+
+
+cdef inline Py_ssize_t normalize_space(unsigned char* text, Py_ssize_t length) noexcept nogil:
+    """XPath's normalize-space(), in place. Returns the new length."""
+    cdef Py_ssize_t index, kept = 0
+    for index in range(length):
+        if not is_xml_space(text[index]):
+            text[kept] = text[index]
+            kept += 1
+        elif kept and text[kept - 1] != c' ':
+            text[kept] = c' '
+            kept += 1
+    return kept - (kept > 0 and text[kept - 1] == c' ')
+
+
+cdef inline bint separates_words(unsigned char byte, int match) noexcept nogil:
+    return is_xml_space(byte) or (match == HTML_WORD and byte == c'\f')
+
+
+cdef inline bint has_word(Span value, int match, Span wanted) noexcept nogil:
+    cdef Bytes found = find_text(value, wanted)
+    cdef Bytes after
+    while found != NULL:
+        after = found + length_of(wanted)
+        if found == value.start or separates_words(found[-1], match):
+            if after == value.end or separates_words(after[0], match):
+                return True
+        found = find_text(span(after, value.end), wanted)
+    return False
+
+
+cdef inline Bytes clue_to(Span name, int match, Span wanted) noexcept nogil:
+    """Three bytes that an attribute test can pass only if the value has, or NULL.
+
+    Printable ASCII is written as itself or as a reference, except that lxml gives some bare
+    attributes their name for a value. The end of a class name tells more than its start.
+    """
+    if match == EXISTS or match == DIFFERS or length_of(wanted) < 3:
+        return NULL
+    cdef Bytes clue = wanted.end - 3
+    if min(clue[0], clue[1], clue[2]) < c' ' or max(clue[0], clue[1], clue[2]) > c'~':
+        return NULL
+    return clue if find_text(name, wanted) == NULL else NULL
+
+
+cdef inline bint may_pass(Span attributes, Bytes clue) noexcept nogil:
+    """Rules out most tags with one scan, without splitting their attributes."""
+    if clue == NULL:
+        return True
+    if length_of(attributes) < 3:
+        return False
+    return find_trigram(attributes.start, attributes.end, clue, c'&') != attributes.end
+
+
+cdef inline bint value_matches(Span value, int match, Span wanted) noexcept nogil:
+    if match == WORD or match == HTML_WORD:
+        return has_word(value, match, wanted)
+    if match == EQUALS or match == DIFFERS:
+        return equal(value, wanted) == (match == EQUALS)
+    if match == CONTAINS:
+        return find_text(value, wanted) != NULL
+    if match == ENDS_WITH and length_of(value) > length_of(wanted):
+        value.start = value.end - length_of(wanted)
+    return match == EXISTS or starts_with(value, wanted)

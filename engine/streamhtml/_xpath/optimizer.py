@@ -1,0 +1,188 @@
+"""Rewrites a checked expression into a cheaper one that means the same.
+
+Most rules recognize what parsel's CSS translation writes, which people also write by hand.
+"""
+
+from dataclasses import replace
+
+from streamhtml._xpath.html5_names import case_may_differ
+from streamhtml._xpath.idioms import attribute_test, without_implied_tests
+from streamhtml._xpath.signatures import COMPARISONS
+from streamhtml._xpath.syntax import (
+    CONTEXT,
+    IS_FIRST,
+    OWN_TEXT,
+    POSITION,
+    Axis,
+    Call,
+    Constant,
+    Expression,
+    Filter,
+    Path,
+    Step,
+    Test,
+    can_fail,
+    is_positional,
+)
+
+_ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
+_ANY_ELEMENT_BELOW = Step(Axis.DESCENDANT_OR_SELF, Test.ANY_NAME)
+_SELF = Step(Axis.SELF, Test.NODE)
+_FORWARD = frozenset(
+    [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
+) | {Axis.ATTRIBUTE, Axis.SELF}
+_LONGEST_NESTED_PATH = 16
+
+
+def optimize(expression: Expression) -> Expression:
+    if isinstance(expression, Path):
+        return _path(expression)
+    if isinstance(expression, Filter):
+        return Filter(optimize(expression.nodes), _predicates(expression.predicates))
+    if isinstance(expression, Call):
+        return _call(expression.name, [optimize(argument) for argument in expression.arguments])
+    return expression
+
+
+def _call(name: str, arguments: list[Expression]) -> Expression:
+    if name in ("and", "or"):
+        arguments = [part for argument in arguments for part in _parts(argument, name)]
+        if name == "and":
+            arguments = without_implied_tests(arguments)
+        return arguments[0] if len(arguments) == 1 else Call(name, tuple(arguments))
+    call = Call(name, tuple(arguments))
+    if test := attribute_test(call):
+        return test
+    if name == "<" and (test := _in_first_child(call)):
+        return test
+    if name == "boolean":
+        match arguments[0]:
+            case Constant(value):
+                return Constant(bool(value) and value == value)
+            case Path(None, steps) if len(steps) > 1:
+                return _exists(steps)
+            # As in :empty. A comparison needs only the first byte of the text.
+            case text if text in (OWN_TEXT, Call("string-length", (OWN_TEXT,))):
+                return Call("not", (Call("=", (CONTEXT, Constant(""))),))
+    return call
+
+
+def _in_first_child(call: Call) -> Expression | None:
+    """`count(A | B) < count(A) + count(B)`, for A = `ancestor::c` and B = `ancestor::p/c[1]`.
+
+    That is how :disabled asks whether the two sets meet, and it would list both for every node.
+    """
+    match call.arguments[0]:
+        case Call("count", (Call("|", (a, Path(None, (parent, Step(name=name))) as b)),)):
+            ancestor = Step(Axis.ANCESTOR, Test.NAME, name)
+            if (
+                call.arguments[1] == Call("+", (Call("count", (a,)), Call("count", (b,))))
+                and a == Path(None, (ancestor,))
+                and b.steps[1] == Step(Axis.CHILD, Test.NAME, name, (IS_FIRST,))
+                and parent.axis is Axis.ANCESTOR
+                and not (parent.is_positional or can_fail(b))
+            ):
+                is_held = _exists((replace(parent, axis=Axis.PARENT),))
+                is_later = _exists((replace(ancestor, axis=Axis.PRECEDING_SIBLING),))
+                return _exists((ancestor.where((is_held, Call("not", (is_later,)))),))
+    return None
+
+
+def _parts(expression: Expression, operator: str) -> tuple[Expression, ...]:
+    if isinstance(expression, Call) and expression.name == operator:
+        return expression.arguments
+    return (expression,)
+
+
+def _exists(steps: tuple[Step, ...]) -> Expression:
+    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit."""
+    path = Path(None, steps)
+    if (
+        1 < len(steps) <= _LONGEST_NESTED_PATH
+        and all(step.axis in _FORWARD for step in steps[1:])
+        and not can_fail(path)
+    ):
+        rest = _call("boolean", [Path(None, steps[1:])])
+        path = Path(None, (steps[0].where((*steps[0].predicates, rest)),))
+    return Call("boolean", (path,))
+
+
+def _predicates(predicates: tuple[Expression, ...]) -> tuple[Expression, ...]:
+    """Splits conjunctions, so that [a and position() = 1] becomes [position() = 1][a]."""
+    result: list[Expression] = []
+    for predicate in map(optimize, predicates):
+        parts = _parts(predicate, "and")
+        positional = [part for part in parts if is_positional(part)]
+        if len(parts) == 1 or can_fail(predicate):
+            result.append(predicate)
+            continue
+        if positional:
+            result.append(_call("and", positional))
+        result += [part for part in parts if part not in positional]
+    return tuple(result)
+
+
+def _step(step: Step) -> Step:
+    if not step.predicates:
+        return step
+    step = step.where(_predicates(step.predicates))
+    if step.test is Test.ANY_NAME and step.axis is not Axis.NAMESPACE:
+        match step.predicates[0]:
+            # How CSS spells a name that XPath cannot, such as "og:title".
+            case Call("=", (Call("name" | "local-name", (Path(None, ()),)), Constant(str(name)))):
+                # In the html5 tree a name test ignores case, and a comparison does not.
+                kept = step.predicates if case_may_differ(name) else step.predicates[1:]
+                return Step(step.axis, Test.NAME, name, kept)
+    return step
+
+
+def _path(path: Path) -> Expression:
+    start = path.start and optimize(path.start)
+    steps: list[Step] = []
+    if isinstance(start, Path):
+        steps, start = list(start.steps), start.start
+    for step in map(_step, path.steps):
+        if step == _SELF:
+            continue
+        if steps and step.axis is Axis.ATTRIBUTE and steps[-1] == _ANY_DESCENDANT:
+            steps[-1] = _ANY_ELEMENT_BELOW
+        elif step.axis is Axis.CHILD and _ends_in_all_parents(steps) and not step.is_positional:
+            steps.pop()
+            step = Step(Axis.DESCENDANT, step.test, step.name, step.predicates)
+        steps.append(step)
+    return Path(start, tuple(steps))
+
+
+def _ends_in_all_parents(steps: list[Step]) -> bool:
+    """Whether the last step selects every node that has children in the subtrees before it."""
+    if steps[-1:] == [_ANY_DESCENDANT]:
+        return True
+    # descendant-or-self::* leaves out the document node, which a name test has done already.
+    return (
+        len(steps) > 1
+        and steps[-1] == _ANY_ELEMENT_BELOW
+        and steps[-2].test in (Test.NAME, Test.ANY_NAME)
+    )
+
+
+def as_existence_test(call: Call) -> Expression | None:
+    """Turns a test of a whole set of nodes into a search, which tables can answer."""
+    match call:
+        case Call("boolean", (Call("|", parts),)):
+            return _call("or", [_call("boolean", [part]) for part in parts])
+        case Call(operator, (Path(None, (*steps, last)), Constant() as value)) if (
+            operator in COMPARISONS and (steps or last.axis not in (Axis.CHILD, Axis.ATTRIBUTE))
+        ):
+            last = last.where((*last.predicates, Call(operator, (CONTEXT, value))))
+            return _call("boolean", [Path(None, (*steps, last))])
+    return None
+
+
+def position_limit(predicate: Expression) -> int | None:
+    """A position after which the predicate is never true."""
+    match predicate:
+        case Call("=" | "<" | "<=", (left, Constant(float(limit)))) if left == POSITION:
+            return max(int(limit), 1) if abs(limit) < 2**31 else None
+        case Call("and", parts):
+            return min(filter(None, map(position_limit, parts)), default=None)
+    return None

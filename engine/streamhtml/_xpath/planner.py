@@ -1,0 +1,198 @@
+"""Chooses the evaluator's classes for an optimized expression."""
+
+from streamhtml._xpath import evaluator
+from streamhtml._xpath.first_nodes import split_for_table
+from streamhtml._xpath.optimizer import as_existence_test, position_limit
+from streamhtml._xpath.signatures import COMPARISONS, MIRRORED, type_of
+from streamhtml._xpath.syntax import (
+    OWN_TEXT,
+    POSITION,
+    AttributeTest,
+    Axis,
+    Call,
+    Constant,
+    Expression,
+    Failure,
+    Filter,
+    Path,
+    Root,
+    Step,
+    Type,
+    Variable,
+    can_fail,
+    in_context,
+    is_positional,
+)
+
+# Each class with what it implements. A name's place in its list is its variant.
+_CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
+    evaluator.Arithmetic: ("+", "-", "*", "div", "mod"),
+    evaluator.Comparison: COMPARISONS,
+    evaluator.Concat: ("concat",),
+    evaluator.Contains: ("contains", "starts-with"),
+    evaluator.Conversion: ("boolean", "number", "string"),
+    evaluator.Distinct: ("set:distinct",),
+    evaluator.HasClass: ("has-class",),
+    evaluator.Id: ("id",),
+    evaluator.Junction: ("and", "or"),
+    evaluator.Name: ("name", "local-name"),
+    evaluator.Namespaced: ("lang", "namespace-uri"),
+    evaluator.NormalizeSpace: ("normalize-space",),
+    evaluator.Not: ("not",),
+    evaluator.Partition: ("substring-before", "substring-after"),
+    evaluator.Position: ("position", "last"),
+    evaluator.Regex: ("re:test", "re:replace", "re:match"),
+    evaluator.Rounding: ("unary -", "floor", "ceiling", "round"),
+    evaluator.SetOperation: ("set:difference", "set:intersection", "set:leading", "set:trailing"),
+    evaluator.StringLength: ("string-length",),
+    evaluator.Substring: ("substring",),
+    evaluator.Total: ("count", "sum"),
+    evaluator.Translate: ("translate",),
+    evaluator.Union: ("|",),
+}
+_OPERATIONS = {
+    name: (cls, variant) for cls, names in _CLASSES.items() for variant, name in enumerate(names)
+}
+_OPERATIONS["set:has-same-node"] = _OPERATIONS["set:intersection"]
+_IS_LAST = Call("=", (POSITION, Call("last")))
+# These read the context node without having it as an argument.
+_CONTEXTUAL = frozenset(["position", "last", "has-class", "lang"])
+
+
+def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expression:
+    """An expression is `repeated` if it is part of a predicate."""
+    kind = type_of(expression) or Type.NODES
+    if repeated and _searches_whole_page(expression):
+        return evaluator.Invariant(kind, 0, build(expression))
+    if isinstance(expression, Path):
+        start = build(expression.start, repeated=repeated) if expression.start else None
+        return evaluator.Path(start, map(_step, expression.steps))
+    if isinstance(expression, AttributeTest):
+        return evaluator.AttributeTest(expression.name, expression.match, expression.value)
+    if isinstance(expression, Call):
+        return _call(kind, expression, repeated)
+    if isinstance(expression, Constant):
+        return evaluator.Constant(kind, expression.value)
+    if isinstance(expression, Filter):
+        return _filter(expression, repeated)
+    if isinstance(expression, Variable):
+        return evaluator.Variable(kind, expression.name)
+    if isinstance(expression, Failure):
+        return evaluator.Failure(expression.error, expression.message)
+    return evaluator.Root()
+
+
+def _searches_whole_page(expression: Expression) -> bool:
+    """Whether it starts at the root, and has the same value for every context."""
+    return (
+        not in_context(expression, _reads_context)
+        and in_context(expression, lambda part: isinstance(part, Path))
+        and not can_fail(expression)
+    )
+
+
+def _reads_context(part: Expression) -> bool:
+    if isinstance(part, Call):
+        return part.name in _CONTEXTUAL
+    return isinstance(part, AttributeTest) or (isinstance(part, Path) and part.start is None)
+
+
+def _predicates(predicates: tuple[Expression, ...]) -> list[evaluator.Expression]:
+    return [build(predicate, repeated=True) for predicate in predicates]
+
+
+def _step(step: Step, limit: int | None = None) -> evaluator.Step:
+    predicates = step.predicates
+    split = next((i for i, each in enumerate(predicates) if is_positional(each)), len(predicates))
+    conditions, filters = predicates[:split], predicates[split:]
+    is_fallible = any(map(can_fail, predicates))
+    if filters:
+        limit = position_limit(filters[0])
+    return evaluator.Step(
+        step.axis,
+        step.test,
+        step.name,
+        _predicates(conditions),
+        _predicates(filters),
+        limit=None if is_fallible else limit,
+        picks_last=filters[:1] == (_IS_LAST,),
+        can_fail=is_fallible,
+    )
+
+
+def _filter(expression: Filter, repeated: bool) -> evaluator.Expression:
+    match expression.nodes:
+        # One step forward from one node is in document order, and knows when to stop: (.//a)[1].
+        case Path(None | Root() as start, (step,)) if step.axis < Axis.PARENT:
+            if not can_fail(expression):
+                step = step.where(step.predicates + expression.predicates)
+                return build(Path(start, (step,)), repeated=repeated)
+    nodes = _unsorted(expression.nodes, repeated)
+    return evaluator.Filter(Type.NODES, 0, nodes, *_predicates(expression.predicates))
+
+
+def _unsorted(nodes: Expression, repeated: bool) -> evaluator.Expression:
+    if isinstance(nodes, Call) and nodes.name == "id":
+        return evaluator.Id(Type.NODES, 1, build(nodes.arguments[0], repeated=repeated))
+    return build(nodes, repeated=repeated)
+
+
+def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
+    if repeated and not can_fail(call) and (test := as_existence_test(call)):
+        return build(test, repeated=True)
+    if tally := _tally(call):
+        return tally
+    if call.name in COMPARISONS and (comparison := _set_comparison(call, repeated)):
+        return comparison
+    cls, variant = _OPERATIONS[call.name]
+    match call.arguments:
+        # Compared with n, any count above n + 1 is as good as that.
+        case (Call("count") as count, Constant(float(bound))) if cls is evaluator.Comparison:
+            if abs(bound) < 2**30 and (tally := _tally(count, max(int(bound), 0) + 1)):
+                return cls(kind, variant, tally, build(call.arguments[1]))
+        # A conversion reads only the first node.
+        case (Path(None, (step,)),) if cls is evaluator.Conversion and step.axis < Axis.PARENT:
+            return cls(kind, variant, evaluator.Path(None, [_step(step, limit=1)]))
+        case (Path(None) as path,) if cls in (evaluator.Conversion, evaluator.Name):
+            if repeated and not can_fail(path):
+                return cls(kind, variant, _first_node(path))
+        case (text, Constant(str())) if cls is evaluator.Contains and text == OWN_TEXT:
+            cls = evaluator.OwnTextContains
+        case (_, Constant(str(old)), Constant(str(new))) if cls is evaluator.Translate:
+            if (old + new).isascii() and len(old) == len(new):
+                cls = evaluator.TranslateAscii
+    return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
+
+
+def _first_node(path: Path) -> evaluator.Expression:
+    """A relative path of which only the first node is read, for each of many contexts."""
+    split = split_for_table(path.steps)
+    if split is None:
+        return build(path, repeated=True)
+    start = build(Path(None, split.walked), repeated=True)
+    first = evaluator.FirstNode(start, map(_step, split.tabulated))
+    return evaluator.Path(first, [_step(split.attribute)]) if split.attribute else first
+
+
+def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
+    """Nodes that are the same for every context go second, where their values are kept."""
+    operator, (left, right) = call.name, call.arguments
+    if repeated and type_of(left) is Type.NODES and _searches_whole_page(left):
+        operator, left, right = MIRRORED[operator], right, left
+    if type_of(right) is not Type.NODES:
+        return None
+    operands = (build(part, repeated=repeated) for part in (left, right))
+    return evaluator.SetComparison(Type.BOOLEAN, COMPARISONS.index(operator), *operands)
+
+
+def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
+    match call:
+        case Call("boolean" | "count", (Path(None, (step,)),)):
+            if not step.is_positional:
+                if call.name == "boolean":
+                    return evaluator.Tally(Type.BOOLEAN, _step(step), 1)
+                return evaluator.Tally(Type.NUMBER, _step(step), cap)
+        case Call("count", (Path(None, (Step(Axis.PARENT) as parent, *rest)),)):
+            if tally := _tally(Call("count", (Path(None, tuple(rest)),)), cap):
+                return evaluator.Elsewhere(Type.NUMBER, 0, build(Path(None, (parent,))), tally)
+    return None

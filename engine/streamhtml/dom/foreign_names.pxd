@@ -1,7 +1,0 @@
-from streamhtml.dom.arena cimport Arena
-from streamhtml.dom.columns cimport Node
-from streamhtml.tokenizer.spans cimport Span
-
-# Both give names as a browser spells them, which differs from lower case only in SVG and MathML.
-cdef Span element_spelling(Arena arena, Node element) noexcept nogil
-cdef Span attribute_spelling(Arena arena, Node element, Span lower_case) noexcept nogil

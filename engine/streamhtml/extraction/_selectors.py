@@ -1,0 +1,119 @@
+"""A field's selector, checked and restated for a stream if it can be."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from cssselect import SelectorError
+
+from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
+from streamhtml._stream.routes import routes_of
+from streamhtml._xpath.compiler import CACHED_PLANS, css_to_xpath, expression_of, plan_of
+from streamhtml._xpath.evaluator import Plan
+from streamhtml._xpath.signatures import type_of
+from streamhtml._xpath.syntax import (
+    AttributeTest,
+    Axis,
+    Call,
+    Constant,
+    Expression,
+    Path,
+    Step,
+    Test,
+    Type,
+    Variable,
+)
+from streamhtml.extraction.fields import Field, Kind
+
+
+@dataclass(frozen=True)
+class Part:
+    """A set of nodes that a stream follows."""
+
+    routes: tuple[Route, ...]
+    #: For a part of a formula: the XPath function that reads it.
+    read_by: Literal["string", "count", "boolean"] = "string"
+
+
+@dataclass(frozen=True)
+class Streamed:
+    """One part for a selector of nodes. Any other is a formula, with a variable for each part."""
+
+    parts: tuple[Part, ...]
+    formula: Plan | None = None
+
+
+def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
+    """How a field streams, or else why it does not. Raises ValueError for an invalid selector."""
+    try:
+        xpath = field.selector if field.css is None else css_to_xpath(field.css)
+        return _streamed(xpath, field.kind is Kind.ROWS, in_row)
+    except (SelectorError, ValueError, RecursionError) as error:
+        message = f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}"
+        raise ValueError(message) from error
+
+
+@lru_cache(maxsize=CACHED_PLANS)
+def _streamed(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
+    expression = expression_of(xpath)
+    if has_rows and not _may_select_elements(expression):
+        raise ValueError("rows() needs a selector of elements")
+    parts: list[Part] = []
+    formula = None
+    try:
+        if type_of(expression) is not Type.NODES:
+            formula = plan_of(_formula(expression, parts), xpath)
+        elif has_rows:
+            parts.append(Part(tuple(_to_elements(routes_of(expression)))))
+        else:
+            parts.append(Part(tuple(routes_of(expression))))
+    except NotStreamable as reason:
+        return str(reason)
+    except RecursionError:
+        return "it is nested too deeply"
+    if in_row and any(route.is_absolute for part in parts for route in part.routes):
+        return "it starts from the document rather than from its row (.// starts from the row)"
+    return Streamed(tuple(parts), formula)
+
+
+def _may_select_elements(expression: Expression) -> bool:
+    match expression:
+        case Path(_, (*_, last)):
+            is_named = last.test in (Test.NAME, Test.ANY_NAME, Test.NODE)
+            return is_named and last.axis not in (Axis.ATTRIBUTE, Axis.NAMESPACE)
+        case Call("|", branches):
+            return all(map(_may_select_elements, branches))
+    return type_of(expression) is Type.NODES
+
+
+def _to_elements(routes: list[Route]) -> list[Route]:
+    """Only an element is a row."""
+    return [
+        replace(route, hops=(*route.hops[:-1], replace(route.hops[-1], test=ANY_ELEMENT)))
+        if route.hops[-1].test == ANY_NODE
+        else route
+        for route in routes
+    ]
+
+
+def _formula(expression: Expression, parts: list[Part]) -> Expression:
+    """Replaces what reads the page with variables, and appends a part for each."""
+    match expression:
+        case Constant():
+            return expression
+        case AttributeTest():
+            itself = Path(None, (Step(Axis.SELF, Test.NODE, "", (expression,)),))
+            return _formula(Call("boolean", (itself,)), parts)
+        case Call("string" | "count" | "boolean" | "number" as name, (nodes,)) if (
+            type_of(nodes) is Type.NODES
+        ):
+            part = Part(tuple(routes_of(nodes)), "string" if name == "number" else name)
+            variable_type = Type.STRING if part.read_by == "string" else Type.NUMBER
+            variable = Variable(str(len(parts)), variable_type)
+            parts.append(part)
+            return variable if name in ("string", "count") else Call(name, (variable,))
+        case Call(name, arguments) if name not in ("has-class", "id", "re:match"):
+            return Call(name, tuple(_formula(argument, parts) for argument in arguments))
+    raise NotStreamable("it computes with nodes other than by their string or their count")

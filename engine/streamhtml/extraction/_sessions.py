@@ -1,0 +1,142 @@
+"""One page on its way through a query, chunk by chunk."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Protocol
+
+from streamhtml._encoding.transcoding import Chunk, Transcoder, frozen
+from streamhtml._stream.extractor import Extraction, Inlet
+from streamhtml.errors import LimitExceeded
+from streamhtml.extraction.fields import Found, build_item, build_result
+from streamhtml.limits import check_input
+
+if TYPE_CHECKING:
+    from streamhtml.extraction.query import Query
+
+#: How much is read from a file at a time, and how much of a long chunk before rows are given out.
+PIECE = 65_536
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> Chunk: ...
+
+
+class Session(Inlet):
+    """Made by Query.session(). Feed it the chunks of one page, then close it for the result."""
+
+    def __init__(self, query: Query, encoding: str | None) -> None:
+        self._query = query
+        self._lane = query._stream_lane
+        self._transcoder = Transcoder(encoding)
+        self._extraction: Extraction | None = None
+        self._page = bytearray()  # for a query that needs a tree
+        self._length = 0  # of that page before it was transcoded
+        self._found: Found | None = None
+        self._result: dict[str, Any] | None = None
+
+    @property
+    def done(self) -> bool:
+        """Whether no later byte can change the result. Further chunks are then ignored."""
+        return self._guard.closed or (self._extraction is not None and self._extraction.done)
+
+    def close(self) -> dict[str, Any]:
+        """Ends the page and returns the result."""
+        if self._found is None:
+            self._found = self._finish()
+        if self._result is None:
+            self._result = build_result(self._query._fields, self._found)
+        return self._result
+
+    def _feed(self, chunk: Chunk) -> None:
+        if self._lane is None:
+            self._length = check_input(chunk, self._query.limits, self._length)
+        if not self.done:
+            self._read(self._transcoder.feed(chunk))
+            if self._transcoder.passes_bytes_on:
+                self._reads_bytes = self._extraction
+
+    def _read(self, data: bytes) -> None:
+        if self._lane is None:
+            check_input(data, self._query.limits, len(self._page))
+            self._page += data
+        elif data:
+            self._begun().feed(data)
+
+    def _begun(self) -> Extraction:
+        if self._extraction is None:
+            assert self._lane is not None
+            from_str = bool(self._transcoder.from_str)
+            self._extraction = self._lane.begin(self._query.limits, from_str=from_str)
+        return self._extraction
+
+    def _finish(self) -> Found:
+        with self._guard:
+            self._read(self._transcoder.close())
+            self._guard.closed = True
+            if self._lane is None:
+                page, self._page = bytes(self._page), bytearray()
+                return self._query._read_as_tree(page, 0, from_str=bool(self._transcoder.from_str))
+            self._begun().close()
+            return self._lane.found(self._begun())
+
+
+class ItemReader(Session):
+    """A session of a query with one field, a list, whose items it gives out as they are ready.
+
+    The items before a limit's error come out first, so they do not depend on the chunks either.
+    """
+
+    def read(self, chunk: Chunk) -> Iterator[Any]:
+        chunk = frozen(chunk)
+        for start in range(0, len(chunk), PIECE):
+            try:
+                self.feed(chunk[start : start + PIECE])
+            except LimitExceeded:
+                yield from self._ready()
+                raise
+            yield from self._ready()
+
+    def rest(self) -> Iterator[Any]:
+        try:
+            [values] = self._finish()
+        except LimitExceeded:
+            yield from self._ready()
+            raise
+        yield from self._build(values)
+
+    def _ready(self) -> Iterator[Any]:
+        if self._lane is not None and self._extraction is not None:
+            yield from self._build(self._lane.take_items(self._extraction))
+
+    def _build(self, values: list[Any]) -> Iterator[Any]:
+        [(name, field)] = self._query._fields
+        return (build_item(field, value, "", name) for value in values)
+
+
+def chunks_of(source: Chunk | Readable | Iterable[Chunk]) -> Iterator[Chunk]:
+    if isinstance(source, Chunk):
+        return iter([source])
+    # read1 returns what a pipe or a socket has, where read would wait for more.
+    read = getattr(source, "read1", None) or getattr(source, "read", None)
+    if read is not None:
+        return iter(lambda: read(PIECE) or None, None)
+    return iter(source)  # type: ignore[arg-type]
+
+
+def iter_items(reader: ItemReader, chunks: Iterator[Chunk]) -> Iterator[Any]:
+    for chunk in chunks:
+        yield from reader.read(chunk)
+        if reader.done:
+            break
+    yield from reader.rest()
+
+
+async def aiter_items(reader: ItemReader, chunks: AsyncIterable[Chunk]) -> AsyncIterator[Any]:
+    async for chunk in chunks:
+        for item in reader.read(chunk):
+            yield item
+        if reader.done:
+            break
+    for item in reader.rest():
+        yield item

@@ -1,0 +1,159 @@
+"""Reads fields from a stream, with no tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from math import inf
+from typing import Any, NamedTuple
+
+from streamhtml._dom.arena import Arena
+from streamhtml._stream.extractor import Extraction, Schema
+from streamhtml._stream.patterns import Direction, Route
+from streamhtml._stream.program import Program
+from streamhtml._stream.tables import Tables
+from streamhtml._tree.lxml_builder import build_lxml_tree
+from streamhtml.extraction._selectors import Streamed, streamed
+from streamhtml.extraction._strings import as_string
+from streamhtml.extraction.fields import Field, Fields, Found, Kind
+from streamhtml.limits import Limits
+
+
+class Reading(IntEnum):
+    MARKUP = 0
+    STRING_VALUE = 1
+    NORMALIZED_TEXT = 2
+    #: For a count: it is complete at its first match.
+    EXISTENCE = 3
+
+
+class Verdict(NamedTuple):
+    """How one field streams, or why it does not."""
+
+    name: str
+    field: Field
+    how: Streamed | str
+    inner: tuple[Verdict, ...]
+
+
+def judge(fields: Fields, prefix: str = "") -> tuple[Verdict, ...]:
+    return tuple(
+        Verdict(
+            prefix + name,
+            field,
+            streamed(field, prefix + name, in_row=bool(prefix)),
+            judge(field.fields, f"{prefix}{name}."),
+        )
+        for name, field in fields
+    )
+
+
+def all_verdicts(verdicts: tuple[Verdict, ...]) -> Iterator[Verdict]:
+    for verdict in verdicts:
+        yield verdict
+        yield from all_verdicts(verdict.inner)
+
+
+def _how(verdict: Verdict) -> Streamed:
+    assert isinstance(verdict.how, Streamed)
+    return verdict.how
+
+
+class StreamLane:
+    """The compiled form of fields that all stream."""
+
+    def __init__(self, verdicts: tuple[Verdict, ...]) -> None:
+        self._verdicts = verdicts
+        self._has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
+        tables = Tables()
+        outputs: list[tuple[int, int, int, int]] = []
+        groups = [verdicts]
+        next_output = page_outputs = _output_count(verdicts)
+        for verdict in (verdict for group in groups for verdict in group):
+            kind, how = verdict.field.kind, _how(verdict)
+            inner_outputs = _output_count(verdict.inner)
+            for part in how.parts:
+                reading = Reading.NORMALIZED_TEXT if verdict.field.text else Reading.MARKUP
+                if how.formula:
+                    kind = Kind.FIRST if part.read_by == "string" else Kind.COUNT
+                    is_test = part.read_by == "boolean"
+                    reading = Reading.EXISTENCE if is_test else Reading.STRING_VALUE
+                tables.add_selector(part.routes)
+                outputs.append((kind, reading, next_output, inner_outputs))
+            groups.append(verdict.inner)
+            next_output += inner_outputs
+        self._schema = Schema(Program(tables), outputs, page_outputs)
+
+    def begin(
+        self, limits: Limits | None, *, from_str: bool = False, find_stop: bool = False
+    ) -> Extraction:
+        return Extraction(self._schema, limits, from_str=from_str, find_stop=find_stop)
+
+    def read(
+        self, page: bytes, start: int, limits: Limits | None, *, from_str: bool = False
+    ) -> Found:
+        extraction = self.begin(limits, from_str=from_str)
+        extraction.feed(page, start)
+        extraction.close()
+        return self.found(extraction)
+
+    def found(self, extraction: Extraction) -> Found:
+        values = extraction.values
+        return _apply_formulas(self._verdicts, values) if self._has_formulas else values
+
+    def take_items(self, extraction: Extraction) -> list[Any]:
+        """Takes away what the only field, a list, has gained."""
+        if _how(self._verdicts[0]).formula:
+            return []
+        items: list[Any] = self.found(extraction)[0].copy()
+        extraction.values[0].clear()
+        return items
+
+
+def _output_count(verdicts: tuple[Verdict, ...]) -> int:
+    return sum(len(_how(verdict).parts) for verdict in verdicts)
+
+
+@cache
+def _empty_page() -> Arena:
+    return build_lxml_tree(b"")
+
+
+def _apply_formulas(verdicts: tuple[Verdict, ...], outputs: Found) -> Found:
+    found: Found = []
+    rest = iter(outputs)
+    for verdict in verdicts:
+        field, how = verdict.field, _how(verdict)
+        if how.formula is None:
+            values = next(rest)
+            if field.kind is Kind.ROWS:
+                values = [_apply_formulas(verdict.inner, row) for row in values]
+        else:
+            variables = {
+                str(index): "".join(next(rest)) if part.read_by == "string" else float(next(rest))
+                for index, part in enumerate(how.parts)
+            }
+            value = how.formula.evaluate(_empty_page(), 0, inf, variables)
+            values = 1 if field.kind is Kind.COUNT else [as_string(value, text=field.text)]
+        found.append(values)
+    return found
+
+
+def can_end_early(verdict: Verdict) -> bool:
+    """Whether a field that streams can be complete before the root element is."""
+    how = _how(verdict)
+    wants_one = how.formula is not None or verdict.field.kind is Kind.FIRST
+    return all(
+        (wants_one and part.read_by != "count") or all(map(_is_confined, part.routes))
+        for part in how.parts
+    )
+
+
+def _is_confined(route: Route) -> bool:
+    """To the root's own tag, or to one of its children, as head[1]/meta is."""
+    hops = [hop for hop in route.hops if hop.direction is not Direction.SELF]
+    if route.is_absolute and hops[0].guard is None:
+        return False
+    hops = hops[route.is_absolute :]
+    return not hops or (hops[0].direction is Direction.CHILD and hops[0].guard is not None)

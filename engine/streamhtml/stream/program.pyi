@@ -1,9 +1,0 @@
-from typing import final
-
-from streamhtml.stream.tables import Tables
-
-@final
-class Program:
-    def __new__(cls, tables: Tables) -> Program: ...
-    @property
-    def selector_count(self) -> int: ...

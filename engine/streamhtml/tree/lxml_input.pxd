@@ -1,7 +1,0 @@
-from streamhtml.tokenizer.buffer cimport Buffer
-from streamhtml.tokenizer.spans cimport Bytes, Span
-
-cdef Bytes skip_python_spaces(Span text) noexcept nogil
-cdef Bytes trailing_python_spaces(Span text) noexcept nogil
-cdef int append_without_nuls(Buffer out, Span text) except -1 nogil
-cdef Bytes skip_byte_order_mark(Span text) noexcept nogil

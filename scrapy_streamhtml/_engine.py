@@ -1,0 +1,103 @@
+"""The internals of the engine that the plugin uses.
+
+The plugin's Python takes public names from `streamhtml`, and all others from here. So this is the
+only module to change when the engine's insides move. Compiled modules may also cimport.
+"""
+
+from streamhtml._dom.arena import Arena
+from streamhtml._dom.editing import drop, has_parent_element
+from streamhtml._dom.html5_writer import RAW_TEXT_ELEMENTS, VOID_ELEMENTS
+from streamhtml._dom.inspection import (
+    attributes_of,
+    element_name,
+    kind_of,
+    leading_text,
+    long_tags,
+    markup_nodes,
+    name_of,
+    outer_html,
+    text_of,
+)
+from streamhtml._dom.navigation import parent_of
+from streamhtml._encoding.charsets import declared_in, named, safe_for_w3lib
+from streamhtml._encoding.transcoding import Transcoder
+from streamhtml._moved import keep_old_names
+from streamhtml._rewriting.original_bytes import can_rewrite
+from streamhtml._stream.head import HeadFinder
+from streamhtml._tree import TREES, build_tree, check_tree
+from streamhtml._tree.lxml_builder import build_lxml_tree
+from streamhtml._xpath.checker import Function
+from streamhtml._xpath.compiler import (
+    CACHED_PLANS,
+    DEFAULT_NAMESPACES,
+    Namespaces,
+    bind_variables,
+    compile_css,
+    compile_xpath,
+    css_to_xpath,
+    naming,
+    types_of,
+)
+from streamhtml._xpath.html5_css import html5_css_to_xpath
+from streamhtml._xpath.html5_names import with_names_in_any_case
+from streamhtml._xpath.parser import ascii_text
+from streamhtml._xpath.regex import Matched
+from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
+from streamhtml.extraction._strings import normalized
+from streamhtml.extraction._tree_lane import read_tree
+from streamhtml.extraction.fields import Fields, Found, Kind, build_result
+from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, check_limits
+
+__all__ = [
+    "CACHED_PLANS",
+    "DEFAULT_LIMITS",
+    "DEFAULT_NAMESPACES",
+    "LARGEST_LIMIT",
+    "RAW_TEXT_ELEMENTS",
+    "TREES",
+    "VOID_ELEMENTS",
+    "Arena",
+    "Fields",
+    "Found",
+    "Function",
+    "HeadFinder",
+    "Kind",
+    "Matched",
+    "Namespaces",
+    "StopFinder",
+    "Transcoder",
+    "ascii_text",
+    "attributes_of",
+    "bind_variables",
+    "build_lxml_tree",
+    "build_result",
+    "build_tree",
+    "can_rewrite",
+    "check_limits",
+    "check_tree",
+    "compile_css",
+    "compile_xpath",
+    "css_to_xpath",
+    "declared_in",
+    "drop",
+    "element_name",
+    "has_parent_element",
+    "html5_css_to_xpath",
+    "keep_old_names",
+    "kind_of",
+    "leading_text",
+    "long_tags",
+    "markup_nodes",
+    "name_of",
+    "named",
+    "naming",
+    "normalized",
+    "obstacle_to_stopping",
+    "outer_html",
+    "parent_of",
+    "read_tree",
+    "safe_for_w3lib",
+    "text_of",
+    "types_of",
+    "with_names_in_any_case",
+]

@@ -1,0 +1,91 @@
+"""Runs a query on a response or on selectors, in the lane that costs least."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import parsel
+import scrapy
+
+from scrapy_streamhtml._engine import Fields, Found, Kind, build_result, normalized, read_tree
+from scrapy_streamhtml._selector.source import Source
+from scrapy_streamhtml._verifying import Answer, Verifier
+from streamhtml import Field, Query
+
+if TYPE_CHECKING:
+    from scrapy_streamhtml.response import StreamHtmlResponse
+
+
+def extract_from_response(query: Query, response: StreamHtmlResponse) -> dict[str, Any]:
+    """Reads the page as it was downloaded."""
+    if not isinstance(query, Query):
+        raise TypeError(f"extract() takes a streamhtml.Query, not {query!r}")
+    verifier = response._streamhtml_options.verifier
+    if verifier is None or query._tree == "html5":
+        return build_result(query._fields, _find(query, response))
+    return build_result(query._fields, _verified(query, response, verifier))
+
+
+def _find(query: Query, response: StreamHtmlResponse) -> Found:
+    source = response._streamhtml_source()
+    options = source.options
+    limits = query.limits or options.limits
+    is_edited = response._page is not None and not response._page.is_unedited
+    if (query._tree or options.tree) != options.tree or (query.limits and not source.is_parsed):
+        own = replace(options, tree=query._tree or options.tree, limits=limits)
+        source = Source(source.utf8, own, start=source.start)
+
+    lane = query._stream_lane if source.options.tree == "lxml" else None
+    if lane is not None and (is_edited or not source.is_parsed):
+        options.count("lanes/stream")
+        found = lane.read(source.utf8, source.start, limits)
+    else:
+        options.count("lanes/dom")
+        found = read_tree(query._fields, source.arena, source.arena.root_element, limits)
+    return found
+
+
+def _verified(query: Query, response: StreamHtmlResponse, verifier: Verifier) -> Found:
+    """What lxml finds. It is compared before conversion, so that each converter runs once."""
+    ours = verifier.ask_engine(lambda: _find(query, response))
+    theirs = verifier.ask_lxml(lambda: _read(query._fields, scrapy.Selector(response)))
+    for index, (name, field) in enumerate(query._fields):
+        answers = (each if each.error else Answer(each.value[index]) for each in (ours, theirs))
+        verifier.compare(response.url, f"field {name!r}, {field!r}", *answers)
+    found: Found = theirs.result()
+    return found
+
+
+def extract_from_selectors(query: Query, selectors: Any) -> dict[str, Any]:
+    """The same through parsel's API, for a selector or a list of them of any kind."""
+    return build_result(query._fields, _read(query._fields, selectors))
+
+
+def _read(fields: Fields, context: Any) -> Found:
+    return [_read_field(field, context) for _, field in fields]
+
+
+def _read_field(field: Field, context: Any) -> Any:
+    found = context.xpath(field.xpath) if field.css is None else context.css(field.css)
+    if field.kind is Kind.COUNT:
+        return len(found)
+    if field.kind is Kind.ROWS:
+        return [_read(field.fields, row) for row in found if _is_element(row)]
+    wanted = found[:1] if field.kind is Kind.FIRST else found
+    return [normalized(_text_of(each)) for each in wanted] if field.text else wanted.getall()
+
+
+def _is_element(selector: parsel.Selector) -> bool:
+    """Asks without reading `root`, which would hand the document over."""
+    try:
+        return bool(selector.xpath("self::*"))
+    except ValueError:  # a comment
+        return False
+
+
+def _text_of(selector: parsel.Selector) -> str:
+    try:
+        return str((selector.xpath("string()") or selector).get())
+    except ValueError:
+        return str(selector.get())[len("<!--") : -len("-->")]

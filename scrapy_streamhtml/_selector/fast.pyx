@@ -1,0 +1,271 @@
+"""The selectors' most frequent calls, without Python's constructors and frames.
+
+Each function here answers for the plain case, an instance of exactly our class on a page that the
+engine still has, and otherwise calls the method of selector.py that has its name after a "_".
+"""
+
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
+
+from streamhtml._dom.arena cimport QUIRKS, Arena
+from streamhtml._dom.inspection cimport attributes_of, outer_html
+from streamhtml._xpath.evaluator cimport Plan
+from streamhtml._base.meter cimport Meter
+
+from types import MemberDescriptorType
+
+from scrapy_streamhtml._engine import CACHED_PLANS, DEFAULT_NAMESPACES, compile_css, compile_xpath
+
+cdef extern from "structmember.h":
+    ctypedef struct PyMemberDef:
+        Py_ssize_t offset
+
+cdef extern from "Python.h":
+    ctypedef struct PyMemberDescrObject:
+        PyMemberDef* d_member
+
+    object PyType_GenericAlloc(PyTypeObject* cls, Py_ssize_t items)
+    void PyObject_GC_UnTrack(void* instance)
+
+# The slots of a Selector. A compiled base class with fields would conflict with parsel's layout.
+cdef enum:
+    PAGE, VALUE, NAMESPACES, EXPR, TYPE, RESPONSE, TEXT, HUGE_TREE, SLOT_COUNT
+
+SLOT_NAMES = ("_page", "_value", "_namespaces", "_expr", "type", "response", "_text", "_huge_tree")
+
+cdef Py_ssize_t offsets[<int>SLOT_COUNT]
+cdef type selector_class = None
+cdef type list_class = None
+cdef object default_namespaces = DEFAULT_NAMESPACES
+cdef object list_getitem = list.__getitem__
+cdef object HTML = "html"
+# For lxml's tree, the html5 tree, and the html5 tree in quirks mode.
+cdef tuple css_plans = ({}, {}, {})
+cdef dict xpath_plans = {}
+
+
+cdef class PageState:
+    """What of a Page is read here."""
+
+    #: None whenever the Python methods have to answer.
+    cdef public Arena fast_arena
+    cdef public double budget
+    #: Whether any node but the root has been given out.
+    cdef public bint has_results
+
+
+def install(type selector not None, type selector_list not None):
+    """Names the classes that the functions here are methods of."""
+    global selector_class, list_class
+    slots = [getattr(selector, name) for name in SLOT_NAMES]
+    if not issubclass(selector_list, list) or {type(slot) for slot in slots} != {
+        MemberDescriptorType
+    }:
+        raise TypeError("these classes do not have the layout of parsel's")
+    for index, slot in enumerate(slots):
+        offsets[index] = (<PyMemberDescrObject*><PyObject*>slot).d_member.offset
+    selector_class = selector
+    list_class = selector_list
+
+
+cdef inline PyObject** slot_of(object selector, int slot) noexcept:
+    return <PyObject**>(<char*><PyObject*>selector + offsets[slot])
+
+
+cdef inline void fill(object selector, int slot, object value) noexcept:
+    Py_INCREF(value)
+    slot_of(selector, slot)[0] = <PyObject*>value
+
+
+cdef inline object read(object selector, int slot):
+    cdef PyObject* value = slot_of(selector, slot)[0]
+    return None if value == NULL else <object>value
+
+
+cpdef object new_selector(page, value, namespaces, query, response):
+    """Skips __init__ and Scrapy's tracking of live objects, which cost more than most queries."""
+    if selector_class is None:
+        raise TypeError("install() has not been called")
+    selector = PyType_GenericAlloc(<PyTypeObject*>selector_class, 0)
+    fill(selector, PAGE, page)
+    fill(selector, VALUE, value)
+    fill(selector, NAMESPACES, namespaces)
+    fill(selector, EXPR, query)
+    fill(selector, TYPE, HTML)
+    fill(selector, RESPONSE, response)
+    fill(selector, TEXT, None)
+    fill(selector, HUGE_TREE, True)
+    return selector
+
+
+cdef inline PageState fast_page(object selector):
+    """The page of a node that the engine answers for, or None."""
+    if type(selector) is not selector_class or read(selector, TYPE) is not HTML:
+        return None
+    page = read(selector, PAGE)
+    if page is None or (<PageState?>page).fast_arena is None:
+        return None
+    return <PageState>page
+
+
+cdef Plan plan_for(query, bint is_css, Arena arena):
+    cdef dict plans = xpath_plans
+    if is_css:
+        plans = css_plans[arena.is_html5 + (arena.quirks == QUIRKS)]
+    plan = plans.get(query)
+    if plan is None:
+        if len(plans) >= CACHED_PLANS:
+            plans.clear()
+        plan = plans[query] = compile_css(query, arena) if is_css else compile_xpath(query)
+    return <Plan?>plan
+
+
+cdef bint select(object selector, object query, bint is_css, list results) except -1:
+    """Appends what a query selects, unless it is not the plain case."""
+    cdef PageState page = fast_page(selector)
+    if page is None or type(query) is not str:
+        return False
+    if read(selector, NAMESPACES) is not default_namespaces:
+        return False
+    cdef int node = read(selector, VALUE)
+    cdef Plan plan = plan_for(query, is_css, page.fast_arena)
+    cdef Arena arena = page.fast_arena
+    if plan.functions or arena is None or not 0 <= node < arena.count or not arena.is_element(node):
+        return False
+
+    found = plan.evaluate(arena, node, page.budget, None)
+    for value in <list>found if type(found) is list else [found]:
+        if type(value) is int:
+            page.has_results = True
+            results.append(new_selector(page, value, default_namespaces, plan.query, None))
+        else:
+            result = new_selector(None, value, default_namespaces, plan.query, None)
+            # It holds a string and constants, so the cycle collector need not look at it.
+            PyObject_GC_UnTrack(<PyObject*>result)
+            results.append(result)
+    return True
+
+
+cdef inline list new_list():
+    if list_class is None:
+        raise TypeError("install() has not been called")
+    return <list>PyType_GenericAlloc(<PyTypeObject*>list_class, 0)
+
+
+cdef inline object value_of(object selector):
+    cdef PageState page = fast_page(selector)
+    if page is not None:
+        return outer_html(page.fast_arena, read(selector, VALUE))
+    if type(selector) is selector_class and read(selector, PAGE) is None:
+        value = read(selector, VALUE)
+        if type(value) is str:
+            return value
+    return None
+
+
+def css(self, query):
+    """Apply the given CSS selector and return a SelectorList."""
+    cdef list results = new_list()
+    return results if select(self, query, True, results) else self._css(query)
+
+
+def xpath(self, query, namespaces=None, **kwargs):
+    """Find the nodes that match an XPath and return a SelectorList. Keywords are variables."""
+    cdef list results = new_list()
+    if namespaces is None and not kwargs and select(self, query, False, results):
+        return results
+    return self._xpath(query, namespaces, kwargs)
+
+
+def get(self):
+    """Serialize and return the matched node."""
+    value = value_of(self)
+    return self._get() if value is None else value
+
+
+def attrib(self):
+    """The attributes of the element, as a new dictionary."""
+    cdef PageState page = fast_page(self)
+    if page is None:
+        return self._attrib()
+    return attributes_of(page.fast_arena, read(self, VALUE))
+
+
+cdef object as_list_like(object original, list results):
+    return results if type(original) is list_class else type(original)(results)
+
+
+cdef enum:
+    CALLS_BETWEEN_READINGS = 32
+
+
+cdef Meter read_clock(Meter meter, object selector):
+    """A call on a list has one budget, since on nested nodes its parts add up to a square."""
+    page = read(selector, PAGE) if isinstance(selector, selector_class) else None
+    if page is not None:
+        if meter is None:
+            meter = Meter(None)
+            meter.budget = (<PageState?>page).budget
+            meter.parsed = page.arena.source_length
+        meter.read_clock()
+    return meter
+
+
+cdef inline bint is_due(Py_ssize_t index) noexcept:
+    return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
+
+
+def list_item(self, pos):
+    """One selector, or for a slice a list of the same class."""
+    item = list_getitem(self, pos)
+    return type(self)(item) if type(pos) is slice else item
+
+
+def list_css(self, query):
+    """Call css() on each selector and return all the results as one SelectorList."""
+    cdef list results = new_list()
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        if not select(selector, query, True, results):
+            results.extend(selector.css(query))
+    return as_list_like(self, results)
+
+
+def list_xpath(self, xpath, namespaces=None, **kwargs):
+    """Call xpath() on each selector and return all the results as one SelectorList."""
+    cdef list results = new_list()
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        if namespaces is not None or kwargs or not select(selector, xpath, False, results):
+            results.extend(selector.xpath(xpath, namespaces=namespaces, **kwargs))
+    return as_list_like(self, results)
+
+
+cdef inline object get_from(object selector):
+    value = value_of(selector)
+    return selector.get() if value is None else value
+
+
+def list_getall(self):
+    """Call get() on each selector and return the results as a list."""
+    cdef list values = []
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        values.append(get_from(selector))
+    return values
+
+
+def list_get(self, default=None):
+    """Return get() of the first selector, or the default if there is none."""
+    for selector in self:
+        return get_from(selector)
+    return default

@@ -1,0 +1,145 @@
+"""Gives a document to lxml, for code that needs lxml's own objects."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import parsel
+from lxml import etree
+from parsel.xpathfuncs import has_class
+
+from scrapy_streamhtml._engine import (
+    attributes_of,
+    element_name,
+    long_tags,
+    markup_nodes,
+    parent_of,
+)
+from streamhtml import BudgetExceeded, StreamHtmlError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from scrapy_streamhtml._engine import Arena, Function, Matched
+    from scrapy_streamhtml._selector.source import Source
+
+#: The EXSLT modules that lxml has beyond the two that parsel enables.
+_LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math", "strings")}
+#: lxml passes all of an element's attributes to add one, and cannot be interrupted meanwhile.
+_SECONDS_PER_PAIR_OF_ATTRIBUTES = 3e-9
+_LONG_TAG = 2048
+#: No parsed element has a name in upper case.
+_HOLDER = "DROPPED"
+
+NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
+REFUSED_IN_TEXT = re.compile(f"[{NOT_XML}]")
+
+
+class HandoverError(StreamHtmlError):
+    """A node has no lxml object, because lxml lost it when it parsed the page."""
+
+    def __str__(self) -> str:
+        return (
+            "this node has no .root, because lxml loses it: lxml drops everything after a depth "
+            "of 2,048 elements, and the comments of a page that has nothing else. "
+            "get(), css(), xpath() and attrib still work on it"
+        )
+
+
+class SlowHandover(BudgetExceeded):
+    _problem = "a tag has so many attributes that lxml would take over {0.budget:g} s for .root"
+
+
+def check_cost(arena: Arena, budget: float) -> None:
+    """Refuses a page that would keep lxml busy for longer than the budget."""
+    pairs = sum(len(attributes_of(arena, tag)) ** 2 / 2 for tag in long_tags(arena, _LONG_TAG))
+    if pairs * _SECONDS_PER_PAIR_OF_ATTRIBUTES > budget:
+        raise SlowHandover(budget, 0)
+
+
+def parse(source: Source, base_url: str | None) -> etree._Element:
+    base_url = base_url or source.base_url()
+    if source.strip or not source.utf8:
+        selector = parsel.Selector(text=source.text(), type="html", base_url=base_url)
+    else:
+        selector = parsel.Selector(body=source.utf8, type="html", base_url=base_url)
+    root: etree._Element = selector.root
+    return root
+
+
+def pair(arena: Arena, root: etree._Element) -> dict[int, etree._Element]:
+    """Both trees have the same nodes in the same order, except that lxml's may stop short."""
+    nodes = markup_nodes(arena)
+    split = nodes.index(arena.root_element)
+    before = root.itersiblings(preceding=True)
+    after = (element for top in (root, *root.itersiblings()) for element in top.iter())
+    return {
+        **dict(zip(reversed(nodes[:split]), before, strict=False)),
+        **dict(zip(nodes[split:], after, strict=False)),
+    }
+
+
+def is_same_tree(arena: Arena, elements: Mapping[int, etree._Element]) -> bool:
+    """Whether what pair() found holds, as it may not with another version of libxml2."""
+    return len(elements) == len(markup_nodes(arena)) and all(
+        element.getparent() is elements.get(parent_of(arena, node))
+        and element_name(arena, node) == (element.tag if isinstance(element.tag, str) else None)
+        for node, element in elements.items()
+    )
+
+
+def replay_drops(elements: Iterable[etree._Element]) -> None:
+    for element in elements:
+        previous, parent = element.getprevious(), element.getparent()
+        assert parent is not None
+        before = parent.text if previous is None else previous.tail
+        if element.tail and REFUSED_IN_TEXT.search(f"{before}{element.tail}"):
+            _drop_without_joining(element, parent)
+        else:
+            parsel.Selector(root=element).drop()
+
+
+def _drop_without_joining(element: etree._Element, parent: etree._Element) -> None:
+    """lxml parses control characters, but refuses to set the joined text that has them."""
+    holder = parent.makeelement(_HOLDER)
+    element.addprevious(holder)
+    holder.append(element)
+    etree.strip_elements(holder, "*", etree.Comment, with_tail=False)
+    etree.strip_tags(parent, _HOLDER)
+
+
+def match_element(matched: Matched) -> etree._Element:
+    """What lxml's re:match() returns. It belongs to no page."""
+    parent = etree.Element("matches")
+    for text in matched.texts:
+        etree.SubElement(parent, "match").text = text
+    return parent if matched.position is None else parent[matched.position]
+
+
+def has_elements(variables: Mapping[str, Any]) -> bool:
+    return any(
+        isinstance(item, etree._Element)
+        for value in variables.values()
+        for item in (value if isinstance(value, list | tuple) else [value])
+    )
+
+
+def is_lxml_function(function: Function) -> bool:
+    """Whether lxml would call a function that the engine does not have."""
+    if function.prefix and function.namespace is None:
+        return _is_global_prefix(function.prefix)
+    if function.namespace in _LXML_EXSLT:
+        return True
+    registered = dict(etree.FunctionNamespace(function.namespace).items())
+    is_has_class = function.name == "has-class" and not function.prefix
+    return registered.get(function.name.encode()) is not (has_class if is_has_class else None)
+
+
+def _is_global_prefix(prefix: str) -> bool:
+    """lxml has no way to list the prefixes of its function namespaces, but it can be asked."""
+    try:
+        etree.Element("probe").xpath(f"{prefix}:probe")
+    except etree.XPathError:
+        return False
+    return True
