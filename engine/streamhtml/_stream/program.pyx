@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport UINT32_MAX
 
-from streamhtml._xpath.matching cimport clue_to
+from streamhtml._xpath.matching cimport clue_to, comparison_code, match_code
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport span_of
@@ -61,8 +61,10 @@ cdef class Program:
         self.test_count = len(tables.tests)
         self.tests = <Test*>self.allocate(self.test_count * sizeof(Test))
         for index, test in enumerate(tables.tests):
+            is_count = <Check>test.check == SIBLING_COUNT
+            match = comparison_code(test.match) if is_count else match_code(test.match)
             self.tests[index] = Test(
-                test.check, test.operand, test.sibling, node_test(names, test.test), test.match,
+                test.check, test.operand, test.sibling, node_test(names, test.test), match,
                 self.text(test.name), self.text(test.value), NULL,
                 test.offset, test.modulus, test.bound,
             )

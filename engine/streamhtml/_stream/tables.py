@@ -18,8 +18,7 @@ from streamhtml._stream.patterns import (
 from streamhtml._xpath import syntax
 from streamhtml._xpath.compiler import plan_of
 from streamhtml._xpath.evaluator import Plan
-from streamhtml._xpath.signatures import COMPARISONS
-from streamhtml._xpath.syntax import CONTEXT, OWN_TEXT, AttributeTest, Call, Constant
+from streamhtml._xpath.syntax import CONTEXT, OWN_TEXT, AttributeTest, Call, Constant, Match
 
 NONE = -1
 
@@ -72,8 +71,8 @@ class Test:
     operand: int = NONE
     sibling: int = NONE
     test: NodeTest = ANY_NODE
-    #: A syntax.Match, or the place of an operator in COMPARISONS.
-    match: int = 0
+    #: How an attribute is compared, or for SIBLING_COUNT the comparison operator.
+    match: Match | str = Match.EXISTS
     name: str = ""
     value: str = ""
     offset: int = 0
@@ -162,7 +161,7 @@ class Tables:
                 return Test(
                     Check.SIBLING_COUNT,
                     self._shared_step(Role.COUNT, Hop(Direction.SIBLING, test, counted)),
-                    match=COMPARISONS.index(operator),
+                    match=operator,
                     offset=offset,
                     modulus=modulus,
                     bound=bound,

@@ -167,7 +167,7 @@ class Checker:
 
 
 def _compare(operator: str, left: Expression, right: Expression) -> Expression:
-    """Leaves two values of one type, or nodes on the left of nodes, a string or a number."""
+    """Converts the operands until both have one type, or the left one is a node set."""
     if type_of(left) is not NODES and (type_of(right) is NODES or isinstance(left, Constant)):
         operator, left, right = MIRRORED[operator], right, left
     types = {type_of(left), type_of(right)}

@@ -37,7 +37,7 @@ _TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): 
 
 @contextmanager
 def naming(query: str) -> Iterator[None]:
-    """Names the query in the errors of the passes over it."""
+    """Adds the query to the message of any error that compiling it raises."""
     try:
         yield
     except XPathError as error:
@@ -65,7 +65,7 @@ def compile_xpath(
 
 
 def expression_of(query: str) -> Expression:
-    """A query without variables, optimized. Mistakes that lxml would meet later are errors now."""
+    """Optimizes a query without variables. Errors that lxml raises while it runs are raised now."""
     with naming(query):
         checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(parse_xpath(query))
         for part in walk(checked):

@@ -3,19 +3,20 @@ from typing import Any, final
 
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.checker import Function
+from streamhtml._xpath.syntax import Axis, Match, Test, Type
 
 class Expression: ...
 
 class Operation(Expression):
-    def __new__(cls, type: int, variant: int, *operands: Expression) -> Operation: ...
+    def __new__(cls, type: Type, name: str | None, *operands: Expression) -> Operation: ...
 
 @final
 class Constant(Expression):
-    def __new__(cls, type: int, value: str | float) -> Constant: ...
+    def __new__(cls, type: Type, value: str | float) -> Constant: ...
 
 @final
 class Variable(Expression):
-    def __new__(cls, type: int, name: str) -> Variable: ...
+    def __new__(cls, type: Type, name: str) -> Variable: ...
 
 @final
 class Failure(Expression):
@@ -23,14 +24,14 @@ class Failure(Expression):
 
 @final
 class AttributeTest(Expression):
-    def __new__(cls, name: str, match: int, value: str) -> AttributeTest: ...
+    def __new__(cls, name: str, match: Match, value: str) -> AttributeTest: ...
 
 @final
 class Step:
     def __new__(
         cls,
-        axis: int,
-        test: int,
+        axis: Axis,
+        test: Test,
         name: str,
         conditions: Iterable[Expression],
         filters: Iterable[Expression],
@@ -50,7 +51,7 @@ class FirstNode(Expression):
 
 @final
 class Tally(Expression):
-    def __new__(cls, type: int, step: Step, cap: int | None) -> Tally: ...
+    def __new__(cls, type: Type, step: Step, cap: int | None) -> Tally: ...
 
 @final
 class Root(Expression): ...

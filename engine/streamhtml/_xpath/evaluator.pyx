@@ -1,8 +1,8 @@
 """Evaluates XPath 1.0 on an arena.
 
-planner.py builds a tree of the expression classes here. Types are settled by then, so each class
-has one method for its own type. Nodes and strings are pushed on the stacks of a Run, and popped by
-whoever asked for them, so that evaluation allocates nothing once those have grown.
+planner.py builds a tree of the expression classes here. Every expression's type is known by then,
+so a caller calls the one method for that type. An expression pushes its nodes or its string on the
+stacks of a Run, and the caller pops them. Evaluation allocates nothing once the stacks have grown.
 """
 
 cimport cython
@@ -23,6 +23,9 @@ from streamhtml._xpath.matching cimport (
     NOT_EQUAL,
     clue_to,
     compare,
+    comparison_code,
+    is_equality,
+    match_code,
     may_pass,
     normalize_space,
     value_matches,
@@ -54,6 +57,7 @@ from streamhtml._base.spans cimport (
     word,
 )
 from streamhtml._tokenizer.tags cimport (
+    COMMENT,
     DOCUMENT,
     FIRST_ELEMENT,
     INSTRUCTION,
@@ -73,9 +77,10 @@ from streamhtml._tokenizer.text cimport (
     view_decoded,
 )
 
-from streamhtml._xpath import regex
+from streamhtml._xpath import regex, syntax
 from streamhtml._xpath.syntax import XPathError, in_query
 
+include "expressions/codes.pxi"
 include "expressions/run.pxi"
 include "expressions/basics.pxi"
 include "expressions/axes.pxi"

@@ -1,4 +1,8 @@
-"""Finds the part of a relative path for which one table can give every node's first result."""
+"""Splits a relative path of which only the first result is read, as in `[string(.//a) = "x"]`.
+
+The leading steps are walked from each node. For the rest, the evaluator makes one table that holds
+every node's first result.
+"""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -6,7 +10,7 @@ from typing import NamedTuple
 
 from streamhtml._xpath.syntax import Axis, Call, Path, Step, Test
 
-#: An attribute's axes, as seen from its element.
+#: For an axis from an attribute, the axis from its element that gives the same nodes.
 _FROM_OWNER = {
     Axis.PARENT: Axis.SELF,
     Axis.ANCESTOR: Axis.ANCESTOR_OR_SELF,
@@ -28,7 +32,7 @@ def split_for_table(path: tuple[Step, ...]) -> Split | None:
         attribute, steps[-1] = steps[-1], _owner_of(steps[-1])
     tail = list(takewhile(_has_table, reversed(steps)))[::-1]
     start = steps[: len(steps) - len(tail)]
-    # The context may be an attribute, which is in no table, so the way up from it is walked.
+    # The context may be an attribute, which tables do not cover, so the first step up is walked.
     while tail and tail[0].axis is Axis.PARENT:
         start.append(tail.pop(0))
     if tail and tail[0].axis is Axis.ANCESTOR:

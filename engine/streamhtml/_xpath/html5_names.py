@@ -18,7 +18,7 @@ def case_may_differ(name: str) -> bool:
 
 @lru_cache(maxsize=256)
 def with_names_in_any_case(query: str) -> str:
-    """The query for an evaluator that compares names exactly. An invalid one is left as it is."""
+    """Rewrites a query for lxml, which compares names exactly. An invalid one is left as it is."""
     try:
         spans = name_tests(query)
     except (ValueError, RecursionError):

@@ -44,7 +44,8 @@ def _comparison(operator: str, subject: Expression, value: str) -> AttributeTest
     name = attribute_name(subject)
     if name and isinstance(subject, Path) and operator in ("=", "!="):
         return AttributeTest(name, Match.EQUALS if operator == "=" else Match.DIFFERS, value)
-    # The string of a missing attribute is empty, and passes each of these for an empty value.
+    # With an empty value, the tests below are true for a missing attribute too, unlike an
+    # AttributeTest.
     if not value:
         return None
     if name and operator in ("contains", "starts-with"):
@@ -76,7 +77,7 @@ def _classes(arguments: tuple[Expression, ...]) -> Expression | None:
 
 
 def without_implied_tests(conditions: list[Expression]) -> list[Expression]:
-    """Drops the guards that CSS puts just before an attribute test, which that test implies."""
+    """Drops a test that the next one implies, such as `@class` before a test for a class."""
     kept: list[Expression] = []
     for condition in conditions:
         while kept and _implies(condition, kept[-1]):

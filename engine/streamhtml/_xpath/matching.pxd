@@ -1,4 +1,4 @@
-# Operations on values, for the evaluator and the stream matcher alike.
+# Tests on values that the evaluator and the stream matcher share.
 
 from streamhtml._xpath.numbers cimport is_xml_space
 from streamhtml._base.spans cimport (
@@ -12,17 +12,39 @@ from streamhtml._base.spans cimport (
     starts_with,
 )
 
-# As syntax.Match.
 cdef enum:
     EXISTS, EQUALS, DIFFERS, CONTAINS, STARTS_WITH, ENDS_WITH, WORD, HTML_WORD
 
-# In the order of signatures.COMPARISONS.
 cdef enum:
     EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST
 
 
+cdef inline int match_code(match) except -1:
+    """The constant for a syntax.Match."""
+    return {
+        "EXISTS": EXISTS,
+        "EQUALS": EQUALS,
+        "DIFFERS": DIFFERS,
+        "CONTAINS": CONTAINS,
+        "STARTS_WITH": STARTS_WITH,
+        "ENDS_WITH": ENDS_WITH,
+        "WORD": WORD,
+        "HTML_WORD": HTML_WORD,
+    }[match._name_]
+
+
+cdef inline int comparison_code(str operator) except -1:
+    return {
+        "=": EQUAL, "!=": NOT_EQUAL, "<": LESS, "<=": AT_MOST, ">": GREATER, ">=": AT_LEAST
+    }[operator]
+
+
+cdef inline bint is_equality(int operator) noexcept nogil:
+    return operator == EQUAL or operator == NOT_EQUAL
+
+
 cdef inline bint compare(int operator, double left, double right) noexcept nogil:
-    if operator == EQUAL or operator == NOT_EQUAL:
+    if is_equality(operator):
         return (left == right) == (operator == EQUAL)
     if operator == LESS or operator == AT_MOST:
         return left < right if operator == LESS else left <= right
@@ -59,10 +81,11 @@ cdef inline bint has_word(Span value, int match, Span wanted) noexcept nogil:
 
 
 cdef inline Bytes clue_to(Span name, int match, Span wanted) noexcept nogil:
-    """Three bytes that an attribute test can pass only if the value has, or NULL.
+    """The test's clue: three bytes that every matching value contains. NULL if it has none.
 
-    Printable ASCII is written as itself or as a reference, except that lxml gives some bare
-    attributes their name for a value. The end of a class name tells more than its start.
+    A tag whose source has neither the clue nor a character reference cannot pass the test. That
+    holds for printable ASCII only, and not if the value could come from the attribute's name, as
+    in lxml's <input checked>. The clue is the end of `wanted`, as class names often share a start.
     """
     if match == EXISTS or match == DIFFERS or length_of(wanted) < 3:
         return NULL

@@ -70,7 +70,8 @@ def _call(name: str, arguments: list[Expression]) -> Expression:
 def _in_first_child(call: Call) -> Expression | None:
     """`count(A | B) < count(A) + count(B)`, for A = `ancestor::c` and B = `ancestor::p/c[1]`.
 
-    That is how :disabled asks whether the two sets meet, and it would list both for every node.
+    cssselect's :disabled uses this to ask whether A and B have a node in common. Run as written,
+    it would list both sets for every node, which is quadratic.
     """
     match call.arguments[0]:
         case Call("count", (Call("|", (a, Path(None, (parent, Step(name=name))) as b)),)):
@@ -95,7 +96,7 @@ def _parts(expression: Expression, operator: str) -> tuple[Expression, ...]:
 
 
 def _exists(steps: tuple[Step, ...]) -> Expression:
-    """Whether a/b/c finds anything is whether a[b[c]] does, which can end at the first hit."""
+    """Rewrites boolean(a/b/c) as boolean(a[b[c]]), which can stop at the first match."""
     path = Path(None, steps)
     if (
         1 < len(steps) <= _LONGEST_NESTED_PATH
@@ -157,7 +158,7 @@ def _ends_in_all_parents(steps: list[Step]) -> bool:
     """Whether the last step selects every node that has children in the subtrees before it."""
     if steps[-1:] == [_ANY_DESCENDANT]:
         return True
-    # descendant-or-self::* leaves out the document node, which a name test has done already.
+    # descendant-or-self::* misses only the document node, which cannot follow a name test.
     return (
         len(steps) > 1
         and steps[-1] == _ANY_ELEMENT_BELOW

@@ -1,4 +1,4 @@
-"""Parses XPath 1.0, with libxml2's leniencies and in the words of its errors.
+"""Parses XPath 1.0. It accepts what libxml2 accepts, and gives libxml2's error messages.
 
 https://www.w3.org/TR/1999/REC-xpath-19991116/
 """

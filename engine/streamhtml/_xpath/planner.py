@@ -24,7 +24,7 @@ from streamhtml._xpath.syntax import (
     is_positional,
 )
 
-# Each class with what it implements. A name's place in its list is its variant.
+# The operators and functions that each class implements.
 _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
     evaluator.Arithmetic: ("+", "-", "*", "div", "mod"),
     evaluator.Comparison: COMPARISONS,
@@ -43,27 +43,30 @@ _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
     evaluator.Position: ("position", "last"),
     evaluator.Regex: ("re:test", "re:replace", "re:match"),
     evaluator.Rounding: ("unary -", "floor", "ceiling", "round"),
-    evaluator.SetOperation: ("set:difference", "set:intersection", "set:leading", "set:trailing"),
+    evaluator.SetOperation: (
+        "set:difference",
+        "set:has-same-node",
+        "set:intersection",
+        "set:leading",
+        "set:trailing",
+    ),
     evaluator.StringLength: ("string-length",),
     evaluator.Substring: ("substring",),
     evaluator.Total: ("count", "sum"),
     evaluator.Translate: ("translate",),
     evaluator.Union: ("|",),
 }
-_OPERATIONS = {
-    name: (cls, variant) for cls, names in _CLASSES.items() for variant, name in enumerate(names)
-}
-_OPERATIONS["set:has-same-node"] = _OPERATIONS["set:intersection"]
+_CLASS_OF = {name: cls for cls, names in _CLASSES.items() for name in names}
 _IS_LAST = Call("=", (POSITION, Call("last")))
 # These read the context node without having it as an argument.
 _CONTEXTUAL = frozenset(["position", "last", "has-class", "lang"])
 
 
 def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expression:
-    """An expression is `repeated` if it is part of a predicate."""
+    """Builds the plan. `repeated` is true inside a predicate, which runs for many nodes."""
     kind = type_of(expression) or Type.NODES
     if repeated and _searches_whole_page(expression):
-        return evaluator.Invariant(kind, 0, build(expression))
+        return evaluator.Invariant(kind, None, build(expression))
     if isinstance(expression, Path):
         start = build(expression.start, repeated=repeated) if expression.start else None
         return evaluator.Path(start, map(_step, expression.steps))
@@ -122,18 +125,19 @@ def _step(step: Step, limit: int | None = None) -> evaluator.Step:
 
 def _filter(expression: Filter, repeated: bool) -> evaluator.Expression:
     match expression.nodes:
-        # One step forward from one node is in document order, and knows when to stop: (.//a)[1].
-        case Path(None | Root() as start, (step,)) if step.axis < Axis.PARENT:
+        # One forward step from one node gives its nodes in document order, so (.//a)[1] can be
+        # planned as descendant::a[1], which stops at the first match.
+        case Path(None | Root() as start, (step,)) if not step.axis.is_reverse:
             if not can_fail(expression):
                 step = step.where(step.predicates + expression.predicates)
                 return build(Path(start, (step,)), repeated=repeated)
     nodes = _unsorted(expression.nodes, repeated)
-    return evaluator.Filter(Type.NODES, 0, nodes, *_predicates(expression.predicates))
+    return evaluator.Filter(Type.NODES, None, nodes, *_predicates(expression.predicates))
 
 
 def _unsorted(nodes: Expression, repeated: bool) -> evaluator.Expression:
     if isinstance(nodes, Call) and nodes.name == "id":
-        return evaluator.Id(Type.NODES, 1, build(nodes.arguments[0], repeated=repeated))
+        return evaluator.Id(Type.NODES, "unsorted id", build(nodes.arguments[0], repeated=repeated))
     return build(nodes, repeated=repeated)
 
 
@@ -144,28 +148,28 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         return tally
     if call.name in COMPARISONS and (comparison := _set_comparison(call, repeated)):
         return comparison
-    cls, variant = _OPERATIONS[call.name]
+    cls = _CLASS_OF[call.name]
     match call.arguments:
-        # Compared with n, any count above n + 1 is as good as that.
+        # To compare a count with n, it is enough to count up to n + 1.
         case (Call("count") as count, Constant(float(bound))) if cls is evaluator.Comparison:
             if abs(bound) < 2**30 and (tally := _tally(count, max(int(bound), 0) + 1)):
-                return cls(kind, variant, tally, build(call.arguments[1]))
+                return cls(kind, call.name, tally, build(call.arguments[1]))
         # A conversion reads only the first node.
-        case (Path(None, (step,)),) if cls is evaluator.Conversion and step.axis < Axis.PARENT:
-            return cls(kind, variant, evaluator.Path(None, [_step(step, limit=1)]))
+        case (Path(None, (step,)),) if cls is evaluator.Conversion and not step.axis.is_reverse:
+            return cls(kind, call.name, evaluator.Path(None, [_step(step, limit=1)]))
         case (Path(None) as path,) if cls in (evaluator.Conversion, evaluator.Name):
             if repeated and not can_fail(path):
-                return cls(kind, variant, _first_node(path))
+                return cls(kind, call.name, _first_node(path))
         case (text, Constant(str())) if cls is evaluator.Contains and text == OWN_TEXT:
             cls = evaluator.OwnTextContains
         case (_, Constant(str(old)), Constant(str(new))) if cls is evaluator.Translate:
             if (old + new).isascii() and len(old) == len(new):
                 cls = evaluator.TranslateAscii
-    return cls(kind, variant, *(build(part, repeated=repeated) for part in call.arguments))
+    return cls(kind, call.name, *(build(part, repeated=repeated) for part in call.arguments))
 
 
 def _first_node(path: Path) -> evaluator.Expression:
-    """A relative path of which only the first node is read, for each of many contexts."""
+    """Plans a relative path that is run for many nodes, and whose first result alone is read."""
     split = split_for_table(path.steps)
     if split is None:
         return build(path, repeated=True)
@@ -175,14 +179,14 @@ def _first_node(path: Path) -> evaluator.Expression:
 
 
 def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
-    """Nodes that are the same for every context go second, where their values are kept."""
+    """Puts a node set that does not depend on the context on the right, where it is cached."""
     operator, (left, right) = call.name, call.arguments
     if repeated and type_of(left) is Type.NODES and _searches_whole_page(left):
         operator, left, right = MIRRORED[operator], right, left
     if type_of(right) is not Type.NODES:
         return None
     operands = (build(part, repeated=repeated) for part in (left, right))
-    return evaluator.SetComparison(Type.BOOLEAN, COMPARISONS.index(operator), *operands)
+    return evaluator.SetComparison(Type.BOOLEAN, operator, *operands)
 
 
 def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
@@ -194,5 +198,5 @@ def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
                 return evaluator.Tally(Type.NUMBER, _step(step), cap)
         case Call("count", (Path(None, (Step(Axis.PARENT) as parent, *rest)),)):
             if tally := _tally(Call("count", (Path(None, tuple(rest)),)), cap):
-                return evaluator.Elsewhere(Type.NUMBER, 0, build(Path(None, (parent,))), tally)
+                return evaluator.Elsewhere(Type.NUMBER, None, build(Path(None, (parent,))), tally)
     return None

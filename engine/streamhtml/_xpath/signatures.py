@@ -13,7 +13,7 @@ from streamhtml._xpath.syntax import (
     Variable,
 )
 
-NODES, BOOLEAN, NUMBER, STRING = Type
+NODES, BOOLEAN, NUMBER, STRING = Type.NODES, Type.BOOLEAN, Type.NUMBER, Type.STRING
 
 #: The prefix under which each namespace's functions are listed, whatever a query calls it.
 EXTENSIONS = {"http://exslt.org/regular-expressions": "re", "http://exslt.org/sets": "set"}
@@ -24,7 +24,7 @@ MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 class Signature(NamedTuple):
     result: Type
-    #: The last one repeats. None takes a value of any type as it is.
+    #: The last type also serves any further arguments. None accepts any type, unconverted.
     parameters: tuple[Type | None, ...]
     fewest: int
     most: int

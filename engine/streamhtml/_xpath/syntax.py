@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 
 
 class XPathError(ValueError):
@@ -12,60 +12,70 @@ class XPathError(ValueError):
 
 
 def in_query(error: XPathError, query: str) -> ValueError:
-    """The error as parsel words it."""
+    """The error with the query added to its message, in parsel's wording."""
     return ValueError(f"XPath error: {error} in {query}")
 
 
 class Type(IntEnum):
-    NODES = 0
-    BOOLEAN = 1
-    NUMBER = 2
-    STRING = 3
+    NODES = auto()
+    BOOLEAN = auto()
+    NUMBER = auto()
+    STRING = auto()
 
 
 class Axis(IntEnum):
-    CHILD = 0
-    DESCENDANT = 1
-    DESCENDANT_OR_SELF = 2
-    FOLLOWING_SIBLING = 3
-    FOLLOWING = 4
-    ATTRIBUTE = 5
-    NAMESPACE = 6
-    SELF = 7
-    PARENT = 8
-    ANCESTOR = 9
-    ANCESTOR_OR_SELF = 10
-    PRECEDING_SIBLING = 11
-    PRECEDING = 12
+    CHILD = auto()
+    DESCENDANT = auto()
+    DESCENDANT_OR_SELF = auto()
+    FOLLOWING_SIBLING = auto()
+    FOLLOWING = auto()
+    ATTRIBUTE = auto()
+    NAMESPACE = auto()
+    SELF = auto()
+    PARENT = auto()
+    ANCESTOR = auto()
+    ANCESTOR_OR_SELF = auto()
+    PRECEDING_SIBLING = auto()
+    PRECEDING = auto()
 
     def __str__(self) -> str:
         return self.name.lower().replace("_", "-")
 
+    @property
+    def is_reverse(self) -> bool:
+        """Whether the axis leads to earlier nodes, and so numbers them against document order."""
+        return self in _REVERSE_AXES
+
+
+_REVERSE_AXES = frozenset(
+    [Axis.PARENT, Axis.ANCESTOR, Axis.ANCESTOR_OR_SELF, Axis.PRECEDING_SIBLING, Axis.PRECEDING]
+)
+
 
 class Test(IntEnum):
-    NAME = 0
-    ANY_NAME = 1
-    NODE = 2
-    TEXT = 3
-    COMMENT = 4
-    INSTRUCTION = 5
+    NAME = auto()
+    ANY_NAME = auto()
+    NODE = auto()
+    TEXT = auto()
+    COMMENT = auto()
+    INSTRUCTION = auto()
     #: A name in a namespace, which nothing in an HTML tree has.
-    NOTHING = 6
+    NOTHING = auto()
 
 
 class Match(IntEnum):
     """How an attribute's value is compared. A missing attribute never matches."""
 
-    EXISTS = 0
-    EQUALS = 1
-    DIFFERS = 2
-    CONTAINS = 3
-    STARTS_WITH = 4
-    ENDS_WITH = 5
+    EXISTS = auto()
+    EQUALS = auto()
+    DIFFERS = auto()
+    CONTAINS = auto()
+    STARTS_WITH = auto()
+    ENDS_WITH = auto()
     #: One of the words that XPath's whitespace separates: CSS's ``.name`` and ``[a~=name]``.
-    WORD = 6
+    WORD = auto()
     #: The same with a form feed as whitespace too: parsel's ``has-class()``.
-    HTML_WORD = 7
+    HTML_WORD = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +101,7 @@ class Call:
 class Step:
     axis: Axis
     test: Test
-    #: Of a name test, or the target that a processing instruction must have.
+    #: The name in a name test, or the target that a processing instruction must have.
     name: str = ""
     predicates: tuple[Expression, ...] = ()
 
@@ -131,7 +141,7 @@ class Failure:
 
 @dataclass(frozen=True, slots=True)
 class AttributeTest:
-    """What the optimizer makes of a test on one attribute of the context node."""
+    """A test on one attribute of the context node, which the optimizer has recognized."""
 
     name: str
     match: Match
@@ -147,7 +157,7 @@ IS_FIRST = Call("=", (POSITION, Constant(1.0)))
 
 
 def operands(expression: Expression) -> tuple[Expression, ...]:
-    """The parts that are evaluated with the same context, which predicates are not."""
+    """The direct parts that share the expression's context node. Predicates have their own."""
     if isinstance(expression, Call):
         return expression.arguments
     if isinstance(expression, Filter):
@@ -171,7 +181,7 @@ def walk(expression: Expression) -> Iterator[Expression]:
 
 
 def in_context(expression: Expression, holds: Callable[[Expression], bool]) -> bool:
-    """Whether it holds for the expression, or for a part that has the same context."""
+    """Whether `holds` is true of the expression, or of a part with the same context node."""
     return holds(expression) or any(in_context(part, holds) for part in operands(expression))
 
 
@@ -183,7 +193,7 @@ def is_positional(predicate: Expression) -> bool:
 
 
 def can_fail(expression: Expression) -> bool:
-    """Whether evaluating it for more or fewer nodes than written could change an error."""
+    """Whether it can raise an error. If so, it must be run for exactly the nodes written."""
     return any(
         isinstance(part, Failure) or (isinstance(part, Call) and part.name.startswith("re:"))
         for part in walk(expression)

@@ -1,14 +1,5 @@
 # Walks one axis from one node: https://www.w3.org/TR/1999/REC-xpath-19991116/#axes
 
-# As syntax.Axis. The reverse axes come last.
-cdef enum:
-    CHILD, DESCENDANT, DESCENDANT_OR_SELF, FOLLOWING_SIBLING, FOLLOWING, ATTRIBUTE, NAMESPACE, SELF
-    PARENT, ANCESTOR, ANCESTOR_OR_SELF, PRECEDING_SIBLING, PRECEDING
-
-# As syntax.Test.
-cdef enum:
-    NAME_TEST, ANY_NAME_TEST, NODE_TEST, TEXT_TEST, COMMENT_TEST, INSTRUCTION_TEST, NOTHING_TEST
-
 cdef enum:
     NO_LIMIT = 0x7FFFFFFF
 
@@ -43,20 +34,22 @@ cdef class Step:
     """`conditions` are the leading predicates that look only at the node; `filters` the rest."""
 
     cdef int axis, test
+    cdef bint is_reverse
     cdef WantedName name
     cdef bint is_unusual  # the name has a U+FFFD
     cdef tuple conditions, filters
-    cdef Bytes clue  # to the first condition
+    cdef Bytes clue  # the first condition's, see clue_to()
     cdef Py_ssize_t limit  # how many matches the first filter can need
     cdef bint picks_last  # the first filter is [last()]
     cdef bint may_tabulate
 
     def __cinit__(
-        self, int axis, int test, str name not None, conditions, filters, *,
+        self, axis, test, str name not None, conditions, filters, *,
         limit, bint picks_last, bint can_fail,
     ):
-        self.axis = axis
-        self.test = test
+        self.axis = AXES[axis]
+        self.is_reverse = axis.is_reverse
+        self.test = TESTS[test]
         self.name = WantedName(name)
         self.is_unusual = "\ufffd" in name
         self.conditions = tuple([<Expression?>condition for condition in conditions])
@@ -64,8 +57,8 @@ cdef class Step:
         self.clue = (<Expression>self.conditions[0]).clue if self.conditions else NULL
         self.limit = limit or NO_LIMIT
         self.picks_last = picks_last
-        # A table tries the conditions on nodes that no walk might have reached.
-        self.may_tabulate = not can_fail and axis not in (ATTRIBUTE, NAMESPACE, SELF)
+        # A table runs the conditions on every node, so they must not be able to raise an error.
+        self.may_tabulate = not can_fail and self.axis not in (ATTRIBUTE, NAMESPACE, SELF)
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
         if self.test == NAME_TEST:
@@ -74,9 +67,11 @@ cdef class Step:
             return Walk(FIRST_ELEMENT, UINT32_MAX - <uint32_t>FIRST_ELEMENT, wanted)
         if self.test == NODE_TEST:
             return Walk(DOCUMENT, UINT32_MAX - <uint32_t>DOCUMENT, wanted)
-        if self.test == NOTHING_TEST:
-            return Walk(NO_NAME, 0, wanted)
-        return Walk(TEXT + (self.test - TEXT_TEST), 0, wanted)
+        if self.test == TEXT_TEST:
+            return Walk(TEXT, 0, wanted)
+        if self.test == COMMENT_TEST:
+            return Walk(COMMENT, 0, wanted)
+        return Walk(INSTRUCTION if self.test == INSTRUCTION_TEST else NO_NAME, 0, wanted)
 
     cdef inline int follows_clue(self, Run run, Node node) except -1:
         if self.clue == NULL or run.remembers_tag(node):
@@ -155,7 +150,7 @@ cdef class Step:
         return self.walk_preceding(run, walk, element) if self.axis == PRECEDING else 0
 
     cdef int scan(self, Run run, Walk* walk, Node node, Node end) except -1:
-        """Offers the nodes of an interval. One name is found by a vector scan."""
+        """Tests the nodes from `node` up to `end`. A name test uses a vector scan."""
         cdef const NameId* names
         cdef Node start
         if run.arena.links is not None or (walk.range and self.clue == NULL):
@@ -220,7 +215,7 @@ cdef class Step:
             if find_own(run, element, self.name.spelling_in(run.arena), self.is_unusual, &found):
                 self.accept(run, walk, first + (found.name.start - source.start))
         elif self.test == ANY_NAME_TEST or self.test == NODE_TEST:
-            # The conditions may read other attribute lists, so this one is set down first.
+            # The conditions may reuse run.attributes, so all references are pushed before they run.
             run.walked(length_of(source) // BYTES_PER_STEP)
             run.attributes.read(source, run.arena.decoding)
             for index in range(run.attributes.count):
@@ -233,7 +228,7 @@ cdef class Step:
         return 0
 
     cdef int walk_namespaces(self, Run run, Walk* walk, Node element) except -1:
-        """An HTML element has only the namespace that every element has."""
+        """The only namespace node of an HTML element is the implicit one, "xml"."""
         cdef bint is_named = self.test == NAME_TEST and self.name.written == b"xml"
         if is_named or self.test in (ANY_NAME_TEST, NODE_TEST):
             self.accept(run, walk, ref_to(element) + NAMESPACE_SLOT)
@@ -255,7 +250,7 @@ cdef Node find_clue(Run run, Node node, Node end, Bytes clue) except -1:
 
 
 cdef inline Node step_back(Run run, Node node) except -2:
-    """The previous sibling. Finding it takes a climb, which the distance bounds."""
+    """The previous sibling. It is found by climbing from the previous node, which is metered."""
     cdef Node sibling = run.arena.previous_sibling(node)
     if sibling != NO_NODE:
         run.walked((node - sibling) // 8)

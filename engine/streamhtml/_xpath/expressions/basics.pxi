@@ -1,15 +1,11 @@
 # The base of all expressions, and constants, conversions and logic.
 
-# As syntax.Type.
-cdef enum:
-    NODES, BOOLEAN, NUMBER, STRING
-
 
 cdef class Expression:
     """Only the method for an expression's own type is called."""
 
     cdef int type
-    cdef Bytes clue  # if not NULL, it is false for a node whose span fails may_pass()
+    cdef Bytes clue  # see clue_to(): the expression is false for a tag that fails may_pass()
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
         """Pushes references in document order."""
@@ -27,15 +23,15 @@ cdef class Expression:
 
 
 cdef class Operation(Expression):
-    """An operator or a function. `variant` tells apart those that share a class."""
+    """An operator or a function. Its name tells apart those that share a class."""
 
     cdef int variant
     cdef tuple operands
     cdef Expression first, second
 
-    def __cinit__(self, int type, int variant, *operands):
-        self.type = type
-        self.variant = variant
+    def __cinit__(self, type, str name, *operands):
+        self.type = TYPES[type]
+        self.variant = VARIANTS.get(name, PLAIN)
         self.operands = tuple([<Expression?>operand for operand in operands])
         self.first, self.second = (*operands, Expression(), Expression())[:2]
 
@@ -70,10 +66,10 @@ cdef class Constant(Expression):
     cdef double value
     cdef bytes text
 
-    def __cinit__(self, int type, value):
-        self.type = type
-        self.text = value.encode() if type == STRING else b""
-        self.value = 0 if type == STRING else value
+    def __cinit__(self, type, value):
+        self.type = TYPES[type]
+        self.text = value.encode() if self.type == STRING else b""
+        self.value = 0 if self.type == STRING else value
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         return self.value != 0
@@ -91,8 +87,8 @@ cdef class Variable(Expression):
 
     cdef str name
 
-    def __cinit__(self, int type, str name):
-        self.type = type
+    def __cinit__(self, type, str name):
+        self.type = TYPES[type]
         self.name = name
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
@@ -176,17 +172,18 @@ cdef Ref first_node(Expression expression, Run run, const Focus* focus) except -
 
 @cython.final
 cdef class Junction(Operation):
-    """The variant is the value that settles it: false for "and", true for "or"."""
+    """The operators `and` and `or`, with any number of operands."""
 
     def __cinit__(self, *_):
-        if not self.variant:
+        if self.variant == AND:
             self.clue = self.first.clue
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
+        cdef int decisive = self.variant == OR
         for operand in self.operands:
-            if (<Expression>operand).boolean(run, focus) == self.variant:
-                return self.variant
-        return not self.variant
+            if (<Expression>operand).boolean(run, focus) == decisive:
+                return decisive
+        return not decisive
 
 
 @cython.final

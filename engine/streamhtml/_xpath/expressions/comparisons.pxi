@@ -2,7 +2,10 @@
 
 
 cdef class Comparison(Operation):
-    """Two values of one type, or nodes and then a string or a number."""
+    """Compares two values of one type, or nodes on the left with a string or a number."""
+
+    def __cinit__(self, type, str operator, *operands):
+        self.variant = comparison_code(operator)
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span left, right

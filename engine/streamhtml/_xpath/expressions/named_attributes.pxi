@@ -7,12 +7,12 @@ cdef class AttributeTest(Expression):
     cdef bytes value
     cdef int match
 
-    def __cinit__(self, str name, int match, str value):
+    def __cinit__(self, str name, match, str value):
         self.type = BOOLEAN
         self.name = WantedName(name)
-        self.match = match
+        self.match = match_code(match)
         self.value = value.encode()
-        self.clue = clue_to(span_of(self.name.lower_case), match, span_of(self.value))
+        self.clue = clue_to(span_of(self.name.lower_case), self.match, span_of(self.value))
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         if not run.remembers_tag(node_of(focus.node)):

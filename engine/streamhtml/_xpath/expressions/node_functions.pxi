@@ -1,8 +1,5 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#section-Node-Set-Functions and EXSLT's sets.
 
-cdef enum:
-    DIFFERENCE, INTERSECTION, LEADING, TRAILING
-
 
 @cython.final
 cdef class Name(Operation):
@@ -29,7 +26,7 @@ cdef class Name(Operation):
 
 @cython.final
 cdef class Namespaced(Operation):
-    """lang() and namespace-uri(), which find nothing where nothing is in a namespace."""
+    """lang() and namespace-uri(), which are always false and empty, as in lxml's HTML trees."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         scalar(self.first, run, focus)
@@ -42,7 +39,7 @@ cdef class Namespaced(Operation):
 
 @cython.final
 cdef class Id(Operation):
-    """The variant keeps the order of the ids, which a predicate right after id() sees in lxml."""
+    """id(). In lxml, a predicate right after it sees the nodes UNSORTED, in the ids' order."""
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
         cdef Py_ssize_t index, base = run.height(), mark = run.text.size
@@ -59,11 +56,11 @@ cdef class Id(Operation):
         cdef dict elements = elements_by_id(run)
         for node in dict.fromkeys([elements[name] for name in wanted if name and name in elements]):
             run.push(ref_to(node))
-        return 0 if self.variant else run.sort(base)
+        return 0 if self.variant == UNSORTED else run.sort(base)
 
 
 cdef dict elements_by_id(Run run):
-    """The first element with each `id`, or in lxml's tree for a link `name`."""
+    """The first element with each `id`. In lxml's tree, the `name` of an <a> counts as one too."""
     cdef Node end = run.arena.nodes.end[DOCUMENT_NODE]
     cdef Node node = DOCUMENT_NODE
     cdef Span value

@@ -1,11 +1,5 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#section-Number-Functions
 
-cdef enum:
-    ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO
-
-cdef enum:
-    NEGATE, FLOOR, CEILING, ROUND
-
 
 @cython.final
 cdef class Arithmetic(Operation):
@@ -37,21 +31,21 @@ cdef class Rounding(Operation):
 
 @cython.final
 cdef class Position(Operation):
-    """position(), or as its variant last()."""
+    """position() and last()."""
 
     cdef double number(self, Run run, const Focus* focus) except? -1:
-        return focus.size if self.variant else focus.position
+        return focus.size if self.variant == LAST else focus.position
 
 
 @cython.final
 cdef class Total(Operation):
-    """count(), or as its variant sum()."""
+    """count() and sum()."""
 
     cdef double number(self, Run run, const Focus* focus) except? -1:
         cdef Py_ssize_t index, base = run.height()
         cdef double total = 0
         self.first.nodes(run, focus)
         for index in range(base, run.height()):
-            total += run.number(run.at(index)) if self.variant else 1
+            total += run.number(run.at(index)) if self.variant == SUM else 1
         run.pop_to(base)
         return total

@@ -71,7 +71,7 @@ cdef class OwnTextContains(Contains):
         ):
             return Contains.boolean(self, run, focus)
         look_up_value(run, node, &value)
-        if self.variant:
+        if self.variant == AT_START:
             return starts_with(value, wanted)
         table = run.recall(self)
         if table is None:

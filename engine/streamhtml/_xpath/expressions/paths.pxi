@@ -69,7 +69,7 @@ cdef int walk_from_each(Step step, Run run, Py_ssize_t base, Py_ssize_t top) exc
             step.walk(run, run.at(index), step.limit)
         for predicate in step.filters:
             apply_filter(<Expression>predicate, run, start)
-        if step.axis > PARENT:
+        if step.is_reverse:
             reverse(run.stack() + start, run.stack() + run.height())
         if run.height() - top > allowance:
             run.sort(top)
@@ -116,7 +116,7 @@ cdef int walk_down_once(Step step, Run run, Py_ssize_t base, Py_ssize_t top) exc
 
 
 cdef int walk_up_once(Step step, Run run, Py_ssize_t base, Py_ssize_t top) except -1:
-    """An ancestor that starts no later than the previous walk did was on that walk."""
+    """Each walk stops at the first ancestor that an earlier walk has visited."""
     cdef Walk walk = step.begin(run, NO_LIMIT)
     cdef Py_ssize_t index, start
     cdef Node node, first, covered = NO_NODE
@@ -189,7 +189,7 @@ cdef Ref first_to_end(Run run, Py_ssize_t base, Py_ssize_t top) noexcept:
 
 @cython.final
 cdef class Filter(Operation):
-    """The first operand's nodes for which the others hold."""
+    """The nodes of the first operand that pass the other operands, which are predicates."""
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
         cdef Py_ssize_t index, base = run.height()

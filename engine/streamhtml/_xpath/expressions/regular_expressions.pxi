@@ -14,7 +14,7 @@ cdef class Regex(Operation):
         return add_matches(run, texts) if texts else 0
 
     cdef list arguments(self, Run run, const Focus* focus):
-        # What one expression costs is unknown, so the clock is read each time.
+        # A regular expression can take any time, so the clock is read before each one.
         if run.meter.budget != INFINITY:
             run.meter.read_clock()
         return [python_string(<Expression>operand, run, focus) for operand in self.operands]

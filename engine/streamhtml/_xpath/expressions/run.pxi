@@ -1,7 +1,8 @@
 # The state of one evaluation.
 
-# Any node of XPath's data model. The high half is the arena's node, and the low half a slot: 0 for
-# that node itself, or one of the following. So references compare in document order.
+# A reference to any node of XPath's data model. The high 32 bits are the arena's node. The low 32
+# are a slot: 0 for that node itself, or one of the values below for its namespace or an attribute.
+# References therefore compare in document order.
 ctypedef int64_t Ref
 
 cdef enum:
@@ -11,7 +12,7 @@ cdef enum:
 cdef enum:
     BYTES_PER_STEP = 64
     LARGEST_KEPT = 1 << 20
-    # Walks per node of the page, after which a table for all of them is the cheaper way.
+    # After visiting this many times the page's nodes, a run switches to tables (see tables.pxi).
     WALKS_BEFORE_TABLES = 16
     LONG_TAG = 1024  # bytes of attributes
 
@@ -39,15 +40,16 @@ cdef inline uint32_t slot_of(Ref ref) noexcept:
 cdef class Run:
     cdef Arena arena
     cdef Node page_nodes  # any later ones were made by re:match()
-    # Whether node sets may span several trees, and so subtrees may lie within others' intervals.
+    # Whether node sets may span several trees: dropped subtrees, or the results of re:match().
+    # A node within another's interval is then not always its descendant.
     cdef bint in_forest
     cdef Meter meter
     cdef dict variables
     cdef Buffer refs, text
-    cdef Buffer scratch  # free for any use that evaluates nothing meanwhile
+    cdef Buffer scratch  # temporary space, which evaluating any expression may overwrite
     cdef AttributeList attributes
     cdef int64_t walks_left  # how many more nodes are passed before tables are made
-    cdef dict tables  # by the expression that made each, or None
+    cdef dict tables  # cached results, keyed by the expression that made them; None until needed
 
     def __cinit__(self):
         self.meter = Meter(None)
@@ -86,7 +88,7 @@ cdef class Run:
         return text
 
     cdef inline void keep_text(self, Py_ssize_t mark, Span part) noexcept:
-        """Leaves only a part of the text since `mark`."""
+        """Replaces the text since `mark` with `part`, which lies within it."""
         memmove(self.text.data + mark, part.start, length_of(part))
         self.text.size = mark + length_of(part)
 
@@ -98,7 +100,7 @@ cdef class Run:
         return self.walks_left < 0 and not (slot_of(context) or self.in_forest)
 
     cdef inline bint remembers_tag(self, Node node) noexcept:
-        """Whether to keep what is found in a tag, which each of many children may ask again."""
+        """Whether to cache look-ups in a long tag, since each of its children may repeat them."""
         return self.walks_left < 0 and self.arena.nodes.length[node] > LONG_TAG
 
     cdef object recall(self, object maker):
@@ -208,7 +210,7 @@ cdef void merge_sort(Ref* refs, Py_ssize_t count, Ref* spare) noexcept:
             left += 1
 
 
-# Taken while in use, since a regular expression may let another thread in.
+# A Run to reuse. It is None while in use, since a regular expression may let another thread run.
 cdef Run idle_run = None
 
 

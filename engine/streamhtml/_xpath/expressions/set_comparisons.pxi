@@ -3,7 +3,7 @@
 
 @cython.final
 cdef class SetComparison(Comparison):
-    """Nodes, a string or a number, and then nodes, whose values an Invariant gives only once."""
+    """A comparison with nodes on the right. If those are an Invariant, their values are cached."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Py_ssize_t index, base = run.height(), mark = run.text.size
@@ -18,7 +18,7 @@ cdef class SetComparison(Comparison):
             text = to_bytes(run.pop_text(mark))
             return (<Texts?>self.others(run, focus)).compare(run, span_of(text))
         self.first.nodes(run, focus)
-        if run.height() == base + 1 and self.variant <= NOT_EQUAL and not self.is_kept(run):
+        if run.height() == base + 1 and is_equality(self.variant) and not self.is_kept(run):
             run.append_value(run.at(base))
             self.second.nodes(run, focus)
             result = self.any_string(run, base + 1, run.height(), mark)
@@ -28,7 +28,7 @@ cdef class SetComparison(Comparison):
                 if result := others.compare_node(run, run.at(index)):
                     break
         elif not self.is_kept(run):
-            self.second.nodes(run, focus)  # for its errors
+            self.second.nodes(run, focus)  # only to raise its errors, as lxml does
         run.pop_to(base)
         run.text.size = mark
         return result
@@ -41,7 +41,7 @@ cdef class SetComparison(Comparison):
         cdef bint is_kept = self.is_kept(run)
         cdef Values values = run.recall(self) if is_kept else None
         if values is None:
-            is_numeric = self.first.type == NUMBER or self.variant > NOT_EQUAL
+            is_numeric = self.first.type == NUMBER or not is_equality(self.variant)
             values = Numbers(self.variant) if is_numeric else Texts(self.variant)
             self.second.nodes(run, focus)
             for index in range(base, run.height()):
@@ -53,7 +53,7 @@ cdef class SetComparison(Comparison):
 
 
 cdef class Values:
-    """The right side of a comparison, which holds if it does for any of them."""
+    """The values of the nodes on the right. The comparison is true if it is true for any one."""
 
     cdef int operator
     cdef set distinct
@@ -76,14 +76,14 @@ cdef class Values:
 
 @cython.final
 cdef class Numbers(Values):
-    cdef double extreme  # the one for which an order is likeliest to hold
+    cdef double extreme  # the greatest value for < and <=, the least for > and >=
 
     def __cinit__(self, operator):
         self.extreme = NAN
 
     cdef int add(self, Run run, Ref ref) except -1:
         cdef double number = run.number(ref)
-        if self.operator <= NOT_EQUAL:
+        if is_equality(self.operator):
             self.distinct.add(number)
         elif isnan(self.extreme) or compare(self.operator, self.extreme, number):
             self.extreme = number
@@ -93,14 +93,17 @@ cdef class Numbers(Values):
         return self.compare(run.number(ref))
 
     cdef int compare(self, double number) except -1:
-        if self.operator <= NOT_EQUAL:
+        if is_equality(self.operator):
             return self.matches(number)
         return compare(self.operator, number, self.extreme)
 
 
 @cython.final
 cdef class Texts(Values):
-    """The texts of nested nodes overlap, so one is copied only to meet another of its length."""
+    """Copying the text of every nested node would be quadratic.
+
+    So a node's text is copied only when it is compared with a text of the same length.
+    """
 
     cdef dict unread  # references, by the length of their text
 

@@ -1,7 +1,7 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#section-String-Functions
 
 cdef enum:
-    # find_text may compare the whole of what it looks for at every byte.
+    # find_text costs up to length(text) x length(wanted), so longer strings use Python's search.
     LONGEST_COMPARED = 256
 
 
@@ -24,23 +24,23 @@ cdef class Concat(Operation):
 
 
 cdef class Contains(Operation):
-    """contains(), or as its variant starts-with()."""
+    """contains() and starts-with()."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span text, part
         self.two_strings(run, focus, &text, &part)
-        return starts_with(text, part) if self.variant else search(text, part) != NULL
+        return starts_with(text, part) if self.variant == AT_START else search(text, part) != NULL
 
 
 @cython.final
 cdef class Partition(Operation):
-    """substring-before(), or as its variant substring-after()."""
+    """substring-before() and substring-after()."""
 
     cdef int string(self, Run run, const Focus* focus) except -1:
         cdef Span text, separator
         self.two_strings(run, focus, &text, &separator)
         cdef Bytes found = search(text, separator)
-        if found != NULL and self.variant:
+        if found != NULL and self.variant == AFTER:
             run.keep_text(run.text.size, span(found + length_of(separator), text.end))
         elif found != NULL:
             run.keep_text(run.text.size, span(text.start, found))
@@ -96,11 +96,11 @@ cdef class NormalizeSpace(Operation):
 
 @cython.final
 cdef class TranslateAscii(Operation):
-    """translate() between two constants of one length in ASCII, which is how case is ignored."""
+    """translate() with two ASCII constants of equal length, the usual way to ignore case."""
 
     cdef bytes table
 
-    def __cinit__(self, type, variant, text, Constant old not None, Constant new not None):
+    def __cinit__(self, type, name, text, Constant old not None, Constant new not None):
         # The first occurrence of a character counts.
         self.table = bytes.maketrans(old.text[::-1], new.text[::-1])
 

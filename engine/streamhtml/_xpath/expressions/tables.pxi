@@ -11,7 +11,7 @@ cdef enum Summary:
 cdef inline int32_t merged(Summary summary, int32_t left, int32_t right) noexcept:
     if summary == HOW_MANY:
         return left + right
-    # Without a sign, NO_NODE is later than any node.
+    # As an unsigned number, NO_NODE is greater than any node.
     return min(<uint32_t>left, <uint32_t>right) if summary == EARLIEST else max(left, right)
 
 
@@ -51,7 +51,7 @@ cdef Buffer blank_table(Summary summary, Run run):
 
 
 cdef Buffer find_matches(Step step, Summary summary, Run run):
-    """The table for the self axis."""
+    """A table of the nodes that themselves pass the step's test and conditions."""
     cdef Buffer table = blank_table(summary, run)
     cdef Walk walk = step.begin(run, NO_LIMIT)
     cdef Node node = DOCUMENT_NODE
@@ -89,16 +89,15 @@ cdef int gather(Summary summary, int axis, Run run, Buffer source, Buffer table)
 
 
 cdef int look_up(Step step, Run run, Node context) except -1:
-    """Does as Step.walk for a step that picks by position. Returns whether it could."""
+    """Step.walk from a table, for a step that picks by position. False if no table can do it."""
     if not step.may_tabulate or (step.limit == NO_LIMIT and not step.picks_last):
         return False
-    cdef bint is_reverse = step.axis > PARENT
     cdef const int32_t* table = table_of(
-        step, EARLIEST if step.picks_last == is_reverse else LATEST, run
+        step, EARLIEST if step.picks_last == step.is_reverse else LATEST, run
     )
     cdef Py_ssize_t wanted = 1 if step.picks_last else step.limit
     cdef Node node = table[context]
-    # On these axes, what lies beyond a node is that node's own axis.
+    # On these axes, the next match after a node is the first match on that node's own axis.
     cdef bint is_chain = step.axis in (ANCESTOR, FOLLOWING_SIBLING, PRECEDING_SIBLING)
     if node != NO_NODE and wanted > 1 and not is_chain:
         return False

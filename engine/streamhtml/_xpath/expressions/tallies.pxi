@@ -1,4 +1,4 @@
-# Expressions that predicates ask for again and again.
+# Expressions that a predicate runs for many nodes, and that tables or caches can answer.
 
 
 @cython.final
@@ -11,8 +11,8 @@ cdef class Tally(Expression):
     cdef Step step
     cdef Py_ssize_t cap
 
-    def __cinit__(self, int type, Step step not None, cap):
-        self.type = type
+    def __cinit__(self, type, Step step not None, cap):
+        self.type = TYPES[type]
         self.step = step
         self.cap = cap or NO_LIMIT
 
@@ -60,7 +60,7 @@ cdef class FirstNode(Expression):
         return 0
 
     cdef const int32_t* table(self, Run run) except NULL:
-        """From the last step back: each match stands for the first node that it leads to."""
+        """Each node's first result. It is built backward, one step at a time from the last."""
         cdef Buffer matches, firsts = run.recall(self)
         cdef Node node
         if firsts is None:
@@ -76,7 +76,7 @@ cdef class FirstNode(Expression):
 
 @cython.final
 cdef class Elsewhere(Operation):
-    """The second operand, a number, with the first one's node as the context; or 0 without one."""
+    """Evaluates the second operand, a number, at the first operand's node. 0 if there is none."""
 
     cdef double number(self, Run run, const Focus* focus) except? -1:
         cdef Focus moved = Focus(first_node(self.first, run, focus), 1, 1)
