@@ -5,7 +5,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 # cython-lint runs pycodestyle by name.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo markdown save-site proxy reader test lint bench check-install sanitize fuzz clean
+.PHONY: build demo markdown save-site proxy reader test test-data lint docs bench check-install sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -40,6 +40,10 @@ proxy reader: build
 test: build $(VENV)/with-test
 	$(BIN)/pytest $(ARGS)
 
+# Downloads html5lib-tests and the real pages into $STREAMHTML_DATA, by default ../shared/data.
+test-data:
+	$(PYTHON) tools/fetch_test_data.py
+
 # A stub declares only what Python code uses of its compiled module.
 STUBBED = $(subst /,.,$(patsubst engine/%,%,$(basename $(shell find engine scrapy_streamhtml -name '*.pyi'))))
 
@@ -47,8 +51,13 @@ lint: build $(VENV)/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint engine scrapy_streamhtml
+	$(BIN)/python tools/check_imports.py
 	$(BIN)/mypy
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub --ignore-disjoint-bases $(STUBBED)
+
+# Builds the manual into build/site. The API reference imports the compiled modules.
+docs: build $(VENV)/with-dev
+	$(BIN)/mkdocs build
 
 # For example: make bench ARGS="parse traces --brief"
 bench: build $(VENV)/with-bench
