@@ -31,7 +31,7 @@ def reference(package_name: str) -> str:
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     contents = {
         "index.md": README.read_text(encoding="utf-8"),
-        "code.css": HtmlFormatter().get_style_defs(".highlight"),
+        "code.css": HtmlFormatter().get_style_defs(".highlight"),  # type: ignore[no-untyped-call]
         **{f"api/{package}.md": reference(package) for package in PACKAGES},
     }
     for name, content in contents.items():
