@@ -1,4 +1,4 @@
-"""Hands the tokenizer's tokens to Python code. tokenizing.py guards it against misuse."""
+"""Hands the tokenizer's tokens to Python code. tokenizer.py guards it against misuse."""
 
 cimport cython
 
@@ -24,7 +24,9 @@ cdef class Decoder(SourceNesting):
     """Decodes each token for a method of the user's sink, if it has one."""
 
     cdef object sink
-    cdef bint follows_page  # otherwise the sink chooses the text modes, and nothing is nested
+    # True for tokenize(), which picks text modes as a browser does. False for Tokenizer, whose sink
+    # picks them.
+    cdef bint follows_page
     cdef object position
     cdef list errors
     cdef AttributeList attributes
@@ -52,7 +54,10 @@ cdef class Decoder(SourceNesting):
         return attrs
 
     cdef object call(self, str name, tuple arguments):
-        """The sink's time is not charged to the budget."""
+        """Calls a method of the sink, if it has it.
+
+        The sink's time is not charged to the budget.
+        """
         method = getattr(self.sink, name, None)
         if method is None:
             return None

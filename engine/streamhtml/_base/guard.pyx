@@ -1,4 +1,4 @@
-"""Keeps misuse from Python away from a Machine, which checks nothing itself.
+"""Protects a Machine, which makes no checks of its own, from misuse by Python callers.
 
 It is compiled because it runs for each chunk, and chunks may be as small as a byte.
 """

@@ -9,27 +9,28 @@ from libc.string cimport memset
 from streamhtml._base.spans cimport Bytes, equal, span
 
 cdef struct Entry:
-    Py_ssize_t end  # of its key in the text; it starts where the previous key ends
+    Py_ssize_t end  # where its key ends in `text`; the key starts where the previous one ends
     uint32_t hash
-    uint32_t place  # of its slot
+    uint32_t place  # the index of its slot in the hash table
 
-# The low bits of a slot, as many as can number the slots, are an entry's index. The others are
-# those of its hash, so that a search seldom has to visit an entry that is not the one it wants.
+# A slot of the hash table. Its low bits (see index_bits) are an entry's index, and its high bits
+# are copied from that entry's hash. So a search can reject most wrong entries without reading them.
 ctypedef uint32_t Slot
 cdef Slot EMPTY = 0xFFFFFFFFU
 
 cdef enum:
     FIRST_SLOTS = 64
 
-# A page cannot choose names that collide without knowing this.
+# The hash is seeded at random, so that a page cannot be crafted to have colliding names.
 cdef uint64_t SEED = int.from_bytes(os.urandom(8), "little")
 
 
 cdef inline uint32_t hash_of(Span key) noexcept nogil:
-    """Keys that differ only in a last digit get neighbouring slots.
+    """A hash that gives neighbouring slots to keys that differ only in their last digit.
 
-    Where there are more keys than the processor's caches hold, they are usually numbered, and then
-    ten of them share one cache miss. The digit also goes into the high bits, which slots compare.
+    A page with more names than fit in the CPU cache usually numbers them (a1, a2, ...), so ten of
+    them then share one cache miss. The digit is also added to the high bits, which a search
+    compares.
     """
     cdef uint64_t state = SEED
     cdef uint32_t digit = 0
@@ -87,10 +88,11 @@ cdef int double_table(Interner interner) except -1 nogil:
 
 @cython.final
 cdef class Interner:
-    """find and add cost the key's length, get is O(1), and the newest keys can be removed.
+    """find and add are linear in the key's length, get is O(1), and the newest keys can be removed.
 
-    The table is probed linearly and is at most half full. Keys take their slots from old to new, so
-    no search has to pass the slot of the newest, which can simply be emptied.
+    The hash table uses linear probing and is at most half full. Keys are always inserted from
+    oldest to newest, so no other key's probe sequence crosses the newest key's slot. Removing the
+    newest key therefore needs no tombstone.
     """
 
     def __cinit__(self):
@@ -103,7 +105,7 @@ cdef class Interner:
         return search(self, key, hash_of(key)) if self.count else ABSENT
 
     cdef int32_t add(self, Span key) except -1 nogil:
-        """The key's number, which is the old count if the key is new."""
+        """Adds the key if it is new, and returns its number. A new key gets the next number."""
         cdef uint32_t hash = hash_of(key)
         cdef int32_t index = search(self, key, hash) if self.count else ABSENT
         cdef Entry* added

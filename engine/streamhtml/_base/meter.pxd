@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 cdef class Meter:
     cdef int64_t max_input, max_nodes, max_token, max_depth
     cdef double budget  # infinite when there is none
-    cdef int64_t parsed  # bytes, for the error
+    cdef int64_t parsed  # how many bytes have been parsed so far; BudgetExceeded reports it
     cdef bint halted  # set by a consumer that needs no more input
     cdef int64_t steps_left
     cdef double spent, started, signals_checked

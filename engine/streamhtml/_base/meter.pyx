@@ -33,9 +33,10 @@ cdef class Meter:
         self.restart()
 
     cdef void restart(self) noexcept nogil:
-        """Begins a new budget. Without enter(), its time runs from the first reading.
+        """Starts a new budget.
 
-        That spares the many queries that end sooner a look at the clock.
+        If enter() is not called, timing starts at the first read_clock(). Most queries finish
+        before that, and so never pay for reading the clock.
         """
         self.spent = self.signals_checked = 0
         self.started = NOT_STARTED

@@ -1,5 +1,6 @@
-# AddressSanitizer sees only the ends of an allocation. So in a build with it, the owners of memory
-# allocate no more than is used, pool nothing, and fence off the parts of a block.
+# AddressSanitizer only detects accesses outside an allocation. So in a sanitized build, buffers
+# allocate no spare capacity, nothing is pooled, and poisoned gaps ("fences") separate the parts of
+# a block.
 
 cdef extern from * nogil:
     """
@@ -15,5 +16,9 @@ cdef extern from * nogil:
 
 
 cdef inline Py_ssize_t room_for(Py_ssize_t needed, Py_ssize_t roomy) noexcept nogil:
-    """`roomy`, except that a small sanitized block grows, and so moves, at every step."""
+    """The capacity to allocate, which is normally `roomy`.
+
+    In a sanitized build a small block gets only what is `needed`. It then moves each time it grows,
+    which exposes stale pointers.
+    """
     return needed if SANITIZED and needed < 2048 else roomy

@@ -79,7 +79,7 @@ cdef inline uint8_t to_lower(uint8_t byte) noexcept nogil:
 
 
 cdef inline Bytes find_nul(Span text) noexcept nogil:
-    """The first NUL, or the end. Over a whole page, the C library's loop is the fastest."""
+    """The first NUL, or the end. Over a whole page, memchr is faster than our own scans."""
     cdef Bytes nul = <Bytes>memchr(text.start, 0, length_of(text))
     return text.end if nul == NULL else nul
 

@@ -14,11 +14,12 @@ cdef enum:
 
 # A node's flags.
 cdef enum:
-    DECODING_FLAGS = 0x1F  # of text and comments: the flags of tokenizer/text.pxd
+    DECODING_FLAGS = 0x1F  # for text and comments: the decoding flags of _tokenizer/text.pxd
     NAMESPACE_FLAGS = 0x03  # of elements
     IN_EXTRA = 0x20  # the span lies in `extra` rather than in the source
-    DROPPED = 0x40  # the node keeps its place in the columns, but is the root of its own tree
-    FOSTERED = 0x80  # only while the html5 tree is being built: see tree/html5/repacking.pyx
+    DROPPED = 0x40  # the node was dropped: it keeps its index, but is the root of a tree of its own
+    # Foster-parented. Set only while the html5 tree is built: see _tree/html5/repacking.pyx.
+    FOSTERED = 0x80
 
 # In the order of NAMESPACES and QUIRKS_MODES.
 cdef enum:
@@ -36,10 +37,10 @@ cdef class Arena:
     cdef Bytes source
     cdef readonly Py_ssize_t source_start  # how many bytes of the page come before the source
     cdef readonly Py_ssize_t source_length
-    cdef int decoding  # FROM_STR or nothing
+    cdef int decoding  # FROM_STR or 0
     cdef Buffer extra  # text that is not one span of the source
     cdef Buffer origins  # where in the source each part of `extra` came from
-    cdef Buffer links  # live siblings, once a node has been dropped; otherwise None
+    cdef Buffer links  # each node's previous and next sibling. It is None until a node is dropped
     cdef readonly Node root_element  # NO_NODE in a fragment
     cdef readonly bint is_html5, scripting
     cdef readonly int quirks
@@ -59,7 +60,7 @@ cdef class Arena:
     cdef inline Node add(
         self, NameId name, Node parent, int64_t start, int64_t length, uint8_t flags, Meter meter
     ) except -1 nogil:
-        """Appends a leaf. Whoever gives it descendants sets its end."""
+        """Appends a node with no children. A caller that adds descendants must update its end."""
         cdef Node node = self.count
         if node == self.nodes.capacity or node > meter.max_nodes:
             self.grow(meter)
@@ -75,7 +76,7 @@ cdef class Arena:
     cdef inline int add_text(
         self, Node parent, Span raw, int64_t offset, int decoding, Meter meter
     ) except -1 nogil:
-        """Joins the last node if that is a text of this parent."""
+        """Appends a text node, or extends the last node if that is text with the same parent."""
         cdef Node last = self.count - 1
         if (self.nodes.name[last] == TEXT) & (self.nodes.parent[last] == parent):
             return self.continue_text(raw, offset, decoding)
@@ -130,7 +131,10 @@ cdef class Arena:
         return sibling if sibling < self.nodes.end[parent] else NO_NODE
 
     cdef inline Node previous_sibling(self, Node node) noexcept nogil:
-        """Climbs from the node before, which over all nodes visits each of them once."""
+        """Climbs from the preceding node in document order.
+
+        Over all nodes, that is O(n) in total.
+        """
         cdef Node parent = self.parent(node)
         if parent == NO_NODE:
             return NO_NODE

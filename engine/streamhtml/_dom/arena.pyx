@@ -87,8 +87,8 @@ cdef class Arena:
         cdef int64_t quarters
         cdef int64_t capacity = <int64_t>self.count * (2 if self.count < HUGE_TREE else 4)
         if self.count >= BIG_TREE and meter.parsed:
-            # Room that is never written costs nothing, while each copy of a big tree costs much.
-            # So it is sized for a page that goes on as it began, and a quarter more.
+            # Capacity that is never written takes no memory, but copying a big tree is slow. So
+            # estimate the final size from the nodes per byte so far, and add a quarter.
             quarters = 5 * <int64_t>self.source_length // meter.parsed
             capacity = max(capacity, min(self.count * quarters // 4, self.source_length))
         capacity = room_for(self.count + 1, capacity)
@@ -115,12 +115,12 @@ cdef class Arena:
         return self.point_to_extra(node, start, DECODED)
 
     cdef int note_origin(self, int64_t offset) except -1 nogil:
-        """What is appended to `extra` next stands for the source from `offset`."""
+        """Records that the next bytes appended to `extra` come from `offset` in the source."""
         (<Origin*>self.origins.extend(sizeof(Origin)))[0] = Origin(self.extra.size, offset)
         return 0
 
     cdef int point_to_extra(self, Node node, Py_ssize_t start, uint8_t flags) except -1 nogil:
-        """Makes the rest of `extra` a node's span."""
+        """Sets the node's span to the bytes of `extra` from `start` to its end."""
         if <int64_t>self.extra.size > UINT32_MAX:
             out_of_memory()
         self.nodes.start[node] = start
@@ -129,7 +129,7 @@ cdef class Arena:
         return 0
 
     cdef int64_t source_offset(self, Node node, Bytes p) noexcept nogil:
-        """Where the start of a node's span, or a place among its attributes, is in the source."""
+        """The source offset of `p`, which is the start of the node's span or in its attributes."""
         if not self.nodes.flags[node] & IN_EXTRA:
             return p - self.source
         cdef Origin* origins = <Origin*>self.origins.data
@@ -144,7 +144,10 @@ cdef class Arena:
         return origins[low].in_source + (p - self.extra.data - origins[low].in_extra)
 
     cdef Arena take_nodes(self):
-        """Leaves this arena empty, to be filled again by add_copy from the draft it returns."""
+        """Moves all nodes to a new arena, the draft, and returns it.
+
+        This arena is left empty, to be refilled from the draft with add_copy().
+        """
         cdef Arena draft = Arena.__new__(Arena)
         cdef Columns empty
         borrow_columns(&empty)
@@ -154,7 +157,7 @@ cdef class Arena:
         return draft
 
     cdef Node add_copy(self, Arena draft, Node node, Node parent, Meter meter) except -1 nogil:
-        """Appends a draft's node without its children. A text joins a text that it follows."""
+        """Appends a copy of a node of `draft`, without its children. Adjacent texts are merged."""
         cdef NameId name = draft.nodes.name[node]
         cdef uint8_t flags = draft.nodes.flags[node] & ~FOSTERED
         cdef Py_ssize_t start = draft.nodes.start[node]
@@ -204,7 +207,10 @@ cdef int check_parsed(Arena arena) except -1:
 
 
 cdef Py_ssize_t move_to_end_of_extra(Arena arena, Node text) except -1 nogil:
-    """Puts a text, decoded, where it can be continued, and returns its start there."""
+    """Copies a text node, decoded, to the end of `extra`, where more text can be appended.
+
+    Returns the offset in `extra` at which the text starts.
+    """
     cdef Py_ssize_t start = arena.extra.size
     cdef bint in_extra = arena.nodes.flags[text] & IN_EXTRA
     if in_extra and arena.nodes.start[text] + arena.nodes.length[text] == start:

@@ -1,4 +1,4 @@
-"""The memory of a tree's columns, and the pool that spares most parses their growth."""
+"""Allocates a tree's columns, and pools the blocks so that most parses never have to grow one."""
 
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memmove, memset
@@ -29,13 +29,14 @@ cdef enum:
     # A larger block is freed, so that one huge page does not keep its memory.
     LARGEST_POOLED = 65536
 
-# The GIL guards the pool. It holds the roomiest blocks first, and then the latest to come back.
+# The GIL guards the pool. The ROOMY_BLOCKS largest blocks come first, and then the most recently
+# returned ones.
 cdef Columns pool[POOL_SIZE]
 cdef int pooled = 0
 
 
 cdef int allocate(Columns* columns, Node capacity) except -1 nogil:
-    # A fence has to end at a multiple of eight bytes.
+    # In a sanitized build a poisoned gap follows each column. It must end at a multiple of 8 bytes.
     cdef size_t fence = 2 + capacity % 2 if SANITIZED else 0
     cdef size_t stride = capacity + fence
     cdef void* block = malloc(stride * BYTES_PER_NODE - fence)
@@ -63,7 +64,7 @@ cdef void take_from_pool(Columns* columns, int index) noexcept:
 
 
 cdef int borrow_columns(Columns* columns) except -1:
-    """For a tree of unknown size."""
+    """Takes the largest block in the pool, or allocates one, for a tree of unknown size."""
     cdef int index, roomiest = 0
     for index in range(pooled):
         if pool[index].capacity > pool[roomiest].capacity:

@@ -55,7 +55,11 @@ cdef inline const char* escape_of(uint8_t byte) noexcept nogil:
 
 
 cdef int append_escaped(Buffer out, Span text, bint in_attribute) except -1 nogil:
-    """A scan looks for three bytes at most, so there are two, and the nearer match is taken."""
+    """Appends escaped text.
+
+    Five bytes may need escaping, but one vector scan finds at most three. So two scans run side by
+    side, and the nearer match is handled first.
+    """
     cdef uint8_t quote = c'"' if in_attribute else NO_BREAK_TRAIL
     cdef Bytes markup = find_any(text.start, text.end, c'&', c'<', c'>')
     cdef Bytes other = find_any(text.start, text.end, NO_BREAK_TRAIL, quote, quote)

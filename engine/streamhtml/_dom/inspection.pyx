@@ -28,7 +28,7 @@ cdef enum:
 
 @cython.final
 cdef class Writers:
-    """One for each tree, with the same output and attribute list."""
+    """A serializer for each kind of tree. The two share an output buffer and an attribute list."""
 
     cdef LxmlWriter lxml
     cdef Html5Writer html5
@@ -41,7 +41,8 @@ cdef class Writers:
         return self.html5.subtree(arena, node) if arena.is_html5 else self.lxml.subtree(arena, node)
 
 
-# Taken while in use, since any allocation can run a finalizer that comes back here.
+# Reused between calls. It is None while in use, because any allocation can run a finalizer that
+# calls into this module again.
 cdef Writers idle_writers = None
 
 

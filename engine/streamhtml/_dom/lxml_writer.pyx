@@ -54,7 +54,7 @@ cdef int append_escaped_text(Buffer out, Span text) except -1 nogil:
 cdef int append_escaped_value(Buffer out, Span value) except -1 nogil:
     """Like text, except that complete "&{...}" and "<!--...-->" spans are left alone."""
     cdef Bytes special, closer
-    # Once a closer is known to be missing, looking again would make this quadratic.
+    # Once a "}" or "-->" is known to be missing, searching for it again would be quadratic.
     cdef bint may_close_script = True
     cdef bint may_close_comment = True
     while True:

@@ -36,7 +36,7 @@ def children_of(Arena arena, Node node):
 
 
 def descendants_of(Arena arena, Node node):
-    """Dropped ones included."""
+    """The indices of a node's descendants, including those that were dropped."""
     check(arena, node)
     return range(node + 1, arena.nodes.end[node])
 
@@ -44,7 +44,8 @@ def descendants_of(Arena arena, Node node):
 def offset_of(Arena arena, Node node):
     """Where a node starts in the source, or None for an element that has no tag there.
 
-    Only spans are stored, so the "<" of markup is found by reading back from its span.
+    A node stores only the span of its attributes or data, so its opening "<" is found by scanning
+    backward from there.
     """
     check(arena, node)
     cdef Bytes p = arena.source + arena.source_offset(node, arena.span_of(node).start)

@@ -23,7 +23,7 @@ for index in range(BOOLEAN_COUNT):
 
 
 cdef Span boolean_attribute(Span name) noexcept nogil:
-    """The name in lower case if libxml2 knows it as a boolean attribute, otherwise nothing."""
+    """The name in lower case if libxml2 knows it as a boolean attribute, else an empty span."""
     cdef int index
     for index in range(BOOLEAN_COUNT):
         if equal_ignoring_case(name, booleans[index]):
@@ -87,7 +87,10 @@ cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffe
 
 
 cdef Span instruction_target(Arena arena, Node instruction) noexcept nogil:
-    """The node's span is its data. In the source, the target lies between "<?" and that."""
+    """The target of a processing instruction.
+
+    The node stores only the span of its data, so the target is found by scanning back to "<?".
+    """
     cdef Bytes end = arena.span_of(instruction).start
     while is_space(end[-1]):
         end -= 1

@@ -8,7 +8,7 @@ from streamhtml._tokenizer.text cimport first_encoded
 @cython.final
 cdef class Charset:
     cdef str legacy  # the encoding of the bytes that the tokenizer reads, unless that is UTF-8
-    cdef int decoding  # FROM_STR or nothing
+    cdef int decoding  # FROM_STR or 0
     cdef Buffer scratch
 
     cdef bytes to_utf8(self, Span raw)

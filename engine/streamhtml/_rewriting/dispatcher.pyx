@@ -43,24 +43,26 @@ include "texts.pxi"
 @cython.final
 cdef class Dispatcher(SourceNesting):
     cdef tuple rules
-    cdef list selector_rules  # the number of each of the matcher's selectors' rule
+    cdef list selector_rules  # for each of the matcher's selectors, the index of its rule
     cdef object state
     cdef Matcher matcher
     cdef Charset charset
     cdef Output output  # None for a Scanner
     cdef bint stopped
-    # The open elements that something remains to be done for, and the innermost one's depth.
+    # The open elements that still have edits or handlers to finish, and the depth of the innermost.
     cdef list pending
     cdef int32_t pending_depth
-    cdef bint discarding  # the content of that innermost one
-    cdef int32_t misread  # how many of them are unwrapped, so that their content reads otherwise
-    # The rules whose text and comment handlers apply here, and how many elements collect text.
+    cdef bint discarding  # the content of the innermost pending element is being removed
+    # How many pending elements were unwrapped in a way that may turn their raw text into markup.
+    cdef int32_t misread
+    # The rules whose text and comment handlers apply here. `collectors` counts the open elements
+    # that collect their text.
     cdef set watching
     cdef list text_handlers, comment_handlers
     cdef int32_t collectors
     cdef bint wants_text, watching_comments
     cdef Buffer collected
-    # Text that waits to fill a fragment, or to learn that it is the last.
+    # Text is buffered here until it fills a fragment or the text node ends.
     cdef Buffer fragment
     cdef TextMode fragment_mode
     cdef Py_ssize_t fragment_limit
@@ -110,7 +112,8 @@ cdef class Dispatcher(SourceNesting):
     cdef int content(self, const Token* text) except -1 nogil:
         if ends_in_end_tag_open(text) and self.output is not None:
             self.output.ends_in_end_tag_open = True
-        # Raw text that may get an insertion is followed too, for what could combine with it.
+        # Raw text in an element with pending edits also goes through add_text(), so that the output
+        # can check that page text and inserted text do not combine into markup.
         if self.wants_text or (text.mode != DATA and self.stack.depth - 1 == self.pending_depth):
             if not self.discarding:
                 return add_text(self, text)
@@ -163,7 +166,11 @@ cdef inline int pass_on(Dispatcher d, Span source) except -1 nogil:
 
 
 cdef int pass_on_last(Dispatcher d, const Token* token) except -1 nogil:
-    """The elements end first, since an unfinished token would swallow what is inserted after it."""
+    """Writes a token that the end of input has cut short.
+
+    The open elements are closed first, because the unfinished token would swallow anything that
+    their handlers insert after it.
+    """
     cdef bint discarded = d.discarding
     d.end_of_input()
     return 0 if discarded else pass_on(d, token.source)
@@ -184,7 +191,7 @@ cdef inline int describe(Dispatcher d, Part part, Span source, Span data) except
 
 
 cdef int call(Dispatcher d, handler, Handle handle, Part part) except -1:
-    """The handler's time is not charged to the budget."""
+    """Calls a handler. Its time is not charged to the budget."""
     if d.stopped:
         return 0
     cdef bint is_timed = d.stack.meter.budget != INFINITY
@@ -210,7 +217,7 @@ cdef class Pass:
     cdef Machine machine
 
     def __cinit__(self, program, tuple rules, state, scripting, limits, encoding_at):
-        """Edits the page if there is an `encoding_at` for the Output."""
+        """With `encoding_at` (see Output) the pass rewrites the page. With None it only scans."""
         cdef Meter meter = Meter(limits)
         cdef Matcher matcher = start_tag_matcher(program, meter, 0)
         cdef OpenElements stack = OpenElements(matcher.names, meter, forget_names=True)

@@ -103,7 +103,8 @@ cdef int finish_edits(
     elif end_tag != NULL:
         output.take(end_tag.source, True)
     elif ending == IMPLIED and part.removed:
-        # The token that ends this element ends those that its start tag did.
+        # No end tags are needed: the token that ends this removed element also ends the elements
+        # that its start tag had closed implicitly.
         output.must_pay = False
     if part.after is not None:
         output.insert(part.after[::-1], DATA)

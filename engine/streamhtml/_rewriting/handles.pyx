@@ -1,6 +1,6 @@
-# Plain built-in methods are called faster.
+# binding=False makes the methods plain built-in ones, which are faster to call.
 # cython: binding=False, embedsignature=True, embedsignature.format=clinic
-"""The objects that handlers are given. Each is valid for one call."""
+"""The objects that handlers receive. Each is valid only during the handler's call."""
 
 cimport cython
 
@@ -22,65 +22,87 @@ cdef tuple MODES = tuple(TextMode)
 @cython.no_gc
 @cython.freelist(8)
 cdef class Handle:
-    """Inserted content is text, unless `html` is true."""
+    """What elements, text fragments and comments have in common.
+
+    Inserted content is escaped as text, unless `html` is true. Only a `Rewriter` can edit: in a
+    `Scanner`, the methods that edit raise `TypeError`.
+    """
 
     @property
     def removed(self):
-        """Whether a handler has removed or replaced this."""
+        """Whether a handler has removed or replaced this part of the page."""
         return readable(self).removed
 
     def stop(self):
-        """Calls no more handlers. A Rewriter passes the rest of the page on."""
+        """Calls no more handlers for this page. A `Rewriter` still outputs the rest of it."""
         readable(self).stops = True
 
     def before(self, content, *, bint html=False):
+        """Inserts `content` before this part of the page, as text unless `html` is true."""
         cdef Part part = unwritten(self)
         part.before = added(part.before, content, html)
 
     def after(self, content, *, bint html=False):
-        """Inserts straight after this, and so before what earlier calls inserted."""
+        """Inserts `content` after this part of the page, as text unless `html` is true.
+
+        It goes directly after, and so ahead of anything that earlier calls inserted.
+        """
         cdef Part part = editable(self)
         part.after = added(part.after, content, html)
 
     def replace(self, content, *, bint html=False):
+        """Replaces this part of the page with `content`, as text unless `html` is true."""
         cdef Part part = unwritten(self)
         part.replacement = added(None, content, html)
         part.removed = True
 
     def remove(self):
+        """Removes this part of the page. An element is removed with all its content."""
         unwritten(self).removed = True
 
 
 @cython.final
 @cython.no_gc
 cdef class Element(Handle):
-    """An element, at its start tag or at its end."""
+    """An element, as an `element` or `end` handler receives it.
+
+    It is valid only during the handler's call. In an `end` handler the start tag and the content
+    have been written already, so the only edits allowed are `append()` and `after()`.
+    """
 
     def __repr__(self):
         return "<Element, expired>" if self.part is None else f"<Element {self.name}>"
 
     @property
     def name(self):
-        """In lower case."""
+        """The tag name, in lower case."""
         return element_of(readable(self)).name()
 
     @property
     def namespace(self):
+        """The element's namespace: `"html"`, `"svg"` or `"math"`."""
         return NAMESPACES[element_of(readable(self)).namespace]
 
     @property
     def can_have_content(self):
-        """False for a void element such as <img>, and for a self-closing one in SVG or MathML."""
+        """Whether the element can have content.
+
+        It is false for a void element such as `<img>`, and for a self-closing one in SVG or MathML.
+        """
         return not element_of(readable(self)).is_empty
 
     @property
     def attrs(self):
-        """The decoded attributes by lower-case name, read-only."""
+        """A read-only mapping from lower-case attribute names to decoded values."""
         return MappingProxyType(element_of(readable(self)).attributes())
 
     @property
     def text(self):
-        """All the text in the element."""
+        """All the text inside the element.
+
+        It is available only in an `end` handler that was registered with `collect_text=True`.
+        Elsewhere it raises `ValueError`.
+        """
         cdef ElementPart part = element_of(readable(self))
         if part.collected is None or not part.has_ended:
             raise ValueError(
@@ -90,51 +112,67 @@ cdef class Element(Handle):
         return to_str(part.collected.since(part.text_start))
 
     def get_attribute(self, name, default=None):
+        """Returns an attribute's decoded value, or `default`. The name may be in any case."""
         return element_of(readable(self)).attributes().get(lower_case(string(name)), default)
 
     def has_attribute(self, name):
+        """Returns whether the element has the attribute. The name may be in any case."""
         return lower_case(string(name)) in element_of(readable(self)).attributes()
 
     def set_attribute(self, name, value):
+        """Adds an attribute or changes its value.
+
+        The value is escaped. A name that is not valid in HTML raises `ValueError`.
+        """
         element_of(unwritten(self)).change(string(name), string(value))
 
     def remove_attribute(self, name):
+        """Removes the attribute, if the element has it."""
         element_of(unwritten(self)).change(string(name), None)
 
     def prepend(self, content, *, bint html=False):
+        """Inserts `content` right after the start tag, as text unless `html` is true."""
         cdef ElementPart part = element_of(unwritten(self))
         part.prepended = added(part.prepended, content, html)
 
     def append(self, content, *, bint html=False):
+        """Inserts `content` at the end of the element's content, as text unless `html` is true."""
         cdef ElementPart part = element_of(editable(self))
         part.appended = added(part.appended, content, html)
 
     def set_inner_content(self, content, *, bint html=False):
-        """Replaces the content, and whatever was prepended or appended to it."""
+        """Replaces the element's content with `content`, as text unless `html` is true.
+
+        Anything that was prepended or appended earlier is replaced too.
+        """
         cdef ElementPart part = element_of(unwritten(self))
         part.prepended = added(None, content, html)
         part.appended = None
         part.content_removed = True
 
     def unwrap(self):
-        """Removes the tags and keeps the content."""
+        """Removes the element's start and end tags, and keeps its content."""
         element_of(unwritten(self)).unwrapped = True
 
 
 @cython.final
 @cython.no_gc
 cdef class TextFragment(Handle):
-    """A text node, or some 4 KiB of a longer one."""
+    """A piece of text, as a `text` handler receives it.
+
+    It is a whole text node, or about 4 KiB of a longer one, and is valid only during the handler's
+    call.
+    """
 
     @property
     def text(self):
-        """With character references replaced and newlines normalized."""
+        """The text, with character references decoded and newlines normalized."""
         cdef Part part = readable(self)
         return part.charset.decode(span_of(part.source), decoding_of(part.mode))
 
     @property
     def raw(self):
-        """As the source has it."""
+        """The text as it is written in the page, with character references left as they are."""
         cdef Part part = readable(self)
         if part.charset.decoding:
             return to_str(span_of(part.source))
@@ -142,20 +180,23 @@ cdef class TextFragment(Handle):
 
     @property
     def context(self):
-        """The TextMode that it was read in."""
+        """The `TextMode` that the text was read in, which tells a script from ordinary text."""
         return MODES[<int>readable(self).mode]
 
     @property
     def last(self):
-        """Whether the text node ends here."""
+        """Whether this is the last fragment of its text node."""
         return readable(self).is_last
 
 
 @cython.final
 @cython.no_gc
 cdef class SourceComment(Handle):
+    """A comment, as a `comment` handler receives it. It is valid only during the handler's call."""
+
     @property
     def text(self):
+        """The comment's text, without `<!--` and `-->`."""
         return readable(self).data()
 
 
@@ -189,7 +230,7 @@ cdef inline ElementPart element_of(Part part):
 
 
 cdef inline str string(value):
-    """Exactly a str, so that no subclass can change how it is escaped."""
+    """Converts a subclass of str to a plain str, so that it cannot override the escaping."""
     if type(value) is str:
         return value
     if not isinstance(value, str):

@@ -1,4 +1,4 @@
-# Rules out that a tag has an attribute, without splitting the ones that it has.
+# A quick test that a tag lacks an attribute, which avoids parsing the tag's attributes.
 
 from libc.string cimport memcpy
 
@@ -7,7 +7,10 @@ cdef extern from *:
 
 
 cdef inline bint may_contain(Span text, Span name) noexcept:
-    """Looks for the first three letters in either case, at eight places a step."""
+    """False only if `name` is not in `text`.
+
+    It searches for the name's first three letters in either case, eight positions at a time.
+    """
     cdef Bytes p = text.start
     cdef uint64_t found = 0
     if length_of(text) < 10 or length_of(name) < 3:

@@ -17,21 +17,28 @@ cdef extern from "Python.h":
 @cython.final
 cdef class Output:
     cdef OpenElements stack
-    cdef object encoding_at  # of inserted content, given an offset; None while that is unknown
-    cdef int64_t offset  # how much of the input has been forwarded or taken
+    # Maps an input offset to the encoding for content inserted there, or to None if that is not
+    # known yet.
+    cdef object encoding_at
+    cdef int64_t offset  # how many bytes of input have been passed on or left out
     cdef OutputBuffer written
     cdef Span chunk  # the input being read
-    cdef Span run  # the part of the chunk that follows `written`, and is not copied yet
+    # Input to pass on unchanged. It comes after `written`, and has not been copied there yet.
+    cdef Span run
     cdef bytes drained_tail
     cdef int64_t drained
-    cdef Buffer owed  # end tags that the source has just left out
-    cdef bint must_pay  # the tag that implied them is not in the output
-    cdef int64_t newline_skipped_at  # the size of the output after <pre> or <textarea>
-    cdef bint at_seam  # the output ends at an edit, in raw text
+    cdef Buffer owed  # the end tags of the elements that have just closed without one in the source
+    # `owed` must be written, because an edit has removed or displaced the tag that implied them.
+    cdef bint must_pay
+    # The size of the output just after <pre> or <textarea>, where a parser skips a newline.
+    cdef int64_t newline_skipped_at
+    # The output ends at an edit. In raw text, what follows must not combine with it into markup.
+    cdef bint at_seam
     cdef bint in_script_comment
-    cdef bint script_is_cut_short  # in a "<!--", where "</script>" alone may not end it
+    # The input ended in a script after "<!--", where "</script>" alone may not end it.
+    cdef bint script_is_cut_short
     cdef bint ends_in_end_tag_open  # the page's last text ends in "</", which nothing may follow
-    # SVG or MathML was misnested, so a browser may read as markup what is taken for raw text.
+    # SVG or MathML was misnested, so a browser may read as markup what we read as raw text.
     cdef bint in_doubt
 
     cdef int begin(self, Span chunk) except -1
@@ -47,7 +54,7 @@ cdef class Output:
         return self.drained + self.written.size + length_of(self.run)
 
     cdef inline void take(self, Span source, bint is_tag) noexcept nogil:
-        """Counts input that is left out."""
+        """Accounts for input that is left out of the output."""
         self.offset += length_of(source)
         self.must_pay |= is_tag and self.owed.size > 0
         self.at_seam = True
@@ -59,7 +66,7 @@ cdef class Output:
             self.newline_skipped_at = self.size()
 
     cdef inline int append(self, Span markup) except -1 nogil:
-        """Goes on with what write() began."""
+        """Appends more markup after a write(), which has already flushed `run` and `owed`."""
         return self.written.append(markup)
 
     cdef inline int append_text(self, str text, bint raw) except -1:
@@ -69,7 +76,7 @@ cdef class Output:
         return self.append(span_of(encoded))
 
     cdef inline int forward(self, Span source) except -1 nogil:
-        """Passes a token on unchanged. Neighbours in the chunk are copied together, later."""
+        """Passes a token on unchanged. Adjacent tokens of a chunk are copied later, all at once."""
         self.offset += length_of(source)
         if source.start != self.run.end or source.end > self.chunk.end or self.owed.size:
             return self.forward_apart(source)

@@ -1,4 +1,4 @@
-"""What a Rewriter writes: the input as it came, and the edits in between."""
+"""A Rewriter's output: the unchanged input, with the edits spliced in."""
 
 cimport cython
 
@@ -49,7 +49,7 @@ cdef class Output:
         return self.written.append(markup)
 
     cdef int owe_end_tag(self) except -1 nogil:
-        """For the current element."""
+        """Notes the current element's end tag, in case an edit makes it necessary to write it."""
         if self.script_is_cut_short and self.stack.top == TAG_SCRIPT:
             self.owed.append(word("-->"))
         self.owed.append(word("</"))
@@ -90,7 +90,8 @@ cdef class Output:
             return text.encode()
         encoding = self.encoding_at(self.offset)
         if encoding is None:
-            # In the head a declaration may still come, and references are right whatever it says.
+            # In the head, the page may still declare its encoding. Character references are right
+            # whatever it declares.
             in_head = self.stack.top == TAG_HTML or self.stack.find(TAG_HEAD) != NOT_OPEN
             encoding = "ascii" if in_head and not raw else "utf-8"
         return escaping.encode(text, encoding, raw=raw)
@@ -112,7 +113,10 @@ cdef bytes tail_of(Output output):
 
 
 cdef int escape_end_tag_open(Output output) except -1:
-    """Only the end of input makes "</" text, so it has not been drained."""
+    """Escapes a "</" at the end of the page, so that inserted content cannot continue it.
+
+    "</" is text only at the end of input, so it cannot have been drained yet.
+    """
     if tail_of(output).endswith(b"</") and output.written.size >= 2:
         output.written.size -= 2
         output.append(word("&lt;/"))
@@ -121,7 +125,10 @@ cdef int escape_end_tag_open(Output output) except -1:
 
 
 cdef inline bint is_raw(Output output, TextMode mode) noexcept:
-    """A <noscript> is shown only by browsers that read it as markup."""
+    """Whether text here is raw text, in which character references are not decoded.
+
+    <noscript> does not count, because browsers that display it parse its content as markup.
+    """
     return mode == SCRIPT_DATA or (mode == RAWTEXT and output.stack.top != TAG_NOSCRIPT)
 
 
@@ -143,7 +150,7 @@ cdef str escape(Output output, str text, TextMode mode):
 
 
 cdef int separate(Output output, bytes piece) except -1:
-    """Keeps a piece of raw text from spelling markup with what comes before it."""
+    """Writes a backslash if `piece` of raw text would form markup with the output before it."""
     if escaping.joins_into_markup(tail_of(output), piece, markup_here(output)):
         output.write(word("\\"))
     return 0

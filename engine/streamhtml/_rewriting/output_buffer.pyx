@@ -28,7 +28,7 @@ cdef class OutputBuffer:
         return 0
 
     cdef bytes detach(self):
-        """The content, which leaves the buffer."""
+        """Returns the content as a bytes object, and leaves the buffer empty."""
         if self.size == 0:
             return b""
         self.reserve(self.size)

@@ -11,7 +11,7 @@ from streamhtml._tokenizer.machine cimport TextMode
 @cython.no_gc
 cdef class Change:
     cdef str name  # of an attribute, in lower case
-    cdef str spelling  # the name for writing
+    cdef str spelling  # the name as the handler wrote it, which is used in the output
     cdef str value  # None for a removal
     cdef bint is_written
 
@@ -38,11 +38,12 @@ cdef class ElementPart(Part):
     cdef bint is_empty, has_ended, unwrapped, content_removed
     cdef list prepended, appended
     cdef dict attrs  # None until they are asked for
-    # Most edits change one attribute, which is worth sparing a dict.
+    # Most edits change just one attribute, so the first change is stored without a dict.
     cdef Change first_change
     cdef dict later_changes  # by name, or None
-    cdef uint64_t changed_lengths  # a bit for each length, modulo 64, that their names may have
-    cdef list ending_rules, watching_rules  # by their numbers
+    # A filter for the changed names: bit (length % 64) is set for each.
+    cdef uint64_t changed_lengths
+    cdef list ending_rules, watching_rules  # indices into Dispatcher.rules
     cdef Buffer collected  # holds the element's text from `text_start` on, or is None
     cdef Py_ssize_t text_start
 

@@ -168,7 +168,7 @@ cdef inline Change change_of(ElementPart part, Span written):
 
 
 cdef inline bint keeps_every_attribute(ElementPart part) except -1:
-    """Whether it is plain, without splitting the attributes, that a new one can just follow."""
+    """Whether a quick test shows that the only change adds an attribute, at the tag's end."""
     cdef Span attributes = data_of(part)
     return (
         part.later_changes is None
@@ -196,7 +196,7 @@ cdef int apply_change(dict attrs, Change change) except -1:
 
 
 cdef inline bint add_attribute(Output output, Change change, bint after_equals_sign) except -1:
-    """Returns whether the change adds one."""
+    """Writes the attribute if the change adds a new one, and returns whether it did."""
     if change.value is None or change.is_written:
         return False
     if after_equals_sign:
@@ -208,7 +208,7 @@ cdef inline bint add_attribute(Output output, Change change, bint after_equals_s
 
 
 cdef int write_gap_after_removal(Output output, Span gap) except -1:
-    """The attribute after a removed one must not become part of the one before that."""
+    """Writes a separator, so that the attributes on either side of a removed one do not merge."""
     if gap.end[0] == c'=':
         return output.write(word(" /"))
     if not (length_of(gap) and is_space(gap.start[0])):

@@ -16,7 +16,7 @@ cdef int choose_handlers(Dispatcher d) except -1:
 
 
 cdef int add_text(Dispatcher d, const Token* text) except -1 nogil:
-    """Fragments are cut by their own length, so that no handler can tell how the page arrived."""
+    """Buffers text, and cuts it into fragments by length, regardless of the input's chunks."""
     cdef Span rest = text.source
     cdef Py_ssize_t count
     d.fragment_mode = text.mode
@@ -87,7 +87,8 @@ cdef int write_edited(Output output, Part part, TextMode mode) except -1:
     output.insert(part.before, mode)
     if part.removed:
         if part.source.startswith((b"\n", b"\r")) and output.size() == output.newline_skipped_at:
-            # Handlers were shown that newline, so one in the replacement stands for it.
+            # A parser skips a newline after <pre>, but handlers were shown this one. So a leading
+            # newline in the replacement takes its place and must not be doubled.
             output.newline_skipped_at = -1
         output.take(span_of(part.source), False)
         output.insert(part.replacement, mode)

@@ -1,9 +1,11 @@
 """Fills fields and rows from a stream, and holds only what is still undecided or unfinished.
 
-Each field of each row is a *slot*, which owns entries in the matcher. A hit makes a *candidate*,
-which waits in its slot's queue for its condition, for its value, and for those before it. What
-leaves a queue is written to a log without the GIL, and turned into objects after each chunk.
-A row is a candidate whose value is its slots, and the page is the outermost row.
+A *slot* is the state of one field in one row, and is an Owner to the matcher. Each hit from the
+matcher becomes a *candidate* in its slot's queue. It leaves the queue once its condition is
+decided, its value is complete and all earlier candidates have left. Results are written to a log
+without the GIL, and turned into Python objects after each chunk.
+
+A row is itself a candidate, whose value is the slots of its fields. The page is the outermost row.
 """
 
 cimport cython
@@ -38,7 +40,7 @@ from streamhtml._tree.lxml_nesting cimport LxmlNesting
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
 cdef enum:
-    # Less is read in a few microseconds, while getting the GIL back may take milliseconds.
+    # A smaller chunk is read in microseconds, while getting the GIL back may take milliseconds.
     WORTH_RELEASING_THE_GIL = 8192
 
 include "extractor_parts/schema.pxi"
@@ -51,10 +53,10 @@ include "extractor_parts/stopping.pxi"
 
 @cython.final
 cdef class Extraction:
-    """One pass over the UTF-8 of one page. Its user calls it from one thread at a time.
+    """One pass over the UTF-8 of one page. Only one thread at a time may call it.
 
-    With `find_stop`, it reads on to the end of a tag or comment once it is done, and collects
-    nothing: where it stops then depends on the bytes alone.
+    With `find_stop` it collects no values. Once the query is done, it reads on to the end of a tag
+    or comment and stops there, so that the place does not depend on how the input was split.
     """
 
     cdef Extractor extractor
@@ -89,9 +91,10 @@ cdef class Extraction:
 
     @property
     def values(self):
-        """For each field of the page, what it has so far: a count, or a list of strings or rows.
+        """What each top-level field has found so far: a count, or a list of strings or rows.
 
-        A row is such a list again. Items may be taken off the lists of this one.
+        A row is a list of the same form. The caller may remove items from the top-level fields'
+        lists.
         """
         return self.collector.page
 
@@ -134,17 +137,21 @@ cdef class Extraction:
 
 
 cdef class Inlet:
-    """The base of a session, through which UTF-8 reaches its extraction without a Python call."""
+    """The base class of Session. Its feed() passes UTF-8 to the extraction with no Python call."""
 
     cdef readonly FeedGuard _guard
-    #: Set once bytes need no transcoding. Until then, and for other chunks, _feed() is called.
+    #: Set once the input is known to be UTF-8. Until then, and for a chunk that is not bytes,
+    #: feed() calls the subclass's _feed().
     cdef public Extraction _reads_bytes
 
     def __cinit__(self):
         self._guard = FeedGuard("session")
 
     def feed(self, chunk):
-        """Reads a chunk of any size: bytes in the session's encoding, or str."""
+        """Reads the next chunk of the page, which may have any size.
+
+        The chunks of one page must be all bytes or all str.
+        """
         cdef Extraction extraction = self._reads_bytes
         cdef bint has_failed = True
         self._guard.enter()

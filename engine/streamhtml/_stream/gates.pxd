@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t
 from streamhtml._stream.pool cimport Handle, Pool
 from streamhtml._base.buffer cimport Buffer
 
-# A truth that may not be known yet: FALSE, TRUE, or the handle of a gate.
+# A boolean that may not be known yet: FALSE, TRUE, or the handle of a pending gate.
 ctypedef Handle Truth
 
 cdef enum:
@@ -15,9 +15,9 @@ cdef enum:
 
 cdef struct Gate:
     int32_t references
-    int32_t waiting  # for this many inputs, and for one more until it is sealed
-    Handle wires[2]  # the first of its INPUTS and of its OUTPUTS
-    Handle watcher  # whom to tell when it settles, or 0
+    int32_t waiting  # how many inputs are undecided, plus one until the gate is sealed
+    Handle wires[2]  # the heads of its lists of INPUTS and OUTPUTS
+    Handle watcher  # the candidate to tell when it settles, or 0
     uint8_t state
     uint8_t decisive  # the input that settles it at once: FALSE for "and", TRUE for "or"
     bint inverted
@@ -27,7 +27,7 @@ cdef struct Gate:
 cdef class Gates:
     cdef Pool gates, wires
     cdef Buffer temporary, unfinished
-    cdef Buffer settled  # watched gates, each with a reference for the reader to release
+    cdef Buffer settled  # watched gates that have settled. Whoever pops one must release it
 
     cdef Truth open(self, Truth decisive) except -1 nogil
     cdef int connect(self, Truth source, Truth gate) except -1 nogil

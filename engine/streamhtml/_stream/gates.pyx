@@ -1,16 +1,18 @@
-"""Conditions that later input decides, as a circuit that shrinks while it settles.
+"""Conditions that depend on later input, as a circuit of AND and OR gates.
 
-`li:has(.sale) > a` matches a link on the condition that its `li` turns out to have a `.sale`.
-That condition is a gate, and the link waits on it.
+`li:has(.sale) > a` matches a link only if its `li` turns out to contain a `.sale`. That condition
+is a gate, and the link waits on it. A gate *settles* when its value becomes known, and is then
+disconnected, so the circuit holds only what is undecided.
 """
 
 cimport cython
 
 from streamhtml._stream.pool cimport pop_handle, push_handle
 
-# Joins a gate's output to another's input, and so is in one list of each.
+# Connects one gate's output to another gate's input. It is in a doubly linked list at each end, and
+# its arrays are indexed by INPUTS or OUTPUTS.
 cdef struct Wire:
-    Handle gate[2]  # whose INPUTS and whose OUTPUTS it is among
+    Handle gate[2]  # the gate that it feeds, and the gate that it comes from
     Handle previous[2]
     Handle next[2]
 
@@ -19,8 +21,8 @@ cdef struct Wire:
 cdef class Gates:
     """Every operation is amortized O(1), and none recurses.
 
-    A gate lives while it has references: those of keep(), one for each wire that it feeds, and
-    one from its making until forget_temporaries(). A settled gate has no wires.
+    Gates are reference counted. There is a reference for each keep(), one for each outgoing wire,
+    and a temporary one from open() until forget_temporaries(). A settled gate has no wires.
     """
 
     def __cinit__(self):
@@ -82,7 +84,10 @@ cdef class Gates:
         return gate
 
     cdef Truth watch(self, Truth truth, Handle watcher) except -1 nogil:
-        """A new gate that follows a pending truth, and goes into `settled` with it."""
+        """A new gate with the same value as a pending `truth`.
+
+        If it has a watcher, it is added to `settled` when it settles.
+        """
         cdef Truth gate = self.open(TRUE)
         self.at(gate).watcher = watcher
         self.connect(truth, gate)
@@ -148,7 +153,7 @@ cdef int hear(Gates gates, Truth handle, Truth value) except -1 nogil:
 
 
 cdef int propagate(Gates gates) except -1 nogil:
-    """Cuts the wires of the gates that have settled or that nobody wants any more."""
+    """Passes on the values of settled gates, and disconnects settled and unreferenced gates."""
     cdef Truth gate
     cdef Handle wire
     while gates.unfinished.size:

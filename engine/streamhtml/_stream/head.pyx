@@ -33,7 +33,7 @@ cdef enum:
 cdef enum:
     TEXT_MODE = 0x07
     BELONGS_IN_HEAD = 0x08
-    HOLDS_ANYTHING = 0x10  # what is inside does not end the head for a browser that runs scripts
+    HOLDS_ANYTHING = 0x10  # its content does not end the head, in a browser that runs scripts
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
 mark_names(traits, "html head base basefont bgsound link meta title", BELONGS_IN_HEAD)
@@ -64,7 +64,8 @@ cdef class HeadSink(Sink):
         elif not kind & BELONGS_IN_HEAD:
             self.imply_end(token.offset)
         self.move_past(token)
-        # As in lxml. A browser reads on as text, and so finds no metadata that this would miss.
+        # As in lxml, a self-closing tag starts no raw text. A browser would read what follows as
+        # text, so it finds no metadata there that we would miss.
         if token.self_closing:
             return DATA
         self.open_holders += kind & HOLDS_ANYTHING != 0

@@ -9,7 +9,7 @@ from streamhtml._base.spans cimport Span
 @cython.final
 cdef class LxmlFeed:
     cdef Machine machine
-    cdef int64_t removed  # bytes of the input so far that the machine was not given
+    cdef int64_t removed  # how many bytes of the input so far were not passed to the tokenizer
     cdef Buffer held  # trailing whitespace, and then perhaps part of a character
     cdef Py_ssize_t held_spaces
     cdef bint has_begun, after_nul

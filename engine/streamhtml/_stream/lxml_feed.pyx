@@ -1,4 +1,7 @@
-"""Does to a stream what tree/lxml_input.pyx does to a whole page, on its way to the tokenizer."""
+"""Prepares a stream for the tokenizer, as _tree/lxml_input.pyx prepares a whole page.
+
+It strips whitespace from both ends, deletes NULs and drops a byte order mark.
+"""
 
 cimport cython
 
@@ -16,9 +19,10 @@ from streamhtml._tree.lxml_input cimport skip_python_spaces, trailing_python_spa
 cdef enum:
     MARK_LENGTH = 3
     PAST_MARK = -1
-    # Searched for NULs at a time: it stays in the cache, and little is read in vain after a halt.
+    # How many bytes are searched for NULs at a time. A slice stays in the CPU cache, and little is
+    # searched in vain if the tokenizer halts.
     SLICE = 32768
-    # So much trailing whitespace is held whatever max_token is.
+    # This much trailing whitespace may be held back even if max_token is smaller.
     SPACES_ALWAYS_HELD = 65536
 
 cdef Span MARK = word(b"\xef\xbb\xbf")
@@ -50,7 +54,7 @@ cdef class LxmlFeed:
 
 
 cdef Bytes unfinished_space(Span text) noexcept nogil:
-    """Where a character that may turn out to be whitespace is cut off, or the end."""
+    """The start of a final, incomplete character that could be whitespace; otherwise the end."""
     if length_of(text) >= 1 and (text.end[-1] == 0xC2 or 0xE1 <= text.end[-1] <= 0xE3):
         return text.end - 1
     if length_of(text) >= 2 and 0xE1 <= text.end[-2] <= 0xE3 and is_continuation(text.end[-1]):

@@ -14,9 +14,11 @@ from streamhtml._base.spans cimport Bytes, Span
 # this the first member of a larger struct.
 cdef struct Owner:
     int32_t selector
-    int32_t holds  # its entries, which the user counts off as they come up in `released`
+    # A reference count. The matcher adds one for each entry, and the caller subtracts one each time
+    # that the owner appears in `released`.
+    int32_t holds
     bint retired  # it wants no more hits
-    int64_t last_hit  # the serial of the node
+    int64_t last_hit  # the `serial` of the last node that it had a hit on
 
 # The current node, or one of its attributes, is selected for an owner if `truth` turns out true.
 cdef struct Hit:
@@ -34,7 +36,8 @@ cdef class Matcher:
     cdef Gates gates
     cdef Pool owners
     cdef bint as_lxml  # a bare `checked` reads "checked"
-    cdef Buffer released  # owners, one for each entry that has gone; None if nobody counts
+    # The owner of each entry that has been removed, or None if the caller does not count holds.
+    cdef Buffer released
 
     # The current node.
     cdef int32_t depth  # 0 for the document
@@ -44,7 +47,7 @@ cdef class Matcher:
     cdef Buffer hits
 
     cdef Pool entries
-    cdef uint64_t waiting  # has the step_bit() of every step that a node could pass now
+    cdef uint64_t waiting  # has the step_bit() of every step that could match a node now
     cdef Buffer step_states, changes, patches, marks, scratch
     cdef Buffer text_states
     cdef list text_buffers
@@ -76,9 +79,9 @@ cdef class Matcher:
         return self.program.candidate_bits[min(name, self.program.other_name)] & self.waiting != 0
 
     cdef inline int enter(self, NameId name, Span attributes) except -1 nogil:
-        """Lists the hits of a node that opens, and returns whether it has to be committed.
+        """Opens a node and lists its hits. Returns whether commit() must be called.
 
-        Before commit(), start_here() may add more.
+        Before commit(), start_here() may add more hits.
         """
         cdef int32_t* steps = self.program.by_name + min(name, self.program.other_name)
         self.depth += 1
@@ -89,11 +92,11 @@ cdef class Matcher:
         return self.visit(steps[0], steps[1]) if self.may_match(name) else 0
 
     cdef inline int open(self, NameId name, Span attributes) except -1 nogil:
-        """enter() and commit(), for a user that has no rows."""
+        """enter() and commit() together, for a caller that has no rows."""
         return self.commit() if self.enter(name, attributes) else 0
 
     cdef inline int close(self) except -1 nogil:
-        """Ends the innermost open node, or the document. Returns whether anything came of it."""
+        """Closes the innermost open node, or the document. Returns whether any state changed."""
         cdef bint is_marked = self.depth < self.marks.size and self.marks.data[self.depth]
         if is_marked:
             self.leave()
@@ -101,6 +104,7 @@ cdef class Matcher:
         return is_marked
 
 
-# For a program of start_tags.compile_start_tags. Nest with its `names`, call open() and close() for
-# each element, and after open() read selector_of() each of the hit_count() hits.
+# A matcher for a program from start_tags.compile_start_tags. Take name ids from its `names`, and
+# call open() and close() for each element. After open() there are hit_count() hits, and
+# selector_of() gives the selector of each.
 cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding)

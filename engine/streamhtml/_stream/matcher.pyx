@@ -1,13 +1,13 @@
-"""Matches selectors against nodes as they open and close, keeping only what is open.
+"""Matches selectors against nodes as they open and close, keeping state only for open nodes.
 
-A step of a path waits with an *entry* for each node that its previous step matched, for as long as
-that node's children, descendants or later siblings can still come. When a node opens, the steps
-that its name may pass are tested once, and those that hold give entries to the next steps or, at
-the end of a path, a hit. A condition that later input decides is a gate, which entries and hits
-carry along.
+Each step of a path has a stack of *entries*. An entry is a context node: one that the previous step
+matched, and whose children, descendants or later siblings can still come. When a node opens, each
+step whose node test it passes is tested once. A step that matches adds an entry to the next step
+or, if it is the last of its path, reports a *hit*. A condition that depends on later input is a
+gate (see gates.pyx), which entries and hits carry with them.
 
-A node is first matched against the entries as they were, and only then are the changes committed.
-It costs the steps that its name may pass; closing it costs nothing unless it has entries.
+A node is first matched against the existing entries, and only then are its changes committed.
+Opening a node costs one test for each such step. Closing it is free unless it has entries.
 """
 
 cimport cython
@@ -65,7 +65,7 @@ include "matcher_parts/text_conditions.pxi"
 
 
 cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding):
-    """For selectors that start tags decide, from the document. Every hit is then a match."""
+    """A matcher for selectors that can be decided at a start tag, so that every hit is final."""
     cdef Matcher matcher = Matcher(program, meter, decoding, sizeof(Owner))
     cdef int32_t selector
     for selector in range(program.selector_count):
@@ -135,7 +135,7 @@ cdef class Matcher:
         return self.gates.forget_temporaries() if self.gates.temporary.size else 0
 
     cdef int text(self, Span decoded) except -1 nogil:
-        """Needed only while there are text readers."""
+        """Feeds text to the predicates on text. It need only be called while text_readers > 0."""
         cdef int32_t index
         for index in range(self.program.text_test_count):
             read_text(self, self.program.text_tests[index], decoded)

@@ -15,7 +15,7 @@ cdef enum:
 cdef class Pool:
     cdef Buffer items
     cdef Py_ssize_t item_size
-    cdef Handle count  # of the handles that were ever given out, and the first two
+    cdef Handle count  # how many handles were ever given out, plus the two reserved ones
     cdef Handle first_free
 
     cdef Handle grow(self) except -1 nogil

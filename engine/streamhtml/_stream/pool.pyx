@@ -1,4 +1,4 @@
-"""Structs of one size that come and go, named by handles that survive the pool's growth."""
+"""A pool of equal-sized structs, addressed by handles that stay valid when the pool grows."""
 
 cimport cython
 from libc.stdint cimport INT32_MAX
@@ -8,7 +8,10 @@ from streamhtml._base.buffer cimport out_of_memory
 
 @cython.final
 cdef class Pool:
-    """Taking and giving back are O(1). Memory follows the most items that were out at once."""
+    """take() and give_back() are O(1).
+
+    Memory is proportional to the peak number of items in use.
+    """
 
     def __cinit__(self, Py_ssize_t item_size):
         self.items = Buffer()

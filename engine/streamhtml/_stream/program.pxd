@@ -33,7 +33,9 @@ cdef struct Step:
     int32_t condition
     int32_t next
     Span attribute
-    Bytes clue  # to the condition
+    # Three bytes that a tag needs to pass the condition, or NULL: see clue_to() in
+    # _xpath/matching.pxd.
+    Bytes clue
 
 cdef struct Test:
     Check check
@@ -57,16 +59,17 @@ cdef class Program:
     cdef Test* tests
     cdef Path* paths
     cdef int32_t step_count, test_count, text_test_count
-    cdef int32_t* selectors  # where each one's paths start, and where the last one's end
+    cdef int32_t* selectors  # the index of each selector's first path, and then the number of paths
     cdef readonly int32_t selector_count
     cdef int32_t* text_tests
     cdef int32_t* probes  # the first steps of the paths that lead to probes, then NONE
     # The steps that a name may pass are candidates[by_name[name]:by_name[name + 1]].
     cdef int32_t* by_name
     cdef int32_t* candidates
-    cdef uint64_t* candidate_bits  # the same by name, as step_bit()s
-    cdef uint64_t counting_bits  # of the steps that need no entry
-    cdef NameId other_name  # stands for all that no step names
+    cdef uint64_t* candidate_bits  # for each name, the step_bit()s of those steps
+    # The step_bit()s of the COUNT and NEAREST steps, which match without an entry.
+    cdef uint64_t counting_bits
+    cdef NameId other_name  # the id used for every name that no step mentions
     cdef readonly tuple custom_names
     cdef tuple plans
     cdef list owned
@@ -77,7 +80,7 @@ cdef class Program:
 
 
 cdef inline uint64_t step_bit(int32_t step) noexcept nogil:
-    """The last bit is shared by all the steps that have none of their own."""
+    """A step's bit in a 64-bit set. Steps from SHARED_BIT on all share the last bit."""
     return 1ULL << min(step, <int32_t>SHARED_BIT)
 
 

@@ -84,9 +84,9 @@ cdef inline bint next_attribute(Span* rest, Attribute* attribute) noexcept nogil
 
 
 cdef inline bint find_attribute(Span source, Span name, Attribute* found) noexcept nogil:
-    """Finds the first attribute of a lower-case name that has no U+FFFD.
+    """Finds the first attribute called `name`, which is in lower case and has no U+FFFD.
 
-    A name that has one may be written in several ways, and needs find_unusual_attribute.
+    U+FFFD can come from several byte sequences, so a name with it needs find_unusual_attribute.
     """
     while length_of(source) >= length_of(name) and next_attribute(&source, found):
         if equal_ignoring_case(found.name, name):

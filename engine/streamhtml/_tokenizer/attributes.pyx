@@ -1,4 +1,4 @@
-"""Splits a tag's attribute span, which the tokenizer only skips, when someone asks for it."""
+"""Splits a tag's attribute span into attributes, on demand. The tokenizer only skips over it."""
 
 cimport cython
 

@@ -29,7 +29,8 @@ cdef struct Token:
     NameId known_name  # of a tag, or NO_NAME
     bint self_closing
     TextMode mode  # of text
-    bint cut_short  # the token reaches the end of the input so far, so that text may go on
+    # The token reaches the end of the input so far; if it is text, more of it may follow.
+    bint cut_short
 
 
 cdef class Sink:
@@ -52,14 +53,14 @@ cdef class Machine:
     cdef Meter meter
     cdef int state
     cdef Token token
-    cdef Buffer held  # what is unfinished at the end of a chunk
+    cdef Buffer held  # the bytes of a token that the last chunk left unfinished
     cdef Buffer last_start_tag
     # The window being read: [start, cursor) is scanned but not yet emitted.
     cdef Bytes start, cursor, end
     cdef Bytes unseen  # where this window's new bytes begin
     cdef int64_t offset  # of start
     cdef bint at_end_of_input
-    # What a state needs to resume, measured from start.
+    # Offsets from `start`, which let a state resume in the next chunk.
     cdef Py_ssize_t scanned, name_end
     cdef bint in_end_tag, in_reference
 

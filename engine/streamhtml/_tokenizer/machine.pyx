@@ -53,18 +53,20 @@ cdef enum:
 
 # What a state returns.
 cdef enum:
-    STARVED = 0  # it has read all that it can
+    STARVED = 0  # it needs more input
     MOVED = 1
 
 cdef enum Lookahead:
     NO, YES, TOO_SOON
 
 cdef enum:
-    # How much of a chunk is first joined to an unfinished token. The rest is read where it lies.
+    # How many bytes of a new chunk are first copied onto an unfinished token. Once that token ends,
+    # the rest of the chunk is read in place.
     FIRST_JOIN = 256
-    # Text holds back an unfinished reference or end tag. So few bytes never count as a token.
+    # Text holds back an unfinished character reference or end tag. Up to this many held bytes are
+    # not checked against max_token.
     TEXT_HOLD_BACK = 64
-    WIDEST_STEP = 66  # of a vector scan, with its look-ahead
+    WIDEST_STEP = 66  # the most bytes that one step of a vector scan reads, look-ahead included
 
 include "states/text.pxi"
 include "states/raw_text.pxi"
@@ -112,8 +114,8 @@ cdef class Sink:
 cdef class Machine:
     """Reads each byte once, however the input is split, and holds only an unfinished token.
 
-    It stops for good when the meter is halted. Its owner enters and leaves the meter, and feeds
-    it nothing more after an error, nor from inside the sink.
+    It stops for good when the meter is halted. The caller must enter and leave the meter, and must
+    not feed the machine after an error or from inside the sink.
     """
 
     def __cinit__(self, Sink sink not None, Meter meter not None):
@@ -145,7 +147,8 @@ cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:
     while m.held.size and not m.meter.halted:
         count = min(length_of(chunk) - joined, max(joined, <Py_ssize_t>FIRST_JOIN))
         if joined == 0:
-            # Most unfinished tokens end there, which leaves nothing to be taken up again.
+            # Most unfinished tokens end at the first ">". Copying no further avoids starting
+            # another token in `held`.
             count = min(count, find_byte(chunk.start, chunk.start + count, c'>') + 1 - chunk.start)
         m.held.append(span_at(chunk.start + joined, count))
         joined += count

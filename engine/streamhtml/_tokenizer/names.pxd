@@ -7,7 +7,7 @@ from streamhtml._base.interner cimport Interner
 from streamhtml._base.spans cimport Bytes, Span, length_of
 from streamhtml._tokenizer.tags cimport NO_NAME
 
-# A kind of node, a known element name, or a name that one Names table has met.
+# A kind of node, a known element name, or a name that was added to one Names table.
 ctypedef uint32_t NameId
 
 cdef enum:
@@ -43,12 +43,16 @@ cdef class Names:
 
 
 cdef inline uint32_t first_slot(uint64_t key) noexcept nogil:
-    """The factor was drawn at random until no two known names shared a slot. Any is correct."""
+    """A multiplicative hash.
+
+    The factor was found by random search, so that no two known names collide. Any other factor
+    would be correct too, only slower.
+    """
     return (key * 0x8708E9D260EF8C01ULL) >> (64 - SLOT_BITS)
 
 
 cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:
-    """The fixed id of a name in any case, or NO_NAME. A short one in lower case takes one look."""
+    """The fixed id of a name in any case, or NO_NAME. A short lower-case name takes one probe."""
     cdef uint64_t key
     cdef Slot* slot
     if length_of(name) <= KEY_BYTES <= readable_end - name.start:

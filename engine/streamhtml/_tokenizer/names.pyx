@@ -75,9 +75,9 @@ cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1:
 
 @cython.final
 cdef class Names:
-    """The known names, followed by the others that one page has, all in lower case.
+    """Numbers the known element names, and then the other names of one page, all in lower case.
 
-    "Written" names are spans of the input, which still have their case and encoding errors.
+    The *_written methods take a name as it is in the input, and decode and lower-case it first.
     """
 
     def __cinit__(self, int decoding=0):

@@ -7,10 +7,10 @@ from streamhtml._base.spans cimport Bytes, Span, find_encoded
 # and NULs and invalid UTF-8 become U+FFFD.
 cdef enum:
     REFERENCES = 1  # character references are replaced
-    IN_ATTRIBUTE = 2  # but not "&copy" before "=" or a letter
+    IN_ATTRIBUTE = 2  # except one with no ";" before "=", a letter or a digit, as in "&copy=1"
     KEEP_NULS = 4
     FROM_STR = 8  # the input was a str, so it is valid except that it may hold lone surrogates
-    DECODED = 16  # there is nothing left to do
+    DECODED = 16  # the span is already decoded
     ATTRIBUTE_VALUE = REFERENCES | IN_ATTRIBUTE
 
 cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil
@@ -23,12 +23,12 @@ cdef str decode(Span raw, int decoding, Buffer scratch)
 
 
 cdef inline Bytes first_encoded(Span raw, int decoding) noexcept nogil:
-    """The first byte that may not stand for itself, or the end."""
+    """The first byte that may need decoding, or the end."""
     return find_encoded(raw.start, raw.end, c'&' if decoding & REFERENCES else 0)
 
 
 cdef inline int view_decoded(Span* text, int decoding, Buffer scratch) except -1 nogil:
-    """Decodes a span in place, appending to `scratch` only if it is not plain already."""
+    """Points `text` at its decoded form, which is appended to `scratch` only if it may differ."""
     cdef Py_ssize_t mark = scratch.size
     if not decoding & DECODED and first_encoded(text[0], decoding) != text.end:
         append_decoded(scratch, text[0], decoding)

@@ -39,7 +39,7 @@ cdef int append_code_point(Buffer out, uint32_t code_point) except -1 nogil:
 
 
 cdef inline int measure_character(Bytes p, Bytes end, int decoding) noexcept nogil:
-    """The length of a multi-byte character, or minus the length that one U+FFFD replaces."""
+    """The length of a multi-byte character. For invalid UTF-8, minus the bytes to replace."""
     cdef uint8_t lead = p[0]
     cdef int length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
     cdef uint8_t lowest = 0xA0 if lead == 0xE0 else 0x90 if lead == 0xF0 else 0x80

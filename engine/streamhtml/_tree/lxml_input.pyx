@@ -1,4 +1,4 @@
-"""What happens to a page between Scrapy and lxml's tokenizer, done on its UTF-8.
+"""The clean-up that a page gets before lxml tokenizes it, done here on the page's UTF-8.
 
 parsel calls str.strip() and deletes NULs, and libxml2 then drops one byte order mark.
 """
@@ -69,7 +69,7 @@ cdef int append_without_nuls(Buffer out, Span text) except -1 nogil:
 
 
 cdef Bytes skip_byte_order_mark(Span text) noexcept nogil:
-    """libxml2 looks for one only in more than three bytes, so that a mark alone is text."""
+    """Skips a byte order mark. As in libxml2, a mark with nothing after it is kept as text."""
     if length_of(text) > 3 and starts_with(text, word(b"\xef\xbb\xbf")):
         return text.start + 3
     return text.start

@@ -9,10 +9,12 @@ cdef class LxmlNesting(Sink):
     cdef Listener listener
     cdef OpenElements stack
     cdef bint root_seen, head_seen, body_seen
-    cdef int64_t ignored_frame_tags  # misplaced <html>, <head> and <body> that await an end tag
+    # How many misplaced <html>, <head> and <body> tags were ignored. As many of their end tags are
+    # ignored too.
+    cdef int64_t ignored_frame_tags
     cdef Buffer scratch
 
-    # As methods of a class that is not final, these are not inlined into the short cuts.
+    # The general cases. As virtual methods they are not inlined, which keeps the fast paths small.
     cdef int any_start_tag(self, const Token* token) except -1 nogil
     cdef int any_end_tag(self, const Token* token) except -1 nogil
     cdef int any_text(self, const Token* token) except -1 nogil

@@ -32,7 +32,8 @@ cdef class LxmlNesting(Sink):
         self.stack = stack
         self.scratch = Buffer()
 
-    # The first cases of start_tag, end_tag and text are short cuts for the commonest tokens.
+    # start_tag, end_tag and text are fast paths for the commonest tokens. The any_* methods do the
+    # rest.
 
     cdef int start_tag(self, const Token* token) except -1 nogil:
         cdef NameId name = token.known_name
@@ -108,7 +109,7 @@ cdef class LxmlNesting(Sink):
 
 
 cdef inline bint is_in_body(LxmlNesting nesting) noexcept nogil:
-    """Whether start tags imply nothing any more."""
+    """Whether the body has begun, so that start tags no longer imply any other element."""
     return nesting.body_seen and nesting.stack.depth
 
 

@@ -3,7 +3,8 @@
 HEADINGS = "h1 h2 h3 h4 h5 h6"
 LIST_BREAKERS = "address dir listing menu pre"
 
-# Start tags, and the elements that each closes for as long as one is the current element.
+# Pairs of start tags and the elements that they close. A start tag keeps closing the current
+# element for as long as that is one of those listed.
 CLOSES = (
     ("a", "a"),
     ("p", f"p {HEADINGS} b big i s small strike tt u"),

@@ -15,7 +15,8 @@ cdef struct OpenElement:
 
 
 cdef class Listener:
-    cdef bint ignores_text  # for now, so that it need not be called with any
+    # Set while the listener needs no text, so that calls to text() may be skipped.
+    cdef bint ignores_text
 
     cdef int open(self, NameId name, const Token* tag) except -1 nogil
     cdef int close(self, NameId name) except -1 nogil
@@ -29,10 +30,11 @@ cdef class OpenElements:
     cdef int32_t depth
     cdef NameId top  # NO_NAME when nothing is open
     cdef Names names
-    cdef NameId kept_names  # later ones are forgotten when their last element closes
+    # Names with this id or higher are forgotten when their last element closes.
+    cdef NameId kept_names
     cdef Meter meter
     cdef Buffer element_memory, innermost_memory
-    # The stack, which has an element without a name below its first, and how deep it can get.
+    # The stack and its capacity. elements[-1] is a sentinel with NO_NAME.
     cdef OpenElement* elements
     cdef int32_t room
     # For each name below `name_room`, the index of its innermost open element.

@@ -1,4 +1,4 @@
-"""What nesting rules that never move a node have in common: a stack and a listener."""
+"""What lxml's nesting and the source's nesting share: a stack of open elements, and a listener."""
 
 cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int64_t
@@ -7,11 +7,11 @@ from libc.string cimport memset
 from streamhtml._tokenizer.tags cimport KNOWN_NAMES, NO_NAME
 
 cdef enum:
-    FIRST_ROOM = 60  # for open elements, and for a page's own names
+    FIRST_ROOM = 60  # the initial capacity for open elements, and for names that are not known ones
 
 
 cdef class Listener:
-    """Hears a tree in document order. Each open is paired with a close."""
+    """Receives the nodes of a tree in document order. Each open() is paired with a close()."""
 
     cdef int open(self, NameId name, const Token* tag) except -1 nogil:
         """`tag` is NULL for an implied element."""
@@ -35,8 +35,8 @@ cdef class Listener:
 cdef class OpenElements:
     """The stack of open elements. Pushing, popping and finding a name are O(1).
 
-    With `forget_names`, a name that was added to the table for an element leaves it with that
-    element, so that a stream keeps nothing of what has closed.
+    With `forget_names`, a name that was added to the table for an element is removed when that
+    element closes, so that a stream's memory does not grow with the names that it has seen.
     """
 
     def __cinit__(self, Names names not None, Meter meter not None, *, bint forget_names):

@@ -1,4 +1,5 @@
-# Which open HTML elements a tag ends. Each rule gives the index of the outermost, or NOT_OPEN.
+# Which open HTML elements a tag closes. Each rule returns the stack index of the outermost one, or
+# NOT_OPEN.
 
 
 cdef inline int32_t find_html(SourceNesting nesting, NameId name) noexcept nogil:
@@ -28,7 +29,7 @@ cdef inline int32_t outer(int32_t index, int32_t other) noexcept nogil:
 
 
 cdef int32_t ended_by_table_part(SourceNesting nesting, NameId name) noexcept nogil:
-    """Parts end each other without a <table> too, so that a fragment of one can be read."""
+    """Table parts close each other even without a <table>, so that fragments of tables work."""
     cdef int32_t table = find_either(nesting, TAG_TABLE, TAG_TEMPLATE)
     cdef int32_t caption = within(find_html(nesting, TAG_CAPTION), table)
     cdef int32_t cell = outer(within(find_either(nesting, TAG_TD, TAG_TH), table), caption)

@@ -25,7 +25,7 @@ include "source_foreign.pxi"
 
 
 cdef class SourceNesting(Sink):
-    """A subclass hears the elements through the last four methods. Each token costs O(1)."""
+    """A subclass overrides opened, closing, stray_end_tag and content. Each token costs O(1)."""
 
     def __cinit__(self, OpenElements stack not None, bint scripting, *args, **kwargs):
         self.wants_instructions = True
@@ -106,7 +106,7 @@ cdef inline Scope* push(SourceNesting nesting, const Token* tag) except NULL nog
 
 
 cdef inline int announce(SourceNesting nesting, const Token* tag, bint empty) except -1 nogil:
-    """Tells of the element just pushed, and returns the TextMode of what follows."""
+    """Calls opened() for the element just pushed, and returns the TextMode of what follows."""
     cdef int mode = nesting.current().mode
     nesting.opened(nesting.stack.top, tag, empty)
     if empty:
@@ -149,7 +149,7 @@ cdef inline int close_from(SourceNesting nesting, int32_t index) except -1 nogil
 
 
 cdef int leave_head(SourceNesting nesting) except -1 nogil:
-    """A page may have repeated the start tag."""
+    """Closes the head. Several may be open, if the page repeats <head>."""
     while nesting.stack.top == TAG_HEAD:
         close_current(nesting, IMPLIED, NULL)
     return 0

@@ -7,7 +7,7 @@ cdef enum:
     BOUNDARY = 1 << 5
     ITEM_BOUNDARY = 1 << 6
     CLOSES_P = 1 << 7
-    CLOSES_OTHERS = 1 << 8  # close_for() has a rule for it
+    CLOSES_OTHERS = 1 << 8  # ended_by_start_tag() has a rule for it
     HEADING = 1 << 9
     FORMATTING = 1 << 10
     TABLE_PART = 1 << 11

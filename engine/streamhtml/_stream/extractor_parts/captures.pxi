@@ -1,7 +1,9 @@
-# Values that are gathered while their node is open. Nested nodes share one buffer.
+# Captures: the text or markup of a matched node, gathered while the node is open. Nested nodes
+# share one buffer.
 #
-# A long value that has to wait stays in that buffer, on loan, until the buffer is used afresh.
-# By then most have been given or dropped: a copy for each of many nested nodes would be quadratic.
+# A long value that cannot be output yet is not copied. Its candidate points into the shared buffer
+# (a *loan*), and gets a copy only when the buffer is about to be reused. By then most candidates
+# have been output or dropped. Copying the value of each of many nested nodes would be quadratic.
 
 cdef enum:
     SHORTEST_LOAN = 1024
@@ -95,7 +97,10 @@ cdef Span borrowed_value(Extractor x, const Candidate* candidate) noexcept nogil
 
 
 cdef inline int end_loans(Extractor x, Buffer loans, bint is_markup) except -1 nogil:
-    """A handle among them may stand for another candidate by now."""
+    """Copies the values that still point into a shared buffer, before that is reused.
+
+    A handle in `loans` may since have been reused for another candidate, so each is checked.
+    """
     cdef Candidate* candidate
     while loans.size:
         candidate = candidate_at(x, pop_handle(loans))

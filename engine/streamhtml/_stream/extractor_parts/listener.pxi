@@ -1,4 +1,4 @@
-# Turns the events of lxml's nesting into those of the matcher, the queues and the captures.
+# Receives nodes from LxmlNesting, and drives the matcher, the queues and the captures.
 
 
 @cython.final
@@ -43,7 +43,10 @@ cdef class Extractor(Listener):
                 free(candidate_at(self, handle).value)
 
     cdef int begin(self, bint halts) except -1:
-        """Each of the page's slots is held until the root element has started its paths."""
+        """Creates the page's slots.
+
+        Each stays held until the root element has started its paths.
+        """
         self.halts = halts
         self.page = self.candidates.take()
         add_slots(self, self.page, 0, self.schema.page_outputs)

@@ -1,11 +1,13 @@
 # The log of results, and the objects that are made from it.
 
 cdef enum:
-    ROW_BEGUN  # number: how many fields it has, from `selector` on
-    ROW_GIVEN  # number: the row that joins the field
+    ROW_BEGUN  # `number` is how many fields it has; their selectors start at `selector`
+    ROW_GIVEN  # `number` is the handle of the row to append to the field
     ROW_FORGOTTEN
-    COUNTED  # number: the count
-    VALUE  # number: the length of the bytes that follow. The decoding flags are added to the kind.
+    COUNTED  # `number` is the count
+    # `number` is the length of the bytes that follow. The record's kind also holds the decoding
+    # flags.
+    VALUE
 
 cdef enum:
     DECODING_SHIFT = 3

@@ -1,10 +1,10 @@
 # Slots and their queues of candidates.
 
 cdef struct Slot:
-    # Besides its entries, each candidate holds it, and so does each place in matcher.released.
-    # When nothing does, nothing more can come.
+    # `owner.holds` is a reference count. It counts the slot's matcher entries, its candidates, and
+    # each time that it is listed in matcher.released. At zero, the slot can get no more results.
     Owner owner
-    Handle row  # 0 once that is gone
+    Handle row  # 0 once the row has been removed
     Handle next_in_row
     Handle head, tail
     bint is_finished
@@ -17,14 +17,14 @@ cdef struct Loan:
 cdef struct Candidate:
     Handle slot
     Handle previous, next
-    Truth truth  # TRUE, or a gate that watches `source` for it
+    Truth truth  # TRUE, or a gate that follows `source` and reports to this candidate
     Truth source
     bint is_complete
-    int32_t capture  # one more than its place among the captures, or 0
+    int32_t capture  # its index in `captures` plus one, or 0 for none
     int64_t weight  # how many nodes it stands for in a count
-    uint8_t* value  # while it is complete and has to wait
+    uint8_t* value  # a copy of the value, while that is complete but cannot be output yet
     Py_ssize_t size
-    Loan loan  # or else where a long value lies among the captures' text
+    Loan loan  # for a long value, used in place of a copy: see captures.pxi
     Handle first_slot  # of a row
     int32_t open_slots
 
@@ -47,7 +47,7 @@ cdef inline int review_later(Extractor x, Handle slot) except -1 nogil:
 
 
 cdef int add_slots(Extractor x, Handle row, int32_t first, int32_t count) except -1 nogil:
-    """Each starts with one hold, which start_row() gives up."""
+    """Creates a row's slots. Each starts with one hold, which start_row() releases."""
     cdef int32_t selector
     cdef Handle slot
     for selector in range(first + count - 1, first - 1, -1):
@@ -106,7 +106,7 @@ cdef int take_hit(Extractor x, Hit hit) except -1 nogil:
 
 
 cdef int count_hit(Extractor x, Handle slot, Truth truth) except -1 nogil:
-    """Nodes that wait for the same thing share a candidate."""
+    """Counts a hit. Consecutive hits that wait on the same gate share one candidate."""
     cdef Handle last = slot_at(x, slot).tail
     if truth == TRUE:
         return add_to_count(x, slot, 1)
@@ -227,7 +227,7 @@ cdef int complete_from_source(
 
 
 cdef int settle(Extractor x) except -1 nogil:
-    """Follows up on decided conditions and on slots that have changed, until nothing does."""
+    """Processes settled gates and changed slots, until none is left."""
     cdef Truth gate
     while True:
         if x.matcher.gates.settled.size:
@@ -258,7 +258,7 @@ cdef int decide(Extractor x, Handle candidate, bint holds) except -1 nogil:
 
 
 cdef int review(Extractor x, Handle handle) except -1 nogil:
-    """Gives out the candidates at the head of a queue that are ready, and lets go of one hold."""
+    """Outputs the ready candidates at the head of a slot's queue, and releases one hold on it."""
     cdef Slot* slot = slot_at(x, handle)
     cdef Candidate* head
     while slot.head:

@@ -1,6 +1,6 @@
 # What to do with the matches of each selector.
 
-# As Kind and Reading in the extraction package.
+# These mirror Kind in extraction/fields.py and Reading in extraction/_stream_lane.py.
 cdef enum:
     FIRST, EVERY, COUNT, ROWS
 
@@ -17,7 +17,7 @@ cdef struct Output:
 
 @cython.final
 cdef class Schema:
-    """A program, with an output for each selector. The first ones are the page's own."""
+    """A program, with an output for each selector. The top-level fields' outputs come first."""
 
     cdef Program program
     cdef Buffer outputs

@@ -3,10 +3,11 @@
 
 @cython.final
 cdef class StopAtMarkup(Sink):
-    """Halts after the first tag or comment by whose end the extractor is done.
+    """Halts at the end of the first tag or comment after which the extractor is done.
 
-    Text can make it done too, but where a fragment of text ends depends on the chunks. Being
-    done because the root element has closed is no place to stop: what was wanted never came.
+    It never stops in text, because where a fragment of text ends depends on the chunks. If the
+    extractor is done only because the root element has closed, no stop is reported: what the query
+    was waiting for never came.
     """
 
     cdef Sink sink

@@ -67,7 +67,7 @@ cdef inline Truth is_reached(Matcher m, int32_t probe) noexcept nogil:
 
 
 cdef int run_plan(Matcher m, int32_t plan, NameId name, Span source, bint is_text) except -1 nogil:
-    """Has the tree's evaluator test one node, given its attributes or else its text."""
+    """Tests one node with the XPath evaluator. `source` is its attributes, or else its text."""
     cdef Node node
     with gil:
         if m.lone_node is None:

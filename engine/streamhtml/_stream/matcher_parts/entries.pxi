@@ -7,21 +7,23 @@ cdef struct Entry:
     Handle below
     int32_t depth  # of the node whose end removes it: the context, or for siblings its parent
     Handle owner
-    int32_t patches  # that will be undone, and until then keep it from being removed
-    # To SELECT, PROBE and NEAREST, the condition for the context. To EXIST, the gate that matches
-    # feed. To COUNT, whether the latest candidate counts too.
+    int32_t patches  # how many patches refer to it. It cannot be removed until they are undone
+    # The meaning depends on the step's role. SELECT, PROBE and NEAREST: the condition under which
+    # the context matched. EXIST: the gate that matches feed. COUNT: whether the latest sibling
+    # counts too, in addition to `count`.
     Truth truth
     int64_t count
 
 cdef struct StepState:
     Handle top
-    # The result of its condition or, for EXIST, its gate, for the node with this serial.
+    # Cached for one node, named by its serial: the step's condition, and an EXIST step's gate.
     Truth truth, gate
     int64_t truth_serial, gate_serial
 
 cdef enum Action:
-    WAIT  # on the step's axis from the current node
-    CONSUME  # the step's entries: it takes only the first node that passes its guard
+    WAIT  # add an entry, with the current node as its context
+    # Remove the entries in reach, since the step takes only the first node that passes its guard.
+    CONSUME
 
 cdef struct Change:
     Action action
@@ -29,7 +31,8 @@ cdef struct Change:
     Handle owner
     Truth truth
 
-# An owner has one entry for a descendant step. A context inside another widens its condition.
+# An owner has only one entry for a descendant step. A nested context ORs its condition into that
+# entry, and a patch restores the old condition when the nested context closes.
 cdef struct Patch:
     int32_t depth
     Handle entry
@@ -68,7 +71,7 @@ cdef inline int plan_change(
 
 
 cdef inline int mark(Matcher m, int32_t depth) except -1 nogil:
-    """Notes that the end of the node at this depth has work to do."""
+    """Notes that there is work to do when the open node at this depth closes."""
     cdef Py_ssize_t missing = depth + 1 - m.marks.size
     if missing > 0:
         memset(m.marks.extend(missing), 0, missing)
@@ -108,7 +111,7 @@ cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nog
     if step.role == NEAREST:
         return push_entry(m, index, depth, owner, truth)
     if step.role == EXIST:
-        # Whatever is below or after the current node is so of the earlier context too.
+        # A match below or after the current node is also below or after the earlier context.
         m.gates.connect(truth, old)
         if step.axis != SIBLING:
             return push_entry(m, index, depth, owner, truth)
@@ -154,7 +157,7 @@ cdef int remove_entry(Matcher m, int32_t step, Handle* link) except -1 nogil:
 
 
 cdef int remove_entries(Matcher m) except -1 nogil:
-    """Undoes what the node that is closing has left."""
+    """Removes the entries of the node that is closing, and undoes its patches."""
     cdef Patch* patch
     cdef Handle* top
     cdef int32_t step

@@ -25,7 +25,10 @@ cdef inline int visit_step(Matcher m, int32_t index) except -1 nogil:
 
 
 cdef int take_note(Matcher m, int32_t index) except -1 nogil:
-    """For the steps that need no entry, but leave one for conditions on later nodes to read."""
+    """Handles a COUNT or NEAREST step, which needs no entry to match.
+
+    It adds an entry, which the conditions on later nodes then read.
+    """
     cdef const Step* step = &m.program.steps[index]
     if step.role == NEAREST and evaluate(m, step.guard) == FALSE:
         return 0
@@ -48,7 +51,7 @@ cdef inline Truth truth_of_step(Matcher m, int32_t index) except -1 nogil:
 
 
 cdef int pass_for_each_owner(Matcher m, int32_t index, Truth truth) except -1 nogil:
-    """Entries that can give nothing any more are removed on the way."""
+    """Passes the step for each entry in reach, and removes the entries that can no longer match."""
     cdef const Step* step = &m.program.steps[index]
     cdef Handle* link = &state_of(m, index).top
     cdef Entry* entry

@@ -1,15 +1,17 @@
 # Predicates on a node's text. Each keeps only the text that its open nodes can still need.
 
+# An open node whose text a predicate is waiting for.
 cdef struct Reader:
     int32_t depth
     Truth gate
-    int64_t start  # of the node's text, in all that the test has read
+    # Where the node's text starts, as an offset into all the text that the test has read.
+    int64_t start
 
 cdef struct TextState:
     PyObject* readers  # a Buffer of them, outermost first
     PyObject* held  # a Buffer of the text from `dropped` on
     int64_t dropped
-    Py_ssize_t settled  # how many of the outermost readers
+    Py_ssize_t settled  # how many readers, counting from the outermost, are already decided
 
 
 cdef int prepare_text_tests(Matcher m) except -1:

@@ -1,5 +1,5 @@
-# The processing instruction states. One ends where a bogus comment would, so it is read as one
-# and told apart afterwards.
+# The processing instruction states. An instruction ends where a bogus comment would, so it is
+# scanned as a bogus comment and recognised afterwards.
 
 
 cdef int emit_instruction(Machine m) except -1 nogil:

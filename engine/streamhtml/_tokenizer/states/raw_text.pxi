@@ -1,8 +1,13 @@
-# The RCDATA, RAWTEXT and script data states, which only the last start tag's end tag leaves.
+# The RCDATA, RAWTEXT and script data states. They end only at an end tag that matches the last
+# start tag.
 
 
 cdef int remember_start_tag(Machine m, Span name) except -1 nogil:
-    """Keeps the name in lower case. An end tag in text is letters alone, so others never match."""
+    """Stores the name in lower case.
+
+    An end tag in raw text can only be letters, so any other name is stored as empty, which matches
+    nothing.
+    """
     cdef Py_ssize_t index
     m.last_start_tag.size = 0
     for index in range(length_of(name)):

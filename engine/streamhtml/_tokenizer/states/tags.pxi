@@ -2,7 +2,10 @@
 
 
 cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL nogil:
-    """Emits the commonest kinds of tag in one go and returns their end, or else their start."""
+    """The fast path for common tags: emits the tag and returns its end.
+
+    For any other tag it emits nothing and returns `start`.
+    """
     cdef bint is_end_tag = start[1] == c'/'
     cdef Bytes name = start + 1 + is_end_tag
     cdef Bytes name_end = find_delimiter(name, end, c'/', c'>')
@@ -16,7 +19,8 @@ cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL 
         if closing == end:
             return start
         if closing[0] != c'>' or not ends_with_closing_quote(closing):
-            # Near the end, find_tag_end would start again with narrower steps.
+            # Close to the end of the window, find_tag_end would rescan the tag with narrower
+            # vectors. Leave that case to the slow path.
             closing = find_tag_end(name_end, end, c'"') if end - closing >= WIDEST_STEP else end
             if closing == end or closing[0] != c'>':
                 return start
@@ -29,7 +33,10 @@ cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL 
 
 
 cdef inline bint ends_with_closing_quote(Bytes closing) noexcept nogil:
-    """A ">" is in a double-quoted value only if the last quote before it has opened that value."""
+    """Whether the byte before this ">" is surely a closing quote, so that the ">" ends the tag.
+
+    An opening quote would follow "=" or whitespace.
+    """
     return closing[-1] == c'"' and closing[-2] != c'=' and closing[-2] > c' '
 
 

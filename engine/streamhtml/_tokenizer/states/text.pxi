@@ -14,7 +14,10 @@ cdef inline int emit_text(Machine m, TextMode mode, Bytes end, bint cut_short) e
 
 
 cdef int flush_text(Machine m, TextMode mode, Bytes cursor) except -1 nogil:
-    """Emits the text before `cursor`, which has no more to read, less what may be unfinished."""
+    """Emits the text before `cursor` when the window has run out.
+
+    A final character or character reference that may be incomplete is held back.
+    """
     cdef Bytes end = cursor
     cdef Bytes reference = cursor
     if cursor == m.end and not m.at_end_of_input:
@@ -28,7 +31,7 @@ cdef int flush_text(Machine m, TextMode mode, Bytes cursor) except -1 nogil:
 
 
 cdef Bytes unfinished_character(Machine m) noexcept nogil:
-    """The start of a CR or of part of a multi-byte character that ends the window, or its end."""
+    """Where a CR or an incomplete character at the window's end starts; otherwise the end."""
     cdef Bytes lead = m.end
     while lead > m.start and m.end - lead < 3:
         lead -= 1
@@ -40,7 +43,7 @@ cdef Bytes unfinished_character(Machine m) noexcept nogil:
 
 
 cdef Bytes unfinished_reference(Machine m) noexcept nogil:
-    """The "&" of what may be a character reference that ends the window, or its end."""
+    """Where a possible character reference at the window's end starts; otherwise the end."""
     cdef Bytes oldest = max(m.start, m.unseen)
     cdef Bytes p = m.end
     while p > oldest and (is_alphanumeric(p[-1]) or p[-1] == c'#'):

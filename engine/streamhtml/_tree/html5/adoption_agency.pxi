@@ -5,7 +5,11 @@ cdef enum:
 
 
 cdef inline int count_copy(Builder b, Node element) except -1 nogil:
-    """A copy shares its original's span, but whoever reads the tree pays for each in full."""
+    """Counts a copy of a formatting element against the limit on repeated markup.
+
+    A copy shares its original's span and so is cheap to build, but serializing or querying the tree
+    pays for every copy in full.
+    """
     b.copied_bytes += b.arena.nodes.length[element] + SHORTEST_TAGS
     if b.copied_bytes > b.max_copied_bytes:
         with gil:
@@ -131,8 +135,8 @@ cdef Node clone_element(Builder b, Node element) except -1 nogil:
 cdef Node wrap_children(Builder b, OpenElement* block, Node model) except -1 nogil:
     """Puts all of a block's children in a clone of `model`, and returns that clone.
 
-    The children stay where they are: their parent becomes the clone, and the block a new node.
-    That takes O(1), and keeps siblings in the order of their indices.
+    The children are not touched. Their parent node is overwritten with the clone, and a new node is
+    made for the block. That is O(1), and keeps siblings in index order.
     """
     cdef Node wrapper = block.node
     block.node = clone_element(b, wrapper)

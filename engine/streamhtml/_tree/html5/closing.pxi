@@ -31,7 +31,7 @@ cdef void clear_stack_back_to(Builder b, NameId name, Traits traits) noexcept no
 
 
 cdef inline void remove_from_stack(Builder b, Slot slot) noexcept nogil:
-    # What is above it is still inside it, so its end is not known yet.
+    # The elements above it on the stack are still its descendants, so its end is not known yet.
     b.moved |= slot != b.stack.height
     b.stack.remove(slot)
 

@@ -11,12 +11,13 @@ cdef struct OpenElement:
     NameId name  # NO_NAME for a foreign element, which no rule for HTML names matches
     uint32_t key  # the name and whether it is foreign
     Traits traits
-    # The next elements down and up with this key. At the ends of a run of holes, the elements
-    # on either side of the run.
+    # The slots of the nearest elements below and above with the same key. In a hole at either end
+    # of a run of holes, they are the slots of the elements on either side of the run.
     Slot lower, higher
-    Slot html  # of the nearest HTML element from here down, or of the hole that it left
+    # The slot of the nearest HTML element at or below this one, which may since have become a hole.
+    Slot html
     int32_t listing  # its entry among the active formatting elements, if it ever had one
-    # How many elements from here down have each trait.
+    # How many elements at or below this one are SPECIAL, BOUNDS_SCOPE and SHIELDS_LIST_ITEM.
     int32_t specials, scope_bounds, shields
 
 
@@ -25,7 +26,8 @@ cdef class ElementStack:
     """Pushing, popping, finding a name and every scope check are O(1), and so is removal.
 
     An element that is removed from the middle leaves a hole, so that those above keep their slots.
-    Nothing with a trait lies above an element if the top has counted as many as that element has.
+    Scope checks compare running counts: if the top has the same count of a trait as some element,
+    nothing above that element has the trait.
     """
 
     cdef Arena arena
@@ -127,7 +129,7 @@ cdef class ElementStack:
         return slot if slot >= max(self.find(TAG_TABLE), self.find(TAG_TEMPLATE)) else NOT_OPEN
 
     cdef Slot innermost_html(self) noexcept nogil:
-        """Shortens the path that it follows through holes, so that it is amortized O(log n)."""
+        """The slot of the innermost HTML element. Path compression makes it amortized O(log n)."""
         cdef Slot* link = &self.top.html
         cdef Slot hole, found = link[0]
         while self.at(found).traits & HOLE:
@@ -139,9 +141,10 @@ cdef class ElementStack:
         return found
 
     cdef void remove(self, Slot slot) noexcept nogil:
-        """The only special elements that are removed are the head and a form.
+        """Removes an element from anywhere in the stack.
 
-        Each was the latest of its kind, so the counts of an element are corrected at most once.
+        Removing a special element means correcting the counts of all above it. That happens only
+        for the head or the most recent form, so each element's counts are corrected at most once.
         """
         cdef OpenElement* element = self.at(slot)
         cdef Slot other

@@ -6,7 +6,7 @@ cdef enum Kind:
 cdef struct Event:
     Kind kind
     NameId name  # of a tag, or the kind of node that a comment or an instruction becomes
-    Traits traits  # that the name has in HTML
+    Traits traits  # the traits of the HTML element with this name
     Span data  # a tag's attributes, or the characters that are left
     int decoding  # of characters
     bint self_closing
@@ -44,13 +44,13 @@ cdef Bytes end_of_spaces(Builder b, const Event* text) except NULL nogil:
 
 
 cdef int skip_leading_spaces(Builder b, Event* text) except -1 nogil:
-    """Says whether that was all of the text."""
+    """Removes the text's leading whitespace, and returns whether nothing is left."""
     text.data.start = end_of_spaces(b, text)
     return length_of(text.data) == 0
 
 
 cdef int insert_leading_spaces(Builder b, Event* text, bint as_in_body=False) except -1 nogil:
-    """Takes them off the text, and says whether that was all of it."""
+    """Inserts the text's leading whitespace and skips it. Returns whether nothing is left."""
     cdef Span spaces = span(text.data.start, end_of_spaces(b, text))
     if length_of(spaces):
         if as_in_body:

@@ -4,10 +4,12 @@ ctypedef int32_t Listing
 
 cdef enum:
     UNLISTED = 0  # an entry that holds no element, and lies before every marker
-    UNSIGNED = -1
+    UNSIGNED = -1  # the entry's signature has not been computed
     MOST_ALIKE = 3  # the Noah's Ark clause
 
-# An entry is in a chain of all entries, one of its namesakes and, once signed, one of its likes.
+# Each entry is in up to three linked lists: all entries (ALL), those with its tag name (NAMESAKES),
+# and those with its name and attributes (ALIKE). It joins the third only when its signature is
+# computed.
 cdef enum Chain:
     ALL, NAMESAKES, ALIKE, CHAINS
 
@@ -15,8 +17,8 @@ cdef struct Listed:
     Node node  # NO_NODE in an unused entry
     Slot slot  # where the node is on the stack, if it is still open
     NameId name
-    int32_t markers  # how many come before it
-    int32_t signature  # the same for the same name and attributes
+    int32_t markers  # how many markers come before it in the list
+    int32_t signature  # equal for elements with the same name and attributes
     Listing earlier[<int>CHAINS]
     Listing later[<int>CHAINS]
 
@@ -30,7 +32,7 @@ cdef class FormattingList:
 
     cdef Arena arena
     cdef Buffer entries
-    cdef Listing unused  # a chain of entries to be used again
+    cdef Listing unused  # the head of a free list of entries
     cdef int32_t markers
     cdef Listing last
     cdef Listing last_of_name[<int>KNOWN_NAMES]
@@ -114,7 +116,11 @@ cdef class FormattingList:
         self.unused = listing
 
     cdef void move_after(self, Listing listing, Listing bookmark) noexcept nogil:
-        """Only the last of a name is moved, and only later, so its other chains stay in order."""
+        """Moves an entry to just after `bookmark` in the list of all entries.
+
+        Only the last entry of a name is ever moved, and only toward the end, so its other two lists
+        stay in order.
+        """
         self.unlink(listing, ALL)
         self.join(&self.last, ALL, listing, self.at(bookmark).later[<int>ALL])
         self.join(&self.last, ALL, bookmark, listing)

@@ -41,7 +41,7 @@ cdef inline int insert(Builder b, const Event* tag) except -1 nogil:
 
 
 cdef inline Span no_attributes(Builder b) noexcept nogil:
-    """An element whose span is at offset 0 has no tag in the source."""
+    """The empty span at offset 0, which marks an element that has no tag in the source."""
     return span_at(b.arena.source, 0)
 
 
@@ -75,7 +75,7 @@ cdef inline int insert_text(Builder b, Span text, int decoding) except -1 nogil:
 cdef int insert_text_near_moved_nodes(Builder b, Span text, int decoding) except -1 nogil:
     cdef Place place = place_in(b, b.stack.top)
     cdef Node last = b.arena.count - 1
-    # A text on the other side of a table is not continued.
+    # Foster-parented text goes before the table, so it must not merge with text that does not.
     if b.arena.nodes.name[last] != TEXT or b.arena.nodes.flags[last] & FOSTERED != place.flags:
         add_node(b, TEXT, place, text, decoding)
         return DONE
@@ -94,7 +94,10 @@ cdef int insert_comment(Builder b, const Event* comment) except -1 nogil:
 
 
 cdef int insert_late_comment(Builder b, const Event* comment, Node parent) except -1 nogil:
-    """A comment after the body waits, since even a newline after it still goes into the body."""
+    """Queues a comment that comes after </body>, to be added at the end of the parse.
+
+    Later text, even a newline, still goes into the body, and so comes before it in the tree.
+    """
     cdef LateComment* late
     if b.keeps_comments:
         late = <LateComment*>b.late_comments.extend(sizeof(LateComment))
@@ -123,7 +126,11 @@ cdef int merge_attributes(Builder b, Buffer later_tags, const Event* tag) except
 
 
 cdef int add_merged_attributes(Builder b, Node element, Buffer later_tags) except -1 nogil:
-    """Of two attributes with one name every reader takes the first, as the standard asks here."""
+    """Appends the attributes of repeated <html> or <body> tags to the element's own.
+
+    Duplicates can stay: all code that reads attributes takes the first of a name, which is what the
+    standard asks for here.
+    """
     cdef Py_ssize_t index, start = b.arena.extra.size
     if later_tags.size == 0:
         return 0
@@ -135,7 +142,7 @@ cdef int add_merged_attributes(Builder b, Node element, Buffer later_tags) excep
 
 
 cdef int append_attributes(Arena arena, Span attributes) except -1 nogil:
-    """Ends them so that the next tag's first attribute cannot be read as a value."""
+    """Appends one tag's attributes, and a separator so that the next ones cannot become a value."""
     cdef Attribute last
     cdef bint lacks_value = False
     arena.note_origin(attributes.start - arena.source)

@@ -1,7 +1,7 @@
 """Puts an arena whose nodes have been moved back into document order, in linear time.
 
-Until then only the parent column can be trusted. Siblings are in the order of their indices, except
-that a FOSTERED node goes before the latest sibling that is not.
+Before that, only the parent column is reliable. Siblings are in index order, except that a FOSTERED
+node belongs before the nearest earlier sibling that is not FOSTERED (its table).
 """
 
 from libc.string cimport memset
@@ -11,7 +11,7 @@ from streamhtml._dom.columns cimport Node
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.meter cimport Meter
 
-# A list of children starts with the last one, until it is reversed.
+# Each list of children is built last child first, and reversed when it is visited.
 cdef struct Links:
     Node child
     Node sibling

@@ -33,7 +33,7 @@ def fill_selected_content(Arena arena not None, Meter meter not None):
 
 
 cdef dict shown_options(Arena arena):
-    """Maps selectedcontent elements to options. A select inside another or an option has none."""
+    """Maps each <selectedcontent> to the option that it shows. Nested selects are skipped."""
     cdef dict shown = {}
     cdef Node target, option, node = 0
     while node < arena.count:
@@ -64,9 +64,10 @@ cdef Node first_selected_content(Arena arena, Node select) noexcept:
 
 
 cdef Node chosen_option(Arena arena, Node select, Node target) except -2:
-    """The last that is marked as selected or, in a drop-down, the first that is not disabled.
+    """The last option marked as selected or, in a drop-down, the first that is not disabled.
 
-    An option inside the target is replaced by its own copy, which leaves the choice open again.
+    An option inside `target` is replaced by the copy of its own content. It then no longer counts
+    as chosen, so a later option can be.
     """
     cdef bint is_drop_down = not MORE_THAN_ONE.match(attributes_of(arena, select).get("size", ""))
     cdef Node chosen = NO_NODE

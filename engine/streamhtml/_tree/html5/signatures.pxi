@@ -3,7 +3,10 @@
 
 @cython.final
 cdef class Signatures:
-    """Numbers elements from 0, equally if they have the same name and attributes in any order."""
+    """Numbers elements from 0.
+
+    Those with the same name and set of attributes get the same number.
+    """
 
     cdef Interner attribute_ids, signatures
     cdef AttributeList attributes

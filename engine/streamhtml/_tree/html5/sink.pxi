@@ -23,10 +23,13 @@ cdef class Builder(Sink):
     cdef NameId context  # of a fragment, if that is an HTML element
     cdef bint frameset_ok, fostering, keeps_comments, has_selected_content
     cdef list errors  # or None
-    cdef bint acknowledged  # the "/" of the current start tag, if it has one
-    cdef bint moved  # the arena is not in document order, or its ends are wrong
-    cdef Bytes nuls_from  # the text that is still to come has no NUL before here
-    cdef Bytes droppable_newline  # where one would be, after <pre> and the like
+    # The current start tag's self-closing flag is acknowledged, in the standard's sense.
+    cdef bint acknowledged
+    # The arena must be repacked: it is out of document order, or its `end` column is wrong.
+    cdef bint moved
+    cdef Bytes nuls_from  # the remaining text has no NUL before this address
+    # The address just after <pre>, <listing> or <textarea>, where a newline is ignored.
+    cdef Bytes droppable_newline
     cdef int64_t copied_bytes, max_copied_bytes  # of formatting elements' tags
     cdef Buffer table_text, late_comments, later_html_tags, later_body_tags, scratch
 
@@ -51,7 +54,7 @@ cdef class Builder(Sink):
         self.scratch = Buffer()
 
     cdef inline bint follows_body_rules(self) noexcept nogil:
-        """For every token but the tags of a table's parts."""
+        """Whether tokens, other than the tags of table parts, now follow the "in body" rules."""
         return self.mode in (IN_BODY, IN_CELL) and self.stack.top.traits & NAMESPACE_FLAGS == HTML
 
     cdef int start_tag(self, const Token* token) except -1 nogil:
@@ -123,7 +126,10 @@ cdef class Builder(Sink):
 
 
 cdef int record_trailing_solidus(Builder b, const Token* tag) except -1 nogil:
-    """The one error of this stage that the standard names. Its line is left to a SourceMap."""
+    """Records the only tree construction error that the standard names.
+
+    Its line and column are filled in later, from a SourceMap.
+    """
     with gil:
         if len(b.errors) < MAX_ERRORS:
             name = "non-void-html-element-start-tag-with-trailing-solidus"

@@ -19,7 +19,8 @@ ctypedef uint32_t Traits
 cdef enum:
     SPECIAL = 1 << 2
     BOUNDS_SCOPE = 1 << 3
-    SHIELDS_LIST_ITEM = 1 << 4  # <li>, <dd> and <dt> close no item outside it
+    # A new <li>, <dd> or <dt> inside it does not close a list item outside it.
+    SHIELDS_LIST_ITEM = 1 << 4
     IMPLIED_END = 1 << 5
     FORMATTING = 1 << 6
     HEADING = 1 << 7
@@ -29,7 +30,7 @@ cdef enum:
     TABLE_PART = 1 << 11
     TABLE_SECTION = 1 << 12
     CELL = 1 << 13
-    FOSTERS = 1 << 14  # misplaced content goes before its table
+    FOSTERS = 1 << 14  # misplaced content in it is foster-parented: moved to before the table
     LEAVES_FOREIGN = 1 << 15
     HTML_INTEGRATION = 1 << 16
     TEXT_INTEGRATION = 1 << 17

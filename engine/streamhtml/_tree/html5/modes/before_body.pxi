@@ -2,7 +2,7 @@
 
 
 cdef inline bint is_ignored_before_body(const Event* event) noexcept nogil:
-    """The head's own end tag is left to each mode."""
+    """Whether the modes before the body ignore this token. Each mode handles </head> itself."""
     return event.kind == DOCTYPE_TOKEN or (
         event.kind == END_TAG and event.name not in (TAG_HEAD, TAG_BODY, TAG_HTML, TAG_BR)
     )

@@ -1,6 +1,6 @@
 # https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inforeign
 #
-# Names are kept in lower case. dom/foreign_names.pyx adjusts them when they are read.
+# Names are kept in lower case. _dom/foreign_names.pyx adjusts their case when they are read.
 
 
 cdef inline bint is_for_foreign_content(Builder b, const Event* event) noexcept nogil:

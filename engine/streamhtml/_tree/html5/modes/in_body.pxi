@@ -31,7 +31,7 @@ cdef inline int characters_in_body(Builder b, const Event* text) except -1 nogil
 
 
 cdef bint has_nul(Builder b, Span text) noexcept nogil:
-    """Looks a little beyond the text, since one long scan costs less than many short ones."""
+    """Whether the text has a NUL. It scans ahead too, as one long scan beats many short ones."""
     cdef Py_ssize_t left = b.arena.source + b.arena.source_length - text.end
     cdef Bytes nul = find_byte(text.start, text.end + min(left, <Py_ssize_t>NUL_LOOKAHEAD), 0)
     if nul >= text.end:
