@@ -7,6 +7,7 @@ read only while the modules that its meta came from can still be imported under 
 import sys
 from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 
 #: The released name of each module that defines something public, and its name today.
 MOVED = {
@@ -24,6 +25,15 @@ MOVED = {
 
 
 def keep_old_names(package: str, moved: Mapping[str, str]) -> None:
-    """Call it at the end of the package's import."""
+    """Makes each old module name an alias of the new one. Call it last in `__init__.py`."""
     for old, new in moved.items():
         sys.modules[f"{package}.{old}"] = import_module(f"{package}.{new}")
+
+    # After `import package.old`, code reads `package.old` as an attribute. A module-level
+    # __getattr__ provides it without listing the old names in dir(package).
+    def old_module(name: str) -> ModuleType:
+        if name not in moved:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return sys.modules[f"{package}.{name}"]
+
+    vars(sys.modules[package])["__getattr__"] = old_module
