@@ -1,0 +1,96 @@
+"""Today's code resumes the JOBDIR, and reads the HTTP caches, that a release wrote."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from tests.released import project
+from tests.released.project import HEAD, PAGE, Offer, ShopSpider
+from tests.support.crawl import crawl, crawling
+
+UP_TO_NAME = PAGE[: PAGE.index(b"<!--")]
+UP_TO_PRICE = PAGE[: PAGE.index(b"<table>")]
+REWRITTEN = (
+    PAGE.replace(b">Tea<", b">TEA<")
+    .replace(b"<!--draft-->", b"")
+    .replace(b"=/1>", b'=/1 rel="nofollow">')
+    .replace(b"=/2>", b'=/2 rel="nofollow">')
+    .replace(b">End<", b">End (3)<")
+)
+WHOLE_PAGE = {
+    "class": "StreamHtmlResponse",
+    "body": PAGE,
+    "is_partial": False,
+    "title": "Tea",
+    "has_tbody": False,
+}
+#: How each page's item differs from WHOLE_PAGE.
+DIFFERENCES = {
+    "whole": {},
+    "head": {"body": HEAD, "is_partial": True},
+    "selector": {"body": UP_TO_PRICE, "is_partial": True},
+    "query": {
+        "body": UP_TO_PRICE,
+        "is_partial": True,
+        "fields": {"name": "Thé vert", "price": Decimal("4.50")},
+    },
+    "html5-query": {
+        "fields": {
+            "colour": "green",
+            "sizes": ["50 G"],
+            "links": 2,
+            "offers": [Offer("/1", Decimal("1.25")), Offer("/2", Decimal("2.50"))],
+        }
+    },
+    "loader": {"body": UP_TO_NAME, "is_partial": True, "fields": {"name": ["Thé vert"]}},
+    "rewriter": {"body": REWRITTEN, "title": "TEA"},
+    "rewriter-path": {"body": REWRITTEN, "title": "TEA"},
+    "html5": {"has_tbody": True},
+    "off": {"class": "HtmlResponse"},
+}
+
+
+def assert_items(result, pages):
+    assert result.errors == []
+    assert sorted(result.items, key=lambda item: item["page"]) == [
+        {"page": page, **WHOLE_PAGE, **DIFFERENCES[page]} for page in sorted(pages)
+    ]
+
+
+@crawling
+async def test_a_paused_crawl_resumes(stored_copy, serve):
+    settings = project.settings_for(serve(project.ROUTES))
+    result = await crawl(ShopSpider, settings | {"JOBDIR": str(stored_copy / "jobdir")})
+    assert_items(result, project.META)
+    # The spider asked for every page again, and each was known. So the items are the queue's.
+    assert result.stats["dupefilter/filtered"] == len(project.META)
+    assert result.stats["scheduler/dequeued/disk"] == len(project.META)
+    assert "scheduler/enqueued" not in result.stats
+
+
+@pytest.mark.parametrize("priority", project.CACHED)
+@crawling
+async def test_a_cache_is_read(stored_copy, serve, priority):
+    site = serve({})
+    cache = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": str(stored_copy / f"cache-{priority}")}
+    pages = project.CACHED[priority]
+    settings = project.settings_for(site, priority=priority) | cache
+    result = await crawl(ShopSpider, settings, pages=pages)
+    assert_items(result, pages)
+    assert result.stats["httpcache/hit"] == len(pages)
+    assert site.visits == []
+
+
+def test_the_cache_at_priority_950_names_our_response_class(stored):
+    entries = [path.read_bytes() for path in stored.glob("cache-950/shop/*/*/response_data")]
+    assert len(entries) == len(project.CACHED[950])
+    assert all(b"scrapy_streamhtml.response.StreamHtmlResponse" in entry for entry in entries)
+
+
+@crawling
+async def test_fingerprints_are_unchanged(stored, serve):
+    result = await crawl(ShopSpider, project.settings_for(serve({})), pages=[])
+    fingerprint = result.crawler.request_fingerprinter.fingerprint
+    today = {name: fingerprint(project.request_for(name)).hex() for name in project.META}
+    assert today == json.loads((stored / "fingerprints.json").read_text(encoding="utf-8"))

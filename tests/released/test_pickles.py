@@ -1,0 +1,111 @@
+"""What a release pickled loads whole, and today's pickles name the same modules."""
+
+import pickle
+import pickletools
+from decimal import Decimal
+from pkgutil import resolve_name
+
+import pytest
+from scrapy.http import HtmlResponse
+
+import scrapy_streamhtml
+import streamhtml
+from tests.released import objects, project
+from tests.released.project import LIMITS, PAGE, SITE
+
+ERRORS = {
+    "base": (streamhtml.StreamHtmlError, {"args": ("a message",)}, "a message"),
+    "limit": (streamhtml.LimitExceeded, {"args": ("a message",)}, "a message"),
+    "budget": (streamhtml.BudgetExceeded, {"budget": 2.5, "parsed": 100}, "2.5 s"),
+    "input": (streamhtml.InputTooLarge, {"size": 6, "limit": 5}, "max_input"),
+    "token": (streamhtml.TokenTooLarge, {"limit": 5}, "max_token"),
+    "depth": (streamhtml.TooDeep, {"limit": 5}, "max_depth"),
+    "nodes": (streamhtml.TooManyNodes, {"limit": 5}, "max_nodes"),
+    "copies": (streamhtml.TooManyNodes, {"name": "max_nodes"}, "formatting elements"),
+    "closed": (streamhtml.DocumentClosed, {}, "closed"),
+    "profile": (streamhtml.NotInProfile, {}, "diagnostic"),
+    "conversion": (streamhtml.ConversionError, {"field": "n", "value": "a"}, "cannot convert"),
+    "handover": (scrapy_streamhtml.HandoverError, {}, ".root"),
+    "slow handover": (streamhtml.BudgetExceeded, {"budget": 1}, "attributes"),
+}
+
+
+def pickles(stored, group):
+    return pickle.loads((stored / "pickles" / f"{group}.pickle").read_bytes())
+
+
+def load(stored, group, name):
+    return pickle.loads(pickles(stored, group)[name])
+
+
+@pytest.mark.parametrize("name", objects.values())
+def test_values_equal_new_ones(stored, name):
+    assert load(stored, "values", name) == objects.values()[name]
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_errors_keep_their_class_and_facts(stored, name):
+    error_class, facts, words = ERRORS[name]
+    error = load(stored, "errors", name)
+    assert isinstance(error, error_class)
+    assert {fact: getattr(error, fact) for fact in facts} == facts
+    assert words in str(error)
+
+
+def test_classes_and_functions_are_found_by_reference(stored):
+    references = pickles(stored, "public_names")
+    assert {"streamhtml.parse", "scrapy_streamhtml.Selector"} <= set(references)
+    for name, reference in references.items():
+        assert pickle.loads(reference) is resolve_name(name)
+
+
+def test_a_response(stored):
+    response = load(stored, "tools", "response")
+    assert type(response) is scrapy_streamhtml.StreamHtmlResponse
+    assert (response.url, response.status, response.body) == (f"{SITE}/query", 203, PAGE)
+    assert (response.flags, response.encoding) == (["cached"], "utf-8")
+    assert (response.tree, response.limits, response.scripting) == ("html5", LIMITS, True)
+    assert response.css("tbody td::text").getall() == ["50 g"]
+    query = response.meta["streamhtml_stop_after"]
+    assert response.extract(query) == {"name": "Thé vert", "price": Decimal("4.50")}
+
+
+@pytest.mark.parametrize("response_class", [HtmlResponse, scrapy_streamhtml.StreamHtmlResponse])
+def test_a_link_extractor(stored, response_class):
+    response = response_class(SITE, body=PAGE, encoding="utf-8")
+    links = load(stored, "tools", "link extractor").extract_links(response)
+    assert [(link.url, link.text) for link in links] == [(f"{SITE}/1", "One")]
+
+
+def test_a_scanner(stored):
+    scanner = load(stored, "tools", "scanner")
+    assert scanner.limits == LIMITS
+    assert scanner.scan(PAGE, []) == ["One", "Two"]
+
+
+def test_a_rewriter(stored):
+    rewriter = load(stored, "tools", "rewriter")
+    assert rewriter.rewrite(PAGE) == project.REWRITER.rewrite(PAGE) != PAGE
+    with pytest.raises(streamhtml.TooDeep):
+        rewriter.rewrite("<div>" * (LIMITS.max_depth + 1))
+
+
+def test_a_loader(stored):
+    assert load(stored, "tools", "loader").load_item() == {"name": ["Tea"]}
+
+
+def test_the_add_on(stored):
+    assert type(load(stored, "tools", "add-on")) is scrapy_streamhtml.Addon
+
+
+def test_new_pickles_name_the_released_modules():
+    """So that workers of two releases can share a queue."""
+    data = pickle.dumps([objects.tools()["response"], project.EVERYTHING], protocol=4)
+    strings = {value for _, value, _ in pickletools.genops(data) if isinstance(value, str)}
+    assert {each for each in strings if each.startswith(("streamhtml.", "scrapy_streamhtml."))} == {
+        "scrapy_streamhtml.response",
+        "scrapy_streamhtml.response.StreamHtmlResponse",
+        "streamhtml.extraction.fields",
+        "streamhtml.extraction.query",
+        "streamhtml.limits",
+    }
