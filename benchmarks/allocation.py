@@ -1,4 +1,4 @@
-"""What each engine allocates for a page, as memray sees it, and the longest token held."""
+"""Each engine's allocations for a page, counted by memray, and the page's longest token."""
 
 import statistics
 from bisect import bisect_left
@@ -18,7 +18,7 @@ _RELEASES = (AllocatorType.FREE, AllocatorType.MUNMAP, AllocatorType.PYMALLOC_FR
 
 
 def _allocations(engine: Engine, page: Page) -> tuple[int, int, int]:
-    """How many there are, their bytes, and the most bytes at once. The result is among them."""
+    """The number of allocations, their total bytes and their peak, the result's included."""
     with TemporaryDirectory() as folder:
         log = Path(folder, "allocations")
         with Tracker(log, trace_python_allocators=True):
@@ -37,7 +37,7 @@ def _allocation_row(label: str, engine: Engine, pages: list[Page]) -> list[str]:
 
 
 def _longest_token(lane: Callable[[Limits], Engine], page: Page) -> int:
-    """The least `max_token` with which the page can be read."""
+    """The smallest `max_token` with which the page can be read."""
 
     def suffices(max_token: int) -> bool:
         try:

@@ -18,7 +18,7 @@ from streamhtml import LimitExceeded, Parser, Query, Rewriter, every, parse
 SIZES = (10**6, 10**7)
 MEMORY_CAP = 2 * 2**30
 CHUNK = 256
-# Below these, a ratio shows only noise.
+# A ratio of times (in seconds) or of memory (in bytes) smaller than these is only noise.
 SHORTEST, SMALLEST = 1e-3, 1e6
 
 LINKS = Query({"links": every("a::attr(href)")})
@@ -27,7 +27,7 @@ REWRITER = Rewriter().on("a[href]", element=lambda a, _: a.set_attribute("rel", 
 
 class Cost(NamedTuple):
     seconds: float
-    #: Of the peak resident bytes.
+    #: How many bytes the peak of resident memory grew by.
     growth: int
 
 
@@ -87,7 +87,10 @@ def _measure(shape: str, lane: str, file: Path) -> Cost:
 
 
 def _in_new_process(shape: str, lane: str, file: Path) -> Cost:
-    """Freed memory would hide a growth, and would spare only the small page its page faults."""
+    """Measures in a new process, which has no freed memory to reuse.
+
+    Reused memory would hide growth, and would let the small page alone avoid page faults.
+    """
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
     with ProcessPoolExecutor(1, context) as pool:
@@ -95,7 +98,7 @@ def _in_new_process(shape: str, lane: str, file: Path) -> Cost:
 
 
 def _measure_lanes(shape: str, rounds: int) -> Iterator[list[list[Cost]]]:
-    """For each lane, the cost of each size in each round. The sizes take turns."""
+    """For each lane, the cost of each size in each round. The sizes alternate."""
     with TemporaryDirectory() as folder:
         files = [Path(folder, str(size)) for size in SIZES]
         for file, size in zip(files, SIZES, strict=True):

@@ -1,4 +1,4 @@
-"""The crawler's CPU for each page of a whole crawl over loopback, with the server apart."""
+"""The crawler's CPU time per page in a whole crawl over loopback, not counting the server's."""
 
 import gzip
 import hashlib
@@ -98,7 +98,7 @@ def _row(label: str, pages: Sequence[Page], gzipped: bool, rounds: int) -> list[
                 samples[name].append(_crawl(name, urls)[0])
 
     def ratio(first: str, second: str) -> str:
-        """Of runs that were next to each other, on which the machine's load was most alike."""
+        """The median ratio of pairs of consecutive runs, which met the most similar load."""
         pairs = zip(samples[first], samples[second], strict=True)
         return f"{statistics.median(a / b for a, b in pairs):.2f}x"
 

@@ -11,7 +11,7 @@ from benchmarks.resident_memory import Gauge, report_growth
 from corpus import generate_feed
 from streamhtml import Query, count, every, first, rows
 
-#: At about 270 bytes each.
+#: A row has about 270 bytes, so these make 1 GB.
 ROWS = 3_750_000
 
 TOTALS = Query(
@@ -39,7 +39,7 @@ _LINE = re.compile(r'href="(.*?)">(.*?)</a> <span class="price">(.*?)<.*"summary
 
 
 class _Expected:
-    """Reads the feed another way: each of its rows is one line."""
+    """Finds the right answers without the engine, from the fact that each row is one line."""
 
     def __init__(self, row_count: int) -> None:
         self.rows: deque[dict[str, Any]] = deque()

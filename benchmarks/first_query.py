@@ -1,4 +1,4 @@
-"""What a query costs when no cache has seen it, on a page so small that running it costs little."""
+"""The cost of compiling a query that is not cached. The page is tiny, so running it is cheap."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ from scrapy_streamhtml import StreamHtmlResponse
 from streamhtml import Query, every
 
 PAGE = b'<title>Tea</title><ul><li><a href="/tea">Tea</a><li><a href="/cake">Cake</a></ul>'
-#: Each has a place for a number that makes it new without changing what it selects.
+#: A new number in the braces defeats the caches, and does not change what is selected.
 SELECTORS = {"css": "ul > li:not(.c{}) a::attr(href)", "xpath": '//li[not(@id="c{}")]/a/@href'}
 _CALLS = 50
 _numbers = count()

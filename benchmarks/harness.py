@@ -11,7 +11,7 @@ from benchmarks.pages import LARGE, Page
 
 OURS = "streamhtml"
 
-#: One engine's work on one page. What it returns is freed inside the timing.
+#: One engine's work on one page. The time includes freeing what it returns.
 Engine = Callable[[Page], Any]
 
 
@@ -22,7 +22,7 @@ class Setup:
     pages: Sequence[Page]
     rounds: int
     every_page: bool
-    #: What the benchmarks have found, for the chart.
+    #: The main ratio of each benchmark that has run, for the chart.
     headlines: dict[str, float] = field(default_factory=dict)
 
 
@@ -45,7 +45,8 @@ def race(
 ) -> dict[str, float]:
     """The median seconds of each piece of work, run in the order A B B A within each round.
 
-    With `tidy`, cyclic garbage is collected between runs, untimed, so that none pays for another's.
+    With `tidy`, the garbage collector runs between the timings, so that no piece of work pays for
+    collecting another's cycles.
     """
     samples: dict[str, list[float]] = {name: [] for name in work}
     gc.collect()

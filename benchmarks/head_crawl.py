@@ -31,7 +31,7 @@ class MetadataSpider(Spider):
 
 
 def _crawl(site: Site, **settings: Any) -> tuple[Run, int]:
-    """Also returns the bytes that the server sent, which counts those under way at a stop."""
+    """Also returns the bytes that the server sent, including those in transit at a stop."""
     before = site.body_bytes_sent
     result = crawl(MetadataSpider, URLS=list(map(site.url, site.routes)), **settings)
     return result, site.body_bytes_sent - before

@@ -1,10 +1,10 @@
-"""Each way to read a page, ours and the peers', for the benchmarks that cover them all."""
+"""The lanes: each way to read a page, with our engine and with the peers that offer it."""
 
 from benchmarks import html5, parse, query, rewrite
 from benchmarks.harness import OURS, Engine
 from benchmarks.pages import LINKS, TWELVE_FIELDS
 
-#: By the work, then by the engine. Ours comes first, and then the main peer.
+#: Keyed by the lane, then by the engine. Ours comes first, and then the main peer.
 LANES: dict[str, dict[str, Engine]] = {
     "lxml tree": parse.PARSERS,
     "html5 tree": html5.PARSERS,

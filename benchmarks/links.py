@@ -1,4 +1,4 @@
-"""LinkExtractor on a new response, so with the parse, against stock Scrapy."""
+"""LinkExtractor against stock Scrapy's, on a new response, so parsing is included."""
 
 from itertools import count
 

@@ -14,7 +14,7 @@ from corpus import generate_page, written_pages
 PROJECT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("STREAMHTML_DATA", PROJECT.parent / "shared" / "data"))
 
-#: Smaller pages are reported apart, since they mostly price set-up.
+#: Smaller pages are reported separately, because most of their time is fixed set-up cost.
 LARGE = 100_000
 
 LINKS = "a::attr(href)"

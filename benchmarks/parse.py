@@ -8,7 +8,7 @@ from benchmarks.pages import Page
 
 
 def _with_lxml(body: bytes) -> etree._Element:
-    """As parsel does it, with a parser for each page, which also lets threads work at once."""
+    """Makes a parser for each page, as parsel does. That also lets threads run in parallel."""
     parser = html.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
     return etree.fromstring(body or b"<html>", parser)
 
@@ -24,7 +24,7 @@ def _our_html(page: Page) -> str:
 
 
 def _lxml_html(page: Page) -> str:
-    # parsel strips the page. The timing leaves that out for lxml, though not for us.
+    # parsel strips whitespace from the page. That step is timed for us, but not for lxml.
     root = _with_lxml(page.body.strip())
     return etree.tostring(root, method="html", encoding="unicode", with_tail=False)
 

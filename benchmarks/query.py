@@ -34,12 +34,12 @@ def in_chunks(query: Query) -> Engine:
 
 @cache
 def _chunks(page: Page) -> list[bytes]:
-    """Cut while the values are checked, and so outside the timing."""
+    """Cached when the values are checked, so cutting the page is not timed."""
     return [page.body[start : start + CHUNK] for start in range(0, len(page.body), CHUNK)]
 
 
 def with_frostwork(fields: Mapping[str, str]) -> Engine:
-    """A Page is compiled once. Frostwork takes no chunks, so it always gets the whole body."""
+    """Compiles the selectors once. Frostwork takes no chunks, so it gets the whole body."""
     schema = frostwork.Page()
     for name, selector in fields.items():
         schema = schema.field_all(name, selector)
@@ -52,7 +52,7 @@ class _Hrefs(list[str]):
 
 
 def with_lolhtml(page: Page) -> list[str]:
-    """The values as they are written: decoding them is left out of its time."""
+    """Returns the values as they stand in the source, so lol-html is not timed decoding them."""
     hrefs = _Hrefs()
     rewriter = lolhtml.HTMLRewriter(len)
     rewriter.on("a[href]", hrefs)
@@ -73,7 +73,7 @@ def run(setup: Setup) -> None:
         compare(f"`Query`, {label}", setup, {OURS: on_whole_pages(query), **peer})
         compare(f"`Query`, {label}, in 4 KiB chunks", setup, {OURS: in_chunks(query), **peer})
 
-    # Apart, because lol-html reads <noscript> as text, which leaves some pages out.
+    # A separate comparison: lol-html reads <noscript> as text, so some pages are left out.
     ours = on_whole_pages(query_of({"links": LINKS}))
     compare(
         "`Query`, links",

@@ -13,7 +13,7 @@ STATM = Path("/proc/self/statm")
 
 
 class Gauge:
-    """Looks at resident memory each time that a chunk has been dealt with."""
+    """Samples resident memory after each chunk has been processed."""
 
     def __init__(self) -> None:
         self.bytes_read = 0

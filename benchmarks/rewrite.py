@@ -17,7 +17,7 @@ class AddRel:
 
 
 def _with_lolhtml(page: Page) -> bytearray:
-    """As its README does it. One of its rewriters serves one page only."""
+    """Follows python-lolhtml's README. Its rewriter cannot be reused for a second page."""
     output = bytearray()
     rewriter = lolhtml.HTMLRewriter(output.extend)
     rewriter.on("a[href]", AddRel())
@@ -27,7 +27,7 @@ def _with_lolhtml(page: Page) -> bytearray:
 
 
 def _tokens(engine: Engine) -> Engine:
-    """The bytes differ, because lol-html respaces a tag that it edits."""
+    """Outputs are compared as tokens, since lol-html changes the spaces in a tag that it edits."""
     return lambda page: list(tokenize(engine(page), encoding="utf-8"))
 
 

@@ -29,7 +29,7 @@ def _check(page: Page) -> None:
 
 
 def _read_and_free(engine: Engine, page: Page) -> None:
-    """glibc leaves the freeing of small blocks to the next large request, so that is made here."""
+    """Ends with a large allocation, because glibc puts off freeing small blocks until then."""
     engine(page)
     bytearray(4096)
 

@@ -43,7 +43,7 @@ USES: list[Callable[[StreamHtmlResponse], object]] = [
     lambda response: response.xpath("//li[re:match(., '\\d')]/preceding::a[$n]", n=1).getall(),
     lambda response: response.xpath("//a[nothing()]"),
     lambda response: (response.css("b").drop(), response.selector.get()),
-    # lxml keeps every name that it has met, so it gets none that is new.
+    # lxml never frees a tag name, so the page that it parses must have no new ones.
     lambda response: response.replace(body=response.body.translate(None, DIGITS)).selector.root,
     lambda response: response.extract(ROWS),
     lambda response: response.extract(LAST),

@@ -9,12 +9,12 @@ from benchmarks.harness import OURS, Engine, Setup, print_table, race
 from benchmarks.lanes import LANES
 from benchmarks.pages import LARGE, Page
 
-#: What each of the two halves of the work reads, so that waking a thread does not count.
+#: Each half of the work reads this much, which makes the cost of waking a thread negligible.
 _BYTES = 50e6
 
 WORK: dict[str, Engine] = {
     **{work: engines[OURS] for work, engines in LANES.items()},
-    # It needs the GIL only to be called, so it shows what the machine's two cores can give.
+    # This releases the GIL while it runs, so it shows the most that two cores can gain.
     "control: zlib's CRC-32": lambda page: zlib.crc32(page.body),
 }
 

@@ -50,7 +50,7 @@ def run(setup: Setup) -> None:
     work = {OURS: crawl(StreamHtmlResponse), "Scrapy": crawl(HtmlResponse)}
     if work[OURS]() != work["Scrapy"]():
         raise SystemExit("The traces give other values than in stock Scrapy.")
-    # A stock response is in a cycle with its selector, so its tree outlives the run.
+    # A stock response and its selector form a cycle, so only the collector frees its tree.
     seconds = race(work, setup.rounds, tidy=True)
     setup.headlines["The traces, against Scrapy"] = seconds["Scrapy"] / seconds[OURS]
     calls = sum(len(trace["calls"]) for trace, _ in traces)

@@ -11,7 +11,8 @@ from fuzz import TARGETS
 
 OUTPUT = Path("build", "fuzz")
 SEEDS = 300
-# The compiler has instrumented the native modules. Of the others, those that read queries matter.
+# The Python packages whose coverage guides the fuzzer: those that compile queries. Clang has
+# already instrumented the compiled modules.
 INSTRUMENTED = ["streamhtml._xpath", "streamhtml._stream"]
 
 

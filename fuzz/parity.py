@@ -9,7 +9,10 @@ _LONG_NAME = re.compile(r"[^ \t\n\f\r/>]{100}|[^ \t\n\f\r/>]{25}(?<![\0-\x7f]{25
 
 
 def stock_selector(page: bytes) -> parsel.Selector | None:
-    """For a page in UTF-8, or None if it is marked as something else or lxml may cut a name."""
+    """parsel's selector for a page in UTF-8.
+
+    None if the page has another encoding's byte order mark, or a name that lxml may truncate.
+    """
     marked, mark = read_bom(page)
     text = page[len(mark or b"") :].decode("utf-8", "replace")
     if marked not in (None, "utf-8") or _LONG_NAME.search(text.replace("\0", "")):

@@ -1,10 +1,10 @@
-"""Reads everything that a document has, and checks that its links agree."""
+"""Reads everything that a document has, and checks that parents, children and siblings agree."""
 
 from streamhtml import Document
 
 
 def walk(document: Document) -> None:
-    """The document needs a profile with positions."""
+    """The document must have been parsed with a profile that records positions."""
     nodes = [document.root, *document.root.descendants]
     for node in nodes[:100]:
         children = node.children

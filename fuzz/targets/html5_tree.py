@@ -1,4 +1,4 @@
-"""The html5 tree is that of two other parsers of the standard, wherever those agree."""
+"""The html5 tree equals those of selectolax and turbohtml, wherever those two agree."""
 
 from random import Random
 
@@ -25,12 +25,13 @@ def example(rng: Random) -> bytes:
 
 def check(data: bytes) -> None:
     rng, page = unpack(data)
-    page = page.lstrip(b"\xef\xbb\xbf\xff\xfe\0")  # The peers are given text, which has no mark.
+    # The peers are given decoded text, so the page must have no byte order mark.
+    page = page.lstrip(b"\xef\xbb\xbf\xff\xfe\0")
     scripting = rng.random() < 0.3
     html = parse(page, encoding="utf-8", scripting=scripting).html
 
     text = page.decode("utf-8", "replace")
-    # Each peer fills this element unlike a browser in its own way, and at times their faults meet.
+    # Both peers get this element wrong, and sometimes they agree on the wrong tree.
     if "<selectedcontent" not in html:
         expected = LexborHTMLParser(text, scripting=scripting).html
         assert html == expected or expected != turbohtml.parse(text, scripting=scripting).html

@@ -1,4 +1,4 @@
-"""A query that streams gives what it gives on the DOM and in parsel, whatever the chunks."""
+"""A streamed query gives the same results as the DOM and parsel, however the page is split."""
 
 import re
 from functools import lru_cache
@@ -21,7 +21,7 @@ FORMS = [
     lambda **selector: rows(**selector, fields={"all": every("*"), "id": first(xpath="@id")}),
     lambda **selector: rows("*", {"all": every(**selector), "first": first(**selector)}),
 ]
-# A field that needs the DOM takes the whole query there.
+# Adding a field that cannot stream makes the whole query run on the DOM.
 NEEDS_DOM = count(xpath="/*/..")
 
 
@@ -49,7 +49,7 @@ def is_xpath(selector: str) -> bool:
 
 def check(data: bytes) -> None:
     rng, selector, page = unpack_query(data)
-    page = page.replace(b"A", b"A " * 600)  # Long values are held in another way.
+    page = page.replace(b"A", b"A " * 600)  # Long values take another code path.
     form = rng.randrange(len(FORMS))
     if (pair := compiled(selector, form)) is None:
         return

@@ -1,4 +1,4 @@
-"""Tokens and errors depend neither on the chunks nor on who decodes the page."""
+"""Tokens and errors are the same however the page is split, and for its bytes or its text."""
 
 from random import Random
 
@@ -45,7 +45,7 @@ def check(data: bytes) -> None:
     whole = list(tokenize(page, encoding=encoding))
     marked, mark = read_bom(page)
     if known := marked or encoding:
-        # A str loses one mark too, so a second one of the page's must not come first.
+        # One byte order mark is stripped from a str too. Add one, in case the page has a second.
         assert whole == list(tokenize("\ufeff" + to_unicode(page[len(mark or b"") :], known)))
 
 

@@ -1,4 +1,4 @@
-"""Any text is a query that answers as in parsel, or a ValueError."""
+"""Any text, used as a query, gives parsel's answer or raises a ValueError."""
 
 import re
 from random import Random
@@ -39,7 +39,7 @@ def check(data: bytes) -> None:
     try:
         expected = stock.xpath(query, **VARIABLES).getall()
     except ERRORS:
-        # libxml2 knows fewer letters, and lxml refuses control characters from a function.
+        # libxml2 allows fewer letters in names, and lxml refuses a result with control characters.
         if not query.isascii() or "re:replace" in query or "re:match" in query:
             return
         expected = None
