@@ -1,16 +1,16 @@
-"""The engine's errors. Each keeps its facts in ``args``, so that it survives pickling."""
+"""The engine's errors. Each keeps its details in `args`, so that it survives pickling."""
 
 from typing import ClassVar
 
 
 class StreamHtmlError(Exception):
-    """The base of every error that is particular to this package."""
+    """The base class of the errors that this package defines."""
 
 
 class LimitExceeded(StreamHtmlError):
-    """A page or a query went past one of the :class:`~streamhtml.Limits`."""
+    """A page or a query exceeded one of the `Limits`. Each limit has its own subclass."""
 
-    #: The field of ``Limits`` that was exceeded.
+    #: The field of `Limits` that was exceeded.
     name: ClassVar[str]
     _problem: ClassVar[str]
 
@@ -26,41 +26,44 @@ class LimitExceeded(StreamHtmlError):
 class _SizeExceeded(LimitExceeded):
     def __init__(self, size: int, limit: int) -> None:
         super().__init__(size, limit)
-        #: What had been reached when the work was given up.
+        #: The size that had been reached when the work stopped.
         self.size = size
         self.limit = limit
 
 
 class InputTooLarge(_SizeExceeded):
-    """A document that would be kept in memory is longer than ``max_input``."""
+    """A document that would be kept in memory is longer than `max_input`."""
 
     name = "max_input"
     _problem = "the input has {0.size:,} bytes, and max_input is {0.limit:,}"
 
 
 class TokenTooLarge(_SizeExceeded):
-    """A tag, a comment or a value that must be held whole is longer than ``max_token``."""
+    """A tag, a comment or a value that must be held whole is longer than `max_token`."""
 
     name = "max_token"
     _problem = "a tag, comment or value is longer than max_token, {0.limit:,} bytes"
 
 
 class TooDeep(_SizeExceeded):
-    """More than ``max_depth`` elements are open at once."""
+    """More than `max_depth` elements are open at once."""
 
     name = "max_depth"
     _problem = "elements are nested deeper than max_depth, {0.limit:,}"
 
 
 class TooManyNodes(_SizeExceeded):
-    """A tree would have more than ``max_nodes`` nodes."""
+    """A tree would have more than `max_nodes` nodes."""
 
     name = "max_nodes"
     _problem = "the document has more nodes than max_nodes, {0.limit:,}"
 
 
 class TooManyCopies(TooManyNodes):
-    """The html5 tree would repeat more markup than ``max_nodes`` allows for. Sizes are bytes."""
+    """The html5 tree would repeat too many bytes of unclosed formatting tags.
+
+    The limit is in proportion to `max_nodes`, but `size` and `limit` are in bytes.
+    """
 
     _problem = (
         "the page leaves formatting elements open, and the html5 tree would repeat more than "
@@ -69,7 +72,7 @@ class TooManyCopies(TooManyNodes):
 
 
 class BudgetExceeded(LimitExceeded):
-    """One parse or one query took longer than ``budget``."""
+    """One parse or one query took longer than `budget` seconds."""
 
     name = "budget"
     _problem = "the time budget of {0.budget:g} s ran out with {0.parsed:,} bytes parsed"
@@ -81,14 +84,14 @@ class BudgetExceeded(LimitExceeded):
 
 
 class DocumentClosed(StreamHtmlError, ValueError):
-    """A document, or one of its nodes, was used after ``close()``."""
+    """A document, or one of its nodes, was used after `close()`."""
 
     def __str__(self) -> str:
         return "the document is closed: read its nodes before close() or inside its with block"
 
 
 class NotInProfile(StreamHtmlError, ValueError):
-    """A document was asked for something that the profile it was parsed with does not keep."""
+    """A document was asked for positions or errors, but its `profile` does not keep them."""
 
     def __init__(self, wanted: str, profile: str, sufficient: str) -> None:
         super().__init__(wanted, profile, sufficient)
@@ -98,7 +101,11 @@ class NotInProfile(StreamHtmlError, ValueError):
 
 
 class ConversionError(StreamHtmlError, ValueError):
-    """A field's ``convert`` function or item class raised the error that is this one's cause."""
+    """A field's `convert` function or `item` class raised an exception.
+
+    That exception is this one's `__cause__`. `field` is the field's name, and `value` is what could
+    not be converted.
+    """
 
     def __init__(self, field: str, value: object, problem: str) -> None:
         super().__init__(field, value, problem)

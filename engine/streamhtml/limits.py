@@ -1,4 +1,4 @@
-"""The one object that bounds the time and memory of every lane."""
+"""Limits on the time and memory that a page may use, however it is read."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +11,12 @@ LARGEST_LIMIT = 2**31 - 1
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """How much a page may cost. Past a limit, a :class:`LimitExceeded` is raised.
+    """Limits on the time and memory that a page may use. Exceeding one raises `LimitExceeded`.
 
-    ``max_input`` (bytes of UTF-8) and ``max_nodes`` bound a document that is kept in memory;
-    a stream may be endless. ``max_token`` bounds the bytes of a tag, a comment or a value
-    that must be held whole, and ``max_depth`` the elements that are open at once. ``budget``
-    is the seconds that one parse or one query may spend inside the engine, or ``None``.
+    `max_input` (bytes of UTF-8) and `max_nodes` apply to a document that is kept in memory, so a
+    stream may be endless. `max_token` is the most bytes in a tag, a comment or a value that must be
+    held whole. `max_depth` is the most elements that may be open at once. `budget` is the seconds
+    that one parse or one query may spend inside the engine, or `None` for no limit.
     """
 
     max_input: int = 512 * 2**20
@@ -50,7 +50,10 @@ def check_limits(limits: object) -> Limits | None:
 
 
 def check_input(chunk: Any, limits: Limits | None, held: int = 0) -> int:
-    """The length of a kept page once `chunk` is added, which is refused before it is copied."""
+    """Returns `held` plus the chunk's length, or raises InputTooLarge if that exceeds max_input.
+
+    Call it before copying the chunk.
+    """
     size = held + (len(chunk) if hasattr(chunk, "__len__") else 0)
     limit = (limits or DEFAULT_LIMITS).max_input
     if size > limit:

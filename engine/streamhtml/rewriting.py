@@ -18,13 +18,13 @@ Self = TypeVar("Self", bound="_Handlers")
 
 @lru_cache(maxsize=256)
 def _program(selectors: tuple[str, ...]) -> Program:
-    """Kept apart from the handlers, so that those are copied and pickled as their definition."""
+    """Cached here and not on the Scanner or Rewriter, so that those can be copied and pickled."""
     return compile_start_tags(selectors)
 
 
 class _Handlers:
     def __init__(self, *, scripting: bool = False, limits: Limits | None = None) -> None:
-        """With `scripting`, the content of ``<noscript>`` is text."""
+        """With `scripting`, the content of `<noscript>` is read as text."""
         self._scripting = scripting
         self.limits = check_limits(limits)
         self._rules: tuple[Rule, ...] = ()
@@ -39,12 +39,15 @@ class _Handlers:
         comment: CommentHandler | None = None,
         collect_text: bool = False,
     ) -> Self:
-        """Registers handlers for the elements that a CSS selector matches, and returns self.
+        """Registers handlers for the elements that match a CSS selector, and returns `self`.
 
-        Each is called with a part of the page and the caller's state: `element` at the start tag,
-        `end` where the element ends, `text` and `comment` for those anywhere inside it. With
-        `collect_text`, the element has its whole ``text`` at its end. The selector None stands
-        for the whole page.
+        Each handler is called as `handler(part, state)`. `element` receives an `Element` at its
+        start tag, and `end` receives one where it ends. `text` receives each `TextFragment`, and
+        `comment` each `SourceComment`, anywhere inside the element. With `collect_text`, the `end`
+        handler can read `Element.text`.
+
+        The selector `None` means the whole page, and takes only `text` and `comment`. A selector
+        that cannot be decided at the start tag, such as `:last-child`, raises `ValueError`.
         """
         rule = Rule(selector, element, text, end, comment, collect_text)
         rule.check()
@@ -60,40 +63,48 @@ class _Handlers:
 
 
 class Scanner(_Handlers):
-    """Calls handlers for the parts of a page, without keeping it. Threads may share one."""
+    """Calls handlers for the parts of a page as it is read, without keeping the page.
+
+    Register the handlers with `on()`. Any number of threads may share a scanner.
+    """
 
     def scan(self, body: Chunk, state: Any = None, *, encoding: str | None = None) -> Any:
-        """Reads a whole page, and returns `state`."""
+        """Reads a whole page, passing `state` to each handler, and returns `state`."""
         session = self.session(state, encoding=encoding)
         session.feed(body)
         session.close()
         return state
 
     def session(self, state: Any = None, *, encoding: str | None = None) -> ScanSession:
-        """For one page that arrives in chunks."""
+        """Starts a session, which scans one page that arrives in chunks."""
         return ScanSession(Transcoder(encoding, drops_str_mark=True), self._new_pass(state))
 
 
 class Rewriter(_Handlers):
-    """Passes a page on with the edits that its handlers make. Threads may share one.
+    """Copies a page to the output, with the edits that its handlers make.
 
-    The output has the input's encoding, which for a str is UTF-8. This is not a sanitizer.
+    Register the handlers with `on()`. The output is bytes in the input's encoding, or UTF-8 for a
+    `str`. Any number of threads may share a rewriter. It is not a sanitizer.
     """
 
     def rewrite(self, body: Chunk, state: Any = None, *, encoding: str | None = None) -> bytes:
+        """Rewrites a whole page, passing `state` to each handler, and returns the output."""
         source = OriginalBytes(encoding)
         data = source.whole(body)
         return rewritten(source, self._new_pass(state, source.encoding_at), data, final=True)
 
     def session(self, state: Any = None, *, encoding: str | None = None) -> RewriteSession:
-        """For one page that arrives in chunks."""
+        """Starts a session, which rewrites one page that arrives in chunks."""
         source = OriginalBytes(encoding)
         return RewriteSession(source, self._new_pass(state, source.encoding_at))
 
     def iter_rewrite(
         self, chunks: Iterable[Chunk], state: Any = None, *, encoding: str | None = None
     ) -> Iterator[bytes]:
-        """Takes a chunk only when the output so far has been taken."""
+        """Rewrites a page that arrives in chunks, and yields the output as it becomes ready.
+
+        The next chunk is read only after the output so far has been consumed.
+        """
         if isinstance(chunks, bytes | bytearray | memoryview):
             raise TypeError("iter_rewrite() takes an iterable of chunks; for one, use rewrite()")
         session = self.session(state, encoding=encoding)
@@ -106,7 +117,7 @@ class Rewriter(_Handlers):
     async def aiter_rewrite(
         self, chunks: AsyncIterable[Chunk], state: Any = None, *, encoding: str | None = None
     ) -> AsyncIterator[bytes]:
-        """As iter_rewrite(), under any event loop."""
+        """Like `iter_rewrite()`, but for an async iterable. It works with any event loop."""
         session = self.session(state, encoding=encoding)
         async for chunk in chunks:
             if output := session.feed(chunk):

@@ -24,10 +24,10 @@ _LONGEST_IN_REPR = 40
 
 
 class Document:
-    """What :func:`parse` returns. Any number of threads may read it.
+    """A parsed page, as `parse()` returns it. Any number of threads may read it at once.
 
-    Its memory is given back by :meth:`close`, at the end of a ``with`` block, or when neither it
-    nor any of its nodes is referred to.
+    Its memory is freed by `close()`, at the end of a `with` block, or when nothing refers to it or
+    to any of its nodes.
     """
 
     __slots__ = ("__weakref__", "_errors", "_limits", "_open_arena", "_profile", "_source_map")
@@ -48,18 +48,24 @@ class Document:
 
     @property
     def root(self) -> Node:
-        """The document node, or the fragment node from :func:`parse_fragment`."""
+        """The document node, or the fragment node if this came from `parse_fragment()`."""
         self._arena()
         return Node(self, 0)
 
     @property
     def quirks_mode(self) -> str:
-        """``"no"``, ``"limited"`` or ``"quirks"``. Fragments and lxml's tree have no quirks."""
+        """The document's quirks mode: `"no"`, `"limited"` or `"quirks"`.
+
+        It is always `"no"` for a fragment and for the lxml tree.
+        """
         return QUIRKS_MODES[self._arena().quirks]
 
     @property
     def errors(self) -> list[ParseError]:
-        """The parse errors that the standard names, in order. Needs the diagnostic profile."""
+        """The parse errors that the HTML standard names, in order.
+
+        It raises `NotInProfile` unless the page was parsed with `profile="diagnostic"`.
+        """
         self._arena()
         if self._errors is None:
             raise NotInProfile("errors", self._profile, "diagnostic")
@@ -67,25 +73,29 @@ class Document:
 
     @property
     def nbytes(self) -> int:
-        """The memory that the tree takes beyond the page's own UTF-8."""
+        """The bytes of memory that the tree takes, not counting the page's own UTF-8."""
         return self._arena().nbytes
 
     @property
     def text(self) -> str:
+        """All the text in the document. The same as `root.text`."""
         return self.root.text
 
     @property
     def html(self) -> str:
+        """The whole document, serialized as HTML. The same as `root.html`."""
         return self.root.html
 
     def css(self, query: str) -> list[Any]:
+        """Runs a CSS selector on the whole document. See `Node.css()`."""
         return self.root.css(query)
 
     def xpath(self, query: str, /, **variables: object) -> list[Any]:
+        """Runs an XPath expression on the whole document. See `Node.xpath()`."""
         return self.root.xpath(query, **variables)
 
     def close(self) -> None:
-        """Gives the memory back. From then on, using a node raises :class:`DocumentClosed`."""
+        """Frees the tree. Using the document or its nodes afterwards raises `DocumentClosed`."""
         self._open_arena = self._source_map = self._errors = None
 
     def __enter__(self) -> Document:
@@ -102,7 +112,7 @@ class Document:
         return f"<Document, {'html5' if arena.is_html5 else 'lxml'} tree of {len(arena):,} nodes>"
 
     def _arena(self) -> Arena:
-        """Whoever holds the result can go on reading it while another thread closes."""
+        """The tree. The caller's reference keeps it alive even if another thread calls close()."""
         arena = self._open_arena
         if arena is None:
             raise DocumentClosed
@@ -117,7 +127,7 @@ class Document:
 
 
 class Node:
-    """A handle on one node. Two handles on the same node are equal."""
+    """A read-only node of a `Document`. Two `Node` objects for the same node are equal."""
 
     __slots__ = ("_document", "_index")
 
@@ -127,51 +137,62 @@ class Node:
 
     @property
     def kind(self) -> Kind:
+        """What kind of node this is.
+
+        One of `"document"`, `"fragment"`, `"doctype"`, `"element"`, `"text"`, `"comment"` and
+        `"processing_instruction"`.
+        """
         return inspection.kind_of(self._document._arena(), self._index)
 
     @property
     def name(self) -> str | None:
-        """The name of an element or a doctype, or the target of a processing instruction."""
+        """The name of an element or doctype, a processing instruction's target, or `None`."""
         return inspection.name_of(self._document._arena(), self._index)
 
     @property
     def namespace(self) -> str | None:
-        """``"html"``, ``"svg"`` or ``"math"`` for an element."""
+        """An element's namespace: `"html"`, `"svg"` or `"math"`. `None` for other nodes."""
         return inspection.namespace_of(self._document._arena(), self._index)
 
     @property
     def attrs(self) -> dict[str, str]:
-        """A new dict of the attributes, in their order. Empty for anything but an element."""
+        """A new dict of an element's attributes, in source order. Empty for other nodes."""
         return inspection.attributes_of(self._document._arena(), self._index)
 
     @property
     def public_id(self) -> str | None:
-        """Of a doctype that has one."""
+        """A doctype's public identifier. `None` if it has none, and for other nodes."""
         doctype = self._doctype()
         return doctype.public_id if doctype else None
 
     @property
     def system_id(self) -> str | None:
-        """Of a doctype that has one."""
+        """A doctype's system identifier. `None` if it has none, and for other nodes."""
         doctype = self._doctype()
         return doctype.system_id if doctype else None
 
     @property
     def parent(self) -> Node | None:
+        """The parent node, or `None` for the root."""
         return self._other(navigation.parent_of(self._document._arena(), self._index))
 
     @property
     def children(self) -> list[Node]:
-        """Nodes of every kind. The content of a ``<template>`` counts as its children."""
+        """The child nodes, including texts and comments.
+
+        The content of a `<template>` counts as its children.
+        """
         document = self._document
         return [Node(document, i) for i in navigation.children_of(document._arena(), self._index)]
 
     @property
     def next_sibling(self) -> Node | None:
+        """The next node with the same parent, which may be a text or a comment, or `None`."""
         return self._other(navigation.next_sibling(self._document._arena(), self._index))
 
     @property
     def previous_sibling(self) -> Node | None:
+        """The previous node with the same parent, which may be a text or a comment, or `None`."""
         return self._other(navigation.previous_sibling(self._document._arena(), self._index))
 
     @property
@@ -182,30 +203,37 @@ class Node:
 
     @property
     def descendants(self) -> Iterator[Node]:
-        """Everything below this node, in document order."""
+        """An iterator over every node below this one, in document order."""
         document = self._document
         indices = navigation.descendants_of(document._arena(), self._index)
         return (Node(document, index) for index in indices)
 
     @property
     def text(self) -> str:
-        """All the text below this node, or the data of a text, a comment or an instruction."""
+        """All the text inside this node.
+
+        For a text, a comment or a processing instruction, it is the node's own content.
+        """
         return inspection.text_of(self._document._arena(), self._index)
 
     @property
     def html(self) -> str:
-        """The node as markup, written as a browser or as lxml does, according to the tree."""
+        """The node serialized as HTML, with its own tags.
+
+        The html5 tree is written as a browser writes it, and the lxml tree as lxml does.
+        """
         return inspection.outer_html(self._document._arena(), self._index)
 
     @property
     def inner_html(self) -> str:
+        """The node's children serialized as HTML, without its own tags."""
         return inspection.inner_html(self._document._arena(), self._index)
 
     @property
     def position(self) -> Position | None:
-        """Where the node starts in the input, or None for an element that was only implied.
+        """Where the node starts in the input, or `None` for an element that the parser implied.
 
-        Needs the source_mapped profile or the diagnostic one.
+        It raises `NotInProfile` unless the profile is `"source_mapped"` or `"diagnostic"`.
         """
         source_map = self._document._positions()
         offset = navigation.offset_of(self._document._arena(), self._index)
@@ -213,18 +241,28 @@ class Node:
 
     @property
     def attribute_positions(self) -> dict[str, Position]:
-        """Where the name of each attribute starts. Needs what :attr:`position` needs."""
+        """Where each attribute's name starts in the input.
+
+        It raises `NotInProfile` unless the profile is `"source_mapped"` or `"diagnostic"`.
+        """
         source_map = self._document._positions()
         offsets = navigation.attribute_offsets(self._document._arena(), self._index)
         return {name: source_map.position(offset) for name, offset in offsets.items()}
 
     def css(self, query: str) -> list[Any]:
-        """The nodes that match, from this one down, or strings for ``::text`` and ``::attr()``."""
+        """Returns the nodes that match a CSS selector, among this node and its descendants.
+
+        With `::text` or `::attr()`, the results are strings.
+        """
         check_query(query)
         return self.xpath(css_to_xpath(query, self._document._arena()))
 
     def xpath(self, query: str, /, **variables: object) -> list[Any]:
-        """Nodes, and strings for texts, attributes and computed values. Keywords are variables."""
+        """Evaluates an XPath expression with this node as its context, and returns a list.
+
+        Texts, attributes and computed values are returned as strings, and other results as `Node`
+        objects. Keyword arguments set the expression's `$variables`.
+        """
         document = self._document
         found = select(document._arena(), self._index, query, variables, document._limits)
         return [Node(document, item) if isinstance(item, int) else item for item in found]

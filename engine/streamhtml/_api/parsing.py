@@ -1,4 +1,4 @@
-"""From a page, whole or in chunks, to a Document."""
+"""Parses a page, whole or in chunks, into a Document."""
 
 from functools import partial
 from io import BytesIO
@@ -35,13 +35,17 @@ def parse(
     profile: Profile = "navigable",
     limits: Limits | None = None,
 ) -> Document:
-    """Parses a page into a browser's tree, or with ``tree="lxml"`` into lxml's.
+    """Parses a page into a `Document`.
 
-    Bytes are read by their byte order mark, else by ``encoding``, else by what the page declares.
-    With ``scripting``, the content of ``<noscript>`` is raw text in the html5 tree.
+    The tree is the one that a browser builds, or with `tree="lxml"` the one that lxml builds. With
+    `scripting`, the html5 tree treats the content of `<noscript>` as raw text.
 
-    The ``"minimal"`` profile leaves out comments and processing instructions, ``"source_mapped"``
-    adds positions, and ``"diagnostic"`` adds positions and parse errors.
+    Bytes are decoded by their byte order mark if they have one, else by `encoding`, else by the
+    encoding that the page declares. Failing all three, the encoding is guessed.
+
+    `profile` says how much is kept. `"minimal"` leaves out comments and processing instructions,
+    `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
+    positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
     return _read(html, tree, None, "html", encoding, scripting, profile, limits)
 
@@ -56,10 +60,10 @@ def parse_fragment(
     profile: Profile = "navigable",
     limits: Limits | None = None,
 ) -> Document:
-    """Parses markup as a browser does for the ``innerHTML`` of a ``context`` element.
+    """Parses markup as a browser does when it sets the `innerHTML` of a `context` element.
 
-    ``namespace`` is the context's: ``"html"``, ``"svg"`` or ``"math"``. The other options are
-    those of :func:`parse`. The document's root is a fragment node.
+    `namespace` is that element's namespace: `"html"`, `"svg"` or `"math"`. The other options are
+    those of `parse()`. The root of the result is a fragment node.
     """
     if not isinstance(context, str):
         raise TypeError(f"context must be the name of an element, not {context!r}")
@@ -72,11 +76,11 @@ def parse_fragment(
 
 
 class Parser:
-    """Takes a page in chunks, all str or all bytes, and gives the document that `parse` would.
+    """Takes a page in chunks, and builds the same `Document` as `parse()` with the same options.
 
-    A document refers to its whole page, and the whole page decides an undeclared encoding. So the
-    chunks are gathered, up to ``max_input``, and the tree is built by :meth:`close`, which is
-    where the other limits are met.
+    The chunks are only collected, up to `max_input`. The tree is built by `close()`, so that is
+    where the other limits are checked. Parsing cannot start sooner, because a document refers to
+    its whole page, and an undeclared encoding is guessed from the whole page.
     """
 
     def __init__(
@@ -104,7 +108,8 @@ class Parser:
         self._document: Document | None = None
 
     def feed(self, chunk: Chunk) -> None:
-        if not isinstance(chunk, Chunk):  # The usual kinds are measured before they are copied.
+        """Adds the next chunk. The chunks of one page must be all `str` or all bytes."""
+        if not isinstance(chunk, Chunk):  # A Chunk is not copied until its size is checked.
             chunk = frozen(chunk)
         if chunk and self._page.tell() and self._from_str != isinstance(chunk, str):
             raise TypeError("the chunks of one page must be all str or all bytes")
@@ -123,7 +128,7 @@ class Parser:
             self._from_str = isinstance(chunk, str)
 
     def close(self) -> Document:
-        """Ends the page. Calling it again returns the same document."""
+        """Parses the page and returns its document. A second call returns the same document."""
         if self._document is None:
             with self._guard:
                 self._guard.closed = True

@@ -17,7 +17,7 @@ def check_query(query: object) -> None:
 def select(
     arena: Arena, context: int, xpath: str, variables: Mapping[str, object], limits: Limits
 ) -> list[int | str]:
-    """The indices of nodes, and everything else as the string that parsel's get() gives."""
+    """Returns nodes as their indices, and any other result as the string that parsel gives."""
     check_query(xpath)
     with naming(xpath):
         values = bind_variables(variables)

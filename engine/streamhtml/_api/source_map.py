@@ -18,7 +18,10 @@ _STRIDE = 256
 
 
 class SourceMap:
-    """Undoes what came before parsing. Each index is built when it is first needed."""
+    """Maps offsets back through the transcoding, stripping and NUL removal done before parsing.
+
+    Each index is built when it is first needed.
+    """
 
     def __init__(self, original: str | bytes, page: Utf8Page, arena: Arena) -> None:
         self._page = page
@@ -40,7 +43,7 @@ class SourceMap:
 
     @cached_property
     def _nuls(self) -> list[tuple[int, int]]:
-        """lxml's tree is parsed without NULs: from which offset on how many are missing."""
+        """Pairs of an offset and how many NULs were removed before it, for the lxml tree."""
         runs = [(0, 0)]
         for run in re.finditer(b"\0+", self._page.data):
             missing = runs[-1][1]
@@ -49,7 +52,7 @@ class SourceMap:
 
 
 class _Transcoded:
-    """Decodes a stretch of the original again, from the decoder's state where that begins."""
+    """Maps offsets in the UTF-8 to the original bytes, by decoding again from a checkpoint."""
 
     def __init__(self, original: bytes, page: Utf8Page) -> None:
         assert page.encoding is not None
@@ -59,7 +62,7 @@ class _Transcoded:
 
     @cached_property
     def _checkpoints(self) -> list[tuple[int, int, IncrementalDecoder]]:
-        """The UTF-8 that has come out, the bytes that have gone in, and the decoder then."""
+        """Every _STRIDE bytes: the UTF-8 bytes written, the bytes read, and the decoder's state."""
         decoder = decoder_for(self._encoding)
         checkpoints = []
         written = 0
@@ -77,7 +80,7 @@ class _Transcoded:
         return self._read_for(offset + 1) - (2 if self._encoding.startswith("utf-16") else 1)
 
     def _read_for(self, wanted: int) -> int:
-        """The fewest bytes of the original that give so many of UTF-8."""
+        """The fewest bytes of the original that decode to `wanted` bytes of UTF-8."""
         index = max(bisect_left(self._checkpoints, wanted, key=itemgetter(0)) - 1, 0)
         written, read, decoder = self._checkpoints[index]
 

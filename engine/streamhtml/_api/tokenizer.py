@@ -20,13 +20,16 @@ _SINK_METHODS = (
 class Tokenizer:
     """Calls the methods of `sink` with the tokens of a page that is fed in chunks.
 
-    A sink has any of ``doctype``, ``start_tag``, ``end_tag``, ``comment``,
-    ``processing_instruction``, ``text`` and ``parse_error``, which take one argument, and ``eof``
-    and ``cdata_allowed``, which take none. The sink plays the tree builder's part: ``start_tag``
-    may return the :class:`TextMode` of what follows, and ``cdata_allowed`` says whether
-    ``<![CDATA[`` starts a section or a comment.
+    Each of the sink's methods is optional. `doctype`, `start_tag`, `end_tag`, `comment`,
+    `processing_instruction`, `text` and `parse_error` take one argument, and `eof` and
+    `cdata_allowed` take none.
 
-    Reading starts in `mode`. RCDATA, raw text and script end at the end tag of `last_start_tag`.
+    The sink makes the choices that a tree builder would: `start_tag` may return the `TextMode` of
+    what follows, and `cdata_allowed` says whether `<![CDATA[` starts a CDATA section rather than a
+    comment.
+
+    Reading starts in `mode`. If that is RCDATA, raw text or script data, it lasts until the end tag
+    of the element named by `last_start_tag`.
     """
 
     def __init__(
@@ -50,10 +53,15 @@ class Tokenizer:
 
     @property
     def position(self) -> Position:
-        """Where the token that the sink is given starts; otherwise, where the next one will."""
+        """During a call to the sink, where its token starts. Otherwise, where the next one will."""
         return self._reader.position
 
     def feed(self, chunk: Chunk) -> None:
+        """Reads the next chunk, and calls the sink with the tokens that it completes.
+
+        The chunks of one page must be all `str` or all bytes. A run of text may reach the sink as
+        several tokens.
+        """
         chunk = frozen(chunk)
         with self._guard:
             self._read(self._transcoder.feed(chunk), final=False)
@@ -76,9 +84,9 @@ def tokenize(
     scripting: bool = False,
     limits: Limits | None = None,
 ) -> Iterator[Token]:
-    """The tokens of a page as a browser reads them, each run of text as one token.
+    """Returns an iterator over the tokens of a page, as a browser would read them.
 
-    With `scripting`, the content of ``<noscript>`` is text.
+    Each run of text is one token. With `scripting`, the content of `<noscript>` is text.
     """
     if isinstance(html, str):
         html = html.removeprefix(STR_MARK)

@@ -1,1 +1,1 @@
-"""What every compiled module builds on: spans, vector scans, buffers and the meter of limits."""
+"""What every compiled module builds on: spans, vector scans, buffers and limit checks."""

@@ -15,7 +15,8 @@ from streamhtml.extraction.fields import Field
 
 STANDARD_INPUT = "-"
 
-#: Starts that no CSS selector has: a path, a group, an attribute, a function, or a step and "/".
+#: Matches how only XPath can start: with a path, a group, an attribute, a function call, or a step
+#: followed by "/".
 _XPATH_START = re.compile(r"\s*(?:[/(@]|\.(?:[./]|\s*$)|[\w-]+\(|[\w*-]+/)")
 _NAMED_SELECTOR = re.compile(r"([^=\[(]+)=(.*)", re.DOTALL)
 _LIMIT_NAMES = [field.name for field in fields(Limits)]
@@ -34,14 +35,14 @@ examples:
 
 
 class UsageError(Exception):
-    """The arguments are at fault."""
+    """The command line is invalid."""
 
 
 class Shape(Enum):
     """What is printed for a page."""
 
-    ITEMS = auto()  # those of the only field, as they end
-    VALUE = auto()  # that of the only field
+    ITEMS = auto()  # each item of the only field, as soon as it is complete
+    VALUE = auto()  # the value of the only field
     OBJECT = auto()
 
 

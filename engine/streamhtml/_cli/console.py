@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from time import monotonic
 
-#: They would break a line in two, or give the terminal orders.
+#: Control characters, which would break a line in two or be interpreted by the terminal.
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
 _SECONDS_BEFORE_PROGRESS = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.1
@@ -20,14 +20,14 @@ class Console:
     def __init__(self) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        # Python's escapes for what an encoding lacks are not JSON's.
+        # Unless the output is UTF-8, let JSON do the escaping: backslashreplace is not valid JSON.
         is_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
         self._to_json = json.JSONEncoder(ensure_ascii=not is_utf8).encode
         self._shares_screen = sys.stdout.isatty()
         self._progress_width = 0
 
     def print(self, value: object, *, as_json: bool = False) -> None:
-        """On one line, whatever is in it."""
+        """Prints a value on one line, with its control characters escaped."""
         if self._shares_screen:
             self.erase_progress()
         print(_one_line(self._to_json(value) if as_json else str(value)))
@@ -39,7 +39,10 @@ class Console:
             print(f"streamhtml: {_one_line(message)}", file=sys.stderr)
 
     def following(self, chunks: Iterable[bytes], name: str, size: int) -> Iterator[bytes]:
-        """Shows what there is to show before each wait for a chunk. A `size` of 0 is unknown."""
+        """Yields the chunks. Between them, it flushes the output and shows progress.
+
+        `size` is the total number of bytes, or 0 if that is unknown.
+        """
         is_watched = sys.stderr is not None and sys.stderr.isatty()
         next_update = monotonic() + _SECONDS_BEFORE_PROGRESS
         read = 0
@@ -57,7 +60,7 @@ class Console:
             self._show_progress("")
 
     def discard_output(self) -> None:
-        """Once writing has failed, or Python would try again at exit and report that."""
+        """Redirects standard output after a failed write, so that Python does not retry at exit."""
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def _show_progress(self, line: str) -> None:

@@ -1,4 +1,4 @@
-"""Reads a file in chunks, and refuses one that is no page."""
+"""Reads a file in chunks, and refuses one that is clearly not HTML."""
 
 import codecs
 import re
@@ -27,15 +27,16 @@ _MISTAKES = {
     b"\xff\xfe\0\0": "UTF-32, which browsers do not read; convert it with iconv",
     b"\0\0\xfe\xff": "UTF-32, which browsers do not read; convert it with iconv",
 }
-#: The MIME Sniffing Standard's binary data bytes. They are a tenth of compressed data.
+#: The MIME Sniffing Standard's binary data bytes. About a tenth of the bytes in compressed data are
+#: among them.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
-#: The escape to two-byte characters, which are written in ASCII.
+#: The ISO-2022 escape that switches to two-byte characters, whose bytes all look like ASCII.
 _ISO_2022 = re.compile(rb"\x1b\$")
 _SAMPLE = 1024
 
 
 class Unreadable(Exception):
-    """Its message says why, to follow the name of the file."""
+    """A file cannot be read as a page. The message says why, and is printed after its name."""
 
 
 def opened(path: str) -> AbstractContextManager[BinaryIO]:
@@ -53,7 +54,7 @@ def opened(path: str) -> AbstractContextManager[BinaryIO]:
 def page_chunks(
     file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
 ) -> Iterator[bytes]:
-    """Warns once if the bytes do not fit what the page declares."""
+    """Yields the file's chunks, and warns once if they do not fit the declared encoding."""
     chunks = _chunks(file)
     start = next(chunks, b"")
     marked = read_bom(start)[0]
@@ -92,7 +93,10 @@ def _check_start(start: bytes, has_encoding: bool) -> None:
 
 
 def _doubt(declared: str | None, utf8: codecs.IncrementalDecoder, chunk: bytes) -> str | None:
-    """Whoever saves a page's text in another encoding leaves its declaration behind."""
+    """A warning if the chunk does not fit the declared encoding, or None.
+
+    That is common: saving a page in another encoding leaves its old declaration in place.
+    """
     if declared == "replacement":
         return "it declares an encoding that browsers do not read; convert it with iconv"
     if declared is None and _ISO_2022.search(chunk):

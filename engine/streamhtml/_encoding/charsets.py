@@ -10,7 +10,7 @@ from w3lib.encoding import html_body_declared_encoding, resolve_encoding, to_uni
 
 USES_PYTHON_CODECS = not hasattr(w3lib.encoding, "html_encoding")
 
-#: With what would switch a stateful encoding away from ASCII.
+#: Includes the sequences that would switch a stateful encoding away from ASCII.
 _ASCII_SAMPLE = "<a b='c'>\x1b$B\x1b$)C\x0e~{</a>"
 
 
@@ -26,7 +26,10 @@ def is_ascii_compatible(encoding: str) -> bool:
 
 
 def declared_in(start: bytes) -> str | None:
-    """Only whole tags count, or "iso-8859-15" could be read before its last digit."""
+    """The encoding that the start of a page declares, or None.
+
+    Only complete tags count. Otherwise "iso-8859-15", cut short, could be read as "iso-8859-1".
+    """
     encoding = html_body_declared_encoding(start[: start.rfind(b">") + 1])
     return "utf-8" if encoding and encoding.startswith(("utf-16", "utf-32")) else encoding
 
@@ -39,17 +42,20 @@ def encoding_of(page: bytes) -> str:
 
 
 def readable(declared: str) -> str:
-    """ISO-2022-KR and its kin stand for an encoding that makes a whole page one U+FFFD."""
+    """Uses UTF-8 in place of the "replacement" encoding.
+
+    Labels such as ISO-2022-KR map to that encoding, which decodes a whole page to one U+FFFD.
+    """
     return "utf-8" if declared == "replacement" else declared
 
 
 def safe_for_w3lib(page: bytes) -> bytes:
-    """w3lib 2.6 panics on a page that is cut off just here. One more space avoids that."""
+    """Appends a space to a page that ends in "<meta", on which w3lib 2.6 would panic."""
     return page + b" " if page[-5:].lower() == b"<meta" else page
 
 
 def _guess(page: bytes) -> str:
-    """With the library that Scrapy uses when w3lib makes no guess."""
+    """Guesses the encoding with the library that Scrapy uses when w3lib makes no guess."""
     from charset_normalizer import from_bytes  # Slow to import, and only w3lib 2.5 leads here.
 
     if page.decode("utf-8", "ignore").encode() == page:

@@ -1,4 +1,4 @@
-"""Decoders that take chunks, and give the text that w3lib gives for the whole."""
+"""Incremental decoders whose output, once joined, is what w3lib gives for the whole page."""
 
 import codecs
 import re
@@ -7,12 +7,12 @@ from w3lib.encoding import to_unicode
 
 from streamhtml._encoding.charsets import USES_PYTHON_CODECS, is_ascii_compatible
 
-_UNFINISHED = "\ud800"  # which no decoder gives
+_UNFINISHED = "\ud800"  # a marker: no decoder outputs a lone surrogate
 _ISO_2022_JP_ESCAPE = re.compile(rb".*(\x1b(?:\([BIJ]|\$[@B]))(.?)", re.DOTALL)
 
 
 def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
-    """The text and the length of `data`, less an unfinished character of a legacy encoding."""
+    """Decodes `data` up to any incomplete last character. Returns the text and the bytes used."""
     if USES_PYTHON_CODECS:
         marked = data.decode(encoding, "streamhtml_mark_unfinished")
         text = marked.rstrip(_UNFINISHED)
@@ -20,8 +20,9 @@ def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
     size = len(data)
     while True:
         text = to_unicode(data[:size], encoding)
-        # An unfinished character decodes as an error. It would swallow a following 0xFF, which
-        # after any other error is one character more.
+        # An incomplete character decodes to U+FFFD, as an invalid one does. To tell them apart,
+        # append 0xFF: an incomplete character absorbs it, while after an invalid one it adds a
+        # second U+FFFD.
         if (
             text[-1:] != "\ufffd"
             or len(to_unicode(data[:size] + b"\xff", encoding)) == len(text) + 1
@@ -31,7 +32,7 @@ def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
 
 
 def _mark_unfinished(error: UnicodeError) -> tuple[str, int]:
-    """Replaces errors as w3lib 2.5 does, but stands a mark in for each unfinished byte."""
+    """Replaces errors as w3lib 2.5 does, but marks each byte of an incomplete character."""
     assert isinstance(error, UnicodeDecodeError)
     if error.reason.startswith("incomplete"):
         return _UNFINISHED * (error.end - error.start), error.end
@@ -51,7 +52,10 @@ def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
 
 
 class _LegacyDecoder(codecs.BufferedIncrementalDecoder):
-    """Python's own legacy codecs differ from the standard's, and w3lib's take whole characters."""
+    """Decodes with w3lib, because Python's legacy codecs differ from the Encoding Standard.
+
+    w3lib is not incremental, so an incomplete last character is held back for the next chunk.
+    """
 
     def __init__(self, encoding: str) -> None:
         super().__init__()
@@ -76,6 +80,7 @@ class _Iso2022JpDecoder(_LegacyDecoder):
         data = context + (data if escape < 0 else data[:escape])
         text, size = super()._buffer_decode(data, errors, final or escape >= 0)
         if last := _ISO_2022_JP_ESCAPE.match(data, 0, size):
-            # An escape straight after another is an error, so one byte stands for what followed.
+            # Two escapes in a row are an error, so if anything followed this one, add a dummy byte
+            # after it. The U+FFFD for that byte is cut from the text below.
             self._context = last[1] + b"\xff" * len(last[2])
         return text[context.count(b"\xff") :], size - len(context)

@@ -7,24 +7,27 @@ from w3lib.encoding import read_bom
 
 from streamhtml._encoding.charsets import USES_PYTHON_CODECS, declared_in, encoding_of, readable
 
-#: The starts of a page that say its encoding. w3lib counts "<?" in UTF-16 among them.
+#: The first bytes that reveal a page's encoding: byte order marks, and "<?" in UTF-16, which w3lib
+#: also recognises.
 _MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", b"\0<\0?"]
 if USES_PYTHON_CODECS:
     _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
 _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
-#: How much is held back, from the first byte that is not plain, for a declaration or a guess.
-#: It doubles up to _LONGEST_HEAD while the page is not UTF-8 and its head goes on.
+#: How many bytes are held back, from the first one that is not plain, to find a declaration or make
+#: a guess. This doubles, up to _LONGEST_HEAD, while the page does not look like UTF-8 and its head
+#: has not ended.
 _WINDOW = 1024
 _END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
 
 
 class Sniffer:
-    """Passes bytes on, less a byte order mark, as soon as it is known what they mean.
+    """Chooses a stream's encoding, holding bytes back only while their meaning depends on it.
 
-    Plain bytes, which mean the same in every encoding that a page can declare, pass before the
-    choice is made. The choice depends on the bytes alone, never on how they were split.
+    *Plain* bytes are ASCII that means the same in every encoding that a page can declare. They are
+    passed on before the choice is made. A byte order mark is removed. The choice depends on the
+    bytes alone, never on how they were split into chunks.
     """
 
     def __init__(self, encoding: str | None) -> None:
@@ -37,7 +40,7 @@ class Sniffer:
         self._plain = 0
         self._held = b""
         self._window = _WINDOW
-        #: A length of the head, and what that much of it declares.
+        #: A cache for encoding_at(): a length of `_head`, and the encoding declared within it.
         self._declared: tuple[int, str | None] = (0, None)
 
     def feed(self, data: bytes, *, final: bool) -> bytes:
@@ -58,7 +61,8 @@ class Sniffer:
                 return data[len(self.mark) :]
 
         if self._plain < _WINDOW <= self._plain + len(data):
-            # Most pages declare it early, which spares a search for the end of the plain bytes.
+            # Most pages declare UTF-8 early. Then there is no need to find where the plain bytes
+            # end.
             start = self._head + data[: _WINDOW - self._plain]
             if _plain_length(start) == _WINDOW and declared_in(start) == "utf-8":
                 self._head, self._plain, self.encoding = start, _WINDOW, "utf-8"

@@ -39,7 +39,7 @@ def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
 
 
 def frozen(chunk: Chunk) -> str | bytes:
-    """The chunk as an object that nobody can change while the engine reads it."""
+    """Returns the chunk as str or bytes, copying a buffer that could change while it is read."""
     if type(chunk) is bytes or isinstance(chunk, str):
         return chunk
     try:
@@ -66,7 +66,10 @@ class Transcoder:
     """Chunks in, UTF-8 out. The output, once joined, does not depend on how the input was split."""
 
     def __init__(self, encoding: str | None = None, *, drops_str_mark: bool = False) -> None:
-        """A str has a byte order mark if a file's was decoded with it. Trees drop that one."""
+        """With `drops_str_mark`, a leading U+FEFF in a str is dropped, as the tree builders do.
+
+        A str has one if it was decoded from a file with a byte order mark.
+        """
         #: Whether the chunks are str. None until one that is not empty has come.
         self.from_str: bool | None = None
         self._drops_str_mark = drops_str_mark
@@ -93,7 +96,7 @@ class Transcoder:
         return self._transcode(chunk, final=False)
 
     def close(self) -> bytes:
-        """What was held back."""
+        """Ends the input, and returns the UTF-8 for any bytes that were held back."""
         return self._transcode(b"", final=True)
 
     def _transcode(self, data: bytes, *, final: bool) -> bytes:

@@ -9,7 +9,8 @@ from w3lib.encoding import to_unicode
 TAIL = 40
 
 _NOT_ASCII = re.compile("[^\0-\x7f]")
-# What the page leaves unfinished, a NUL for the seam, and a first byte that would continue it.
+# Finds inserted text that would continue an unfinished tag, character reference or CRLF. It is
+# matched against the output's tail, a NUL as a separator, and the text's first byte.
 _BAD_SEAM = re.compile(
     rb"(?:</?[a-z]*\0[^&]|(?:&#?[a-z0-9]*|^[0-9a-fx#]{%d})\0[a-z0-9#;]|\r\0\n)\Z" % TAIL,
     re.IGNORECASE,
@@ -17,7 +18,10 @@ _BAD_SEAM = re.compile(
 
 
 def escape_text(text: str, tail: bytes) -> str:
-    """For anywhere that character references are read, following the output `tail`."""
+    """Escapes text for a place where character references are decoded.
+
+    `tail` is the end of the output so far, which the text must not combine with.
+    """
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     text = text.replace("\r", "&#13;").replace("\0", "&#xFFFD;")
     if (
@@ -30,17 +34,18 @@ def escape_text(text: str, tail: bytes) -> str:
 
 
 def escape_attribute(value: str) -> str:
-    """For a place between double quotes."""
+    """Escapes a value for use between double quotes."""
     return escape_text(value, b"").replace('"', "&quot;")
 
 
 @cache
 def raw_text_markup(element: str, in_comment: bool, in_doubt: bool) -> re.Pattern[str]:
-    """What would end a raw text element or change where it ends; `in_doubt`, any tag at all.
+    """A pattern for the markup that would end a raw text element, or change where it ends.
 
-    `in_comment` says that the script so far has a "<!--".
+    `in_comment` says that the script so far has a "<!--". With `in_doubt`, a browser may not read
+    the element as raw text, so the pattern matches the start of any tag.
     """
-    # Whether an enclosing <noscript> is raw text itself is up to the browser.
+    # An enclosing <noscript> is itself raw text if the browser runs scripts, so its end tag counts.
     pattern = f"</(?:{element}|noscript)[\t\n\f\r />]"
     if element == "script":
         pattern += "|<!--|<script[\t\n\f\r />]|-->" if in_comment else "|<!--"
@@ -48,7 +53,7 @@ def raw_text_markup(element: str, in_comment: bool, in_doubt: bool) -> re.Patter
 
 
 def escape_raw_text(text: str, markup: re.Pattern[str]) -> str:
-    """Raw text has no references, so markup gets the escape that a string in a script would."""
+    """Escapes markup with a backslash, as in a JavaScript string: raw text has no references."""
     return markup.sub(_escape_second_character, text)
 
 

@@ -8,9 +8,10 @@ _UNFINISHED_REFERENCE = re.compile(rb"&(?:#[xX]?[0-9a-fA-F]*|[0-9a-zA-Z]{0,32})\
 
 
 def fragment_length(text: bytes, legacy_encoding: str | None, has_references: bool) -> int:
-    """How much of `text` can go without its last byte. 0 if it is all one numeric reference.
+    """How many bytes of `text` make the next fragment. At least one byte is always left over.
 
-    A fragment ends between words if it can, and never in a character, a reference or a CRLF.
+    A fragment ends between words if it can, and never inside a character, a character reference or
+    a CRLF. The result is 0 if the text is all one numeric reference.
     """
     length = len(text) - 1
     space = max(text.rfind(b" ", length // 2, length), text.rfind(b"\n", length // 2, length))

@@ -15,7 +15,7 @@ _FAMILIAR_NAMES = {
 
 
 def can_rewrite(encoding: str | None) -> bool:
-    """`encoding` is w3lib's name for it."""
+    """Whether a page in this encoding can be rewritten. `encoding` is w3lib's name for it."""
     return encoding is None or is_ascii_compatible(encoding)
 
 
@@ -31,17 +31,17 @@ class OriginalBytes(Transcoder):
         return None if encoding == "utf-8" else encoding
 
     def whole(self, page: Chunk) -> bytes:
-        """feed() and close() in one, which never joins two copies of the page."""
+        """Does feed() and close() for a whole page, without the copy that joining them needs."""
         page = frozen(page)
         return self.feed(page) if isinstance(page, str) else self._transcode(page, final=True)
 
     def take_mark(self) -> bytes:
-        """The byte order mark, once."""
+        """Returns the page's byte order mark on the first call, and b"" after that."""
         mark, self._sniffer.mark = self._sniffer.mark, b""
         return mark
 
     def encoding_at(self, offset: int) -> str | None:
-        """The encoding for what is inserted at `offset`, unless the page has not told yet."""
+        """The encoding for content inserted at `offset`, or None if it is not known by then."""
         encoding = "utf-8" if self.from_str else self._sniffer.encoding_at(offset)
         return encoding if can_rewrite(encoding) else "ascii"
 

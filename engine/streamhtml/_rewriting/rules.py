@@ -1,4 +1,4 @@
-"""What one call of ``on()`` registers."""
+"""What one call of `on()` registers."""
 
 from collections.abc import Callable
 from inspect import iscoroutinefunction
@@ -36,6 +36,6 @@ class Rule(NamedTuple):
 
 
 def check_callback(name: str, callback: object) -> None:
-    """An async one would be called and never run."""
+    """Refuses what is not callable, and async functions, which would never be awaited."""
     if not callable(callback) or iscoroutinefunction(callback):
         raise TypeError(f"{name} must be a plain function (not async), not {callback!r}")

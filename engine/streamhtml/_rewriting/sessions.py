@@ -14,14 +14,18 @@ class _Session:
 
     @property
     def done(self) -> bool:
-        """Whether a handler has stopped the pass."""
+        """Whether a handler has called `stop()`."""
         return self._pass.stopped
 
 
 class ScanSession(_Session):
-    """Made by :meth:`Scanner.session`. Once it is done, more input is ignored."""
+    """Scans one page that arrives in chunks. `Scanner.session()` creates it."""
 
     def feed(self, chunk: Chunk) -> None:
+        """Reads the next chunk and calls the handlers. It is ignored once the session is `done`.
+
+        The chunks of one page must be all `str` or all bytes.
+        """
         chunk = frozen(chunk)
         with self._guard:
             if not self.done:
@@ -39,20 +43,28 @@ class ScanSession(_Session):
 
 
 class RewriteSession(_Session):
-    """Made by :meth:`Rewriter.session`. feed() and close() return the output that is ready.
+    """Rewrites one page that arrives in chunks. `Rewriter.session()` creates it.
 
-    Once it is done, the rest of the page still has to be fed.
+    Keep feeding it after it is `done`: no more handlers are called, but the rest of the page still
+    has to pass through to the output.
     """
 
     _source: OriginalBytes
 
     def feed(self, chunk: Chunk) -> bytes:
+        """Reads the next chunk, and returns the output that is ready, which may be empty.
+
+        The chunks of one page must be all `str` or all bytes.
+        """
         chunk = frozen(chunk)
         with self._guard:
             return rewritten(self._source, self._pass, self._source.feed(chunk), final=False)
 
     def close(self) -> bytes:
-        """Ends the page, and the elements that are still open. A second call does nothing."""
+        """Ends the page and any elements that are still open, and returns the rest of the output.
+
+        A second call returns `b""`.
+        """
         if self._guard.closed:
             return b""
         with self._guard:

@@ -1,7 +1,7 @@
-"""Positions and counts as conditions for a stream.
+"""Turns predicates on positions and counts into conditions for a stream.
 
-A position from the start is a count of earlier siblings, which the matcher keeps. One from the end
-is a question of whether so many later siblings exist.
+A position from the start is a count of earlier siblings, which the matcher keeps. A position from
+the end becomes a test of whether that many later siblings exist.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,7 @@ from streamhtml._stream.patterns import (
 from streamhtml._xpath.signatures import COMPARISONS
 from streamhtml._xpath.syntax import POSITION, Call, Constant, Expression
 
-#: Each further sibling that is waited for is one more step for the matcher.
+#: The most later siblings that a condition may wait for. Each costs the matcher one more step.
 _FARTHEST = 12
 _LAST = Call("last")
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
@@ -34,7 +34,7 @@ _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 @dataclass(frozen=True)
 class Comparison:
-    """(subject + offset) mod modulus, compared with a bound. A modulus of 0 is none."""
+    """(subject + offset) mod modulus, compared with a bound. A modulus of 0 means no mod."""
 
     subject: Expression
     operator: str
@@ -91,7 +91,7 @@ def later_siblings(test: NodeTest, counted: Condition, compared: Comparison) -> 
 
 
 def by_thresholds(compared: Comparison, at_least: Callable[[int], Condition]) -> Condition:
-    """Restates a comparison by whether there are at least so many, for one or more."""
+    """Rewrites a comparison of a count in terms of at_least(n), for n of 1 or more."""
     if compared.modulus:
         raise NotStreamable("it takes every nth node from the end")
 
@@ -107,14 +107,15 @@ def by_thresholds(compared: Comparison, at_least: Callable[[int], Condition]) ->
 
 
 def child_at(hop: Hop, predicate: Expression) -> Hop:
-    """Narrows a hop to children by a predicate on their position."""
+    """Adds a predicate on position to a hop along the child axis."""
     counted = all_of([hop.guard or ALWAYS, hop.condition])
     condition = _position(hop.test, counted, predicate)
     is_one_place = isinstance(condition, SiblingCount) and (
         condition.operator == "=" and not condition.modulus
     )
     if is_one_place and timing_of(counted) is Timing.AT_START:
-        # As a guard it ends the wait for more children, and so lets a query be done sooner.
+        # As a guard, it stops the matcher waiting for later children, so a query can be done
+        # sooner.
         return Hop(hop.direction, hop.test, guard=all_of([counted, condition]))
     return hop.where(condition)
 
@@ -137,7 +138,7 @@ def _position(test: NodeTest, counted: Condition, predicate: Expression) -> Cond
 
 
 def sibling_at(hop: Hop, predicate: Expression) -> list[Hop]:
-    """The nth later sibling is the first one, n times over."""
+    """Rewrites following-sibling::x[n] as n hops, each to the first matching later sibling."""
     compared = read_comparison(predicate)
     if (
         compared is None

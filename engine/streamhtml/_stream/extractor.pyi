@@ -34,4 +34,8 @@ class Inlet:
     @property
     def _guard(self) -> FeedGuard: ...
     _reads_bytes: Extraction | None
-    def feed(self, chunk: str | bytes | bytearray | memoryview) -> None: ...
+    def feed(self, chunk: str | bytes | bytearray | memoryview) -> None:
+        """Reads the next chunk of the page, which may have any size.
+
+        The chunks of one page must be all bytes or all str.
+        """

@@ -1,4 +1,4 @@
-"""Predicates that read one node, which a stream leaves to the tree's evaluator."""
+"""Recognises predicates that read only one node. A stream runs those on the XPath evaluator."""
 
 from collections.abc import Callable
 from math import inf
@@ -22,7 +22,7 @@ from streamhtml._xpath.syntax import (
 )
 
 _NAMES = ("name", "local-name", "namespace-uri")
-#: These look beyond their arguments.
+#: Functions whose result depends on more than their arguments.
 _LOOK_AROUND = ("id", "position", "last", "re:match")
 
 
@@ -70,10 +70,10 @@ def _is_local_call(expression: Expression) -> bool:
 
 
 class OnFirstNode(NamedTuple):
-    """A predicate on the string of a path, which is that of the path's first node."""
+    """A predicate on a path's string value, which XPath takes from the path's first node."""
 
     steps: tuple[Step, ...]
-    #: Finds that node if the predicate holds for it.
+    #: A path that finds that first node only if the predicate holds for it.
     steps_if_it_holds: tuple[Step, ...]
     holds_without: bool
 

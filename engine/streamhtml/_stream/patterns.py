@@ -1,4 +1,8 @@
-"""The selectors that a stream can match: paths of hops that only go forward, and conditions."""
+"""The selectors that a stream can match.
+
+A *route* is a path made of *hops*. A hop is an XPath step that only goes forward in the page, with
+its predicates expressed as a condition.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +27,7 @@ class Direction(IntEnum):
 
 
 class Timing(IntEnum):
-    """By when a condition on a node is sure to be decided."""
+    """When a condition on a node is sure to be decided: at its start tag, its end, or later."""
 
     AT_START = 0
     AT_END = 1
@@ -63,7 +67,7 @@ class Hop:
     direction: Direction
     test: NodeTest
     condition: Condition = ALWAYS
-    #: If there is one, only the first node that passes it is taken from each context.
+    #: If set, the hop takes only the first node that passes this, from each context node.
     guard: Condition | None = None
 
     def where(self, condition: Condition) -> Hop:
@@ -86,16 +90,17 @@ class OnText:
 
 @dataclass(frozen=True, slots=True)
 class Exists:
-    """The hop finds something from the node."""
+    """Holds if the hop, taken from this node, finds a match."""
 
     hop: Hop
 
 
 @dataclass(frozen=True, slots=True)
 class Reached:
-    """The node lies in `direction` from some node that passes `test` and `condition`.
+    """Holds if this node lies in `direction` from a node that passes `test` and `condition`.
 
-    With `nearest`, that must be the last earlier sibling to pass the test.
+    This is how a stream looks backward. With `nearest`, that other node must be the closest earlier
+    sibling that passes `test`.
     """
 
     test: NodeTest
@@ -106,7 +111,10 @@ class Reached:
 
 @dataclass(frozen=True, slots=True)
 class NearestAncestor:
-    """The nearest ancestor to pass `test` and `guard` has `condition`. Start tags decide both."""
+    """Holds if the nearest ancestor that passes `test` and `guard` also passes `condition`.
+
+    Both `guard` and `condition` must be decidable at a start tag.
+    """
 
     test: NodeTest
     guard: Condition
@@ -152,7 +160,10 @@ class Route:
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:
-    """What is known early comes first, since it may spare the rest their gates."""
+    """The conjunction, ordered so that conditions that are decided early are tested first.
+
+    If one of those fails, the matcher need not create gates for the others.
+    """
     parts = [
         part
         for condition in conditions
@@ -185,7 +196,7 @@ def timing_of(condition: Condition) -> Timing:
 
 
 def _looks_up(condition: Condition) -> bool:
-    """Whether a condition on a descendant may outlast the ancestor that asks about it."""
+    """Whether a condition on a descendant may still be undecided when the ancestor closes."""
     match condition:
         case All(parts) | AnyOf(parts):
             return any(map(_looks_up, parts))

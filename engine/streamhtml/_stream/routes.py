@@ -58,10 +58,10 @@ _BACKWARD = {
     Axis.ANCESTOR_OR_SELF: Direction.DESCENDANT,
     Axis.PRECEDING_SIBLING: Direction.SIBLING,
 }
-#: How CSS spells what never matches, such as :hover.
+#: What CSS that never matches, such as :hover, is translated to.
 _NOWHERE = Call("=", (POSITION, Constant(0.0)))
 _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
-#: The matcher recurses on the hops that stay at one node.
+#: Limited because the matcher recurses on hops that stay at the same node.
 _LONGEST_ROUTE = 200
 
 
@@ -219,7 +219,7 @@ def _exists(steps: Sequence[Step]) -> Condition:
 
 
 def _exists_off_the_way(step: Step, rest: Sequence[Step]) -> Condition:
-    """The same for a path whose first step does not go forward."""
+    """_exists() for a path whose first step is not along a forward axis."""
     on_tag = Call("boolean", (Path(None, (step, *rest)),))
     if leaves.reads_only_tag(on_tag):
         name = attribute_name(on_tag.arguments[0])

@@ -1,4 +1,4 @@
-"""Compiles CSS for matcher.start_tag_matcher, which has to decide at each start tag."""
+"""Compiles CSS for start_tag_matcher() in matcher.pyx, which must decide at each start tag."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,7 +15,7 @@ from streamhtml._xpath.html5_css import html5_css_to_xpath
 
 @lru_cache(maxsize=CACHED_PLANS)
 def start_tag_routes(selector: str) -> tuple[Route, ...]:
-    """Raises cssselect's errors for invalid CSS, and ValueError with the reason for the rest."""
+    """Raises cssselect's errors for invalid CSS, and ValueError if a start tag cannot decide it."""
     try:
         if any(branch.pseudo_element for branch in parse(selector)):
             raise NotStreamable("it selects text or an attribute rather than an element")
@@ -35,7 +35,7 @@ def _check(route: Route) -> None:
 
 
 def compile_start_tags(selectors: Iterable[str]) -> Program:
-    """For matcher.start_tag_matcher, whose hits number the selectors in this order."""
+    """A program for start_tag_matcher(). Its hits number the selectors in this order."""
     tables = Tables()
     for selector in selectors:
         tables.add_selector(start_tag_routes(selector))

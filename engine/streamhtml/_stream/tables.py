@@ -24,20 +24,22 @@ NONE = -1
 
 
 class Role(IntEnum):
+    """What the matcher does when a node passes a step. matcher.pyx explains entries and hits."""
+
     #: A match goes on to the next step or, from the last, is a hit.
     SELECT = 0
     #: A match makes the gate of the innermost context true.
     EXIST = 1
-    #: Nothing matches. A condition asks whether the current node is in reach of an entry.
+    #: It selects nothing. A condition asks whether the current node is on its axis from an entry.
     PROBE = 2
     #: A match is counted among its siblings.
     COUNT = 3
-    #: A node that passes the guard answers for its descendants, in place of any ancestor.
+    #: Conditions on descendants read the nearest node that passed the guard, and no outer one.
     NEAREST = 4
 
 
 class Check(IntEnum):
-    """Each says what a test's operand is."""
+    """The kinds of test. The comments say what Test.operand is the index of."""
 
     ALL = 0  # the first test, which `sibling` links to the others
     ANY = 1
@@ -87,9 +89,9 @@ class Tables:
         self.steps: list[Step] = []
         self.tests: list[Test] = []
         self.plans: list[Plan] = []
-        #: The first step of each, and whether it starts at the document.
+        #: For each path, its first step and whether it starts at the document.
         self.paths: list[tuple[int, bool]] = []
-        #: The first path of each.
+        #: For each selector, the index of its first path.
         self.selectors: list[int] = []
         #: The first steps of the paths that end in probes, which all start at the document.
         self.probes: list[int] = []
@@ -168,7 +170,7 @@ class Tables:
                 )
 
     def _on_text(self, expression: syntax.Expression) -> Test:
-        """The commonest tests need only as much text as they look for."""
+        """=, starts-with and contains get their own tests, which need not keep all the text."""
         match expression:
             case Call(name, (subject, Constant(str(value)))) if subject in (CONTEXT, OWN_TEXT):
                 if name == "=":

@@ -1,7 +1,7 @@
 """The element names that have fixed ids. After a change, run tools/generate_tags.py."""
 
-#: Kinds of node share one column with element names, and take the ids before them. XPath never
-#: sees the kinds before "document", so each of its node tests is one range of ids.
+#: Node kinds are stored in the same column as element names, and take the ids below them. XPath
+#: never sees the kinds before "document", so each XPath node test is one range of ids.
 NODE_KINDS = (
     "no_name",
     "doctype",

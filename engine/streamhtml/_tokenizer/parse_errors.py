@@ -17,7 +17,11 @@ Errors = Iterator[tuple[int, str]]
 
 @dataclass(frozen=True, slots=True)
 class ParseError:
-    """A place where a page breaks the standard's syntax. It is a record, and is never raised."""
+    """A place where a page breaks the HTML standard's syntax. It is a record, not an exception.
+
+    `name` is the standard's code for the error, such as `"duplicate-attribute"`. `offset`, `line`
+    and `column` are as in `Position`.
+    """
 
     name: str
     offset: int
@@ -58,7 +62,10 @@ def in_token(source: bytes, particular: Errors, *, allows_nuls: bool = False) ->
 
 
 def _order(error: tuple[int, str]) -> tuple[int, bool]:
-    """A reference's errors come before those of the next character, which may be in a new chunk."""
+    """The sort key: at the same index, a character reference's errors come first.
+
+    The next character may arrive in a later chunk, and the order must not depend on that.
+    """
     return error[0], "character-reference" not in error[1]
 
 
@@ -76,9 +83,9 @@ def _end_of(pattern: re.Pattern[bytes], source: bytes, index: int) -> int:
 
 
 def in_text(text: bytes, before: bytes, *, is_data: bool) -> Errors:
-    """A fragment of data or RCDATA, after the open_name() of the fragment `before` it.
+    """The errors in a fragment of data or RCDATA. `before` is open_name() of the previous one.
 
-    The error of a "<" or "</" that ends the text depends on what follows, and is left out.
+    The error for a "<" or "</" that ends the text depends on what follows, and is left out.
     """
     references = (error for error in _in_references(before + text, -len(before)) if error[0] >= 0)
     angles = _each(rb"<(?=[^/])", "invalid-first-character-of-tag-name", text, 1)
@@ -86,7 +93,10 @@ def in_text(text: bytes, before: bytes, *, is_data: bool) -> Errors:
 
 
 def open_name(text: bytes) -> bytes:
-    """The start of a "&name" that ends the text. A chunk may end in one that is too long."""
+    """The start of an overlong "&name" that ends the text, or b"".
+
+    The tokenizer does not hold back a name too long to be a reference, so a chunk can end in one.
+    """
     _, ampersand, name = text.rpartition(b"&")
     is_open = ampersand and len(name) > _LONGEST_NAME and name.isalnum()
     return ampersand + name[: _LONGEST_NAME + 1] if is_open else b""

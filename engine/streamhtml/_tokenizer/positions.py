@@ -3,17 +3,17 @@
 import re
 from typing import NamedTuple
 
-# Those of a str reach the tokenizer as three bytes that UTF-8 does not allow.
+# A lone surrogate from a str. It reaches the tokenizer as three bytes that UTF-8 does not allow.
 _SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
-# What the next byte may continue: a CRLF or a character.
+# A CR or a multi-byte character at the end, which the next byte may continue.
 _UNFINISHED = re.compile(rb"\r\Z|[\xc2-\xf4][\x80-\xbf]{0,2}\Z")
 _STRIDE = 512
 
 
 class Position(NamedTuple):
-    """A byte offset from 0, and a line and a column from 1.
+    """A place in the input: a byte `offset` from 0, and a `line` and a `column` from 1.
 
-    Columns count UTF-16 code units, as JavaScript does: a character past U+FFFF takes two.
+    Columns count UTF-16 code units, as JavaScript does, so a character past U+FFFF takes two.
     """
 
     offset: int

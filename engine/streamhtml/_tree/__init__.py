@@ -31,10 +31,10 @@ def build_tree(
     context: str | None = None,
     namespace: str = "html",
 ) -> Arena:
-    """Parses the UTF-8 of ``page[start:]``.
+    """Parses the UTF-8 of `page[start:]`.
 
-    ``scripting``, and a fragment's ``context`` and its ``namespace``, are for the html5 tree.
-    Parse errors are appended to ``errors``, with offsets in the arena's source.
+    `scripting`, and a fragment's `context` and `namespace`, apply only to the html5 tree. Parse
+    errors are appended to `errors`, with offsets in the arena's source.
     """
     if tree == "lxml":
         return build_lxml_tree(

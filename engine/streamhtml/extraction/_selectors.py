@@ -30,16 +30,20 @@ from streamhtml.extraction.fields import Field, Kind
 
 @dataclass(frozen=True)
 class Part:
-    """A set of nodes that a stream follows."""
+    """A set of nodes that the stream matcher selects."""
 
     routes: tuple[Route, ...]
-    #: For a part of a formula: the XPath function that reads it.
+    #: In a formula, the XPath function that turns these nodes into a value.
     read_by: Literal["string", "count", "boolean"] = "string"
 
 
 @dataclass(frozen=True)
 class Streamed:
-    """One part for a selector of nodes. Any other is a formula, with a variable for each part."""
+    """How a selector runs on a stream.
+
+    A selector of nodes has one part. One that computes a value, such as count(a) > 2, has a
+    *formula*: the expression with a variable in place of each part.
+    """
 
     parts: tuple[Part, ...]
     formula: Plan | None = None
@@ -89,7 +93,7 @@ def _may_select_elements(expression: Expression) -> bool:
 
 
 def _to_elements(routes: list[Route]) -> list[Route]:
-    """Only an element is a row."""
+    """Narrows a final node() test to elements, since only an element can be a row."""
     return [
         replace(route, hops=(*route.hops[:-1], replace(route.hops[-1], test=ANY_ELEMENT)))
         if route.hops[-1].test == ANY_NODE

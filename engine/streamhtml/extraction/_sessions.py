@@ -14,7 +14,8 @@ from streamhtml.limits import check_input
 if TYPE_CHECKING:
     from streamhtml.extraction.query import Query
 
-#: How much is read from a file at a time, and how much of a long chunk before rows are given out.
+#: How much is read from a file at a time. A long chunk is also fed in pieces of this size, so that
+#: rows are yielded along the way.
 PIECE = 65_536
 
 
@@ -23,7 +24,10 @@ class Readable(Protocol):
 
 
 class Session(Inlet):
-    """Made by Query.session(). Feed it the chunks of one page, then close it for the result."""
+    """Runs a query on one page that arrives in chunks. `Query.session()` creates it.
+
+    Call `feed()` with each chunk, and then `close()` for the result.
+    """
 
     def __init__(self, query: Query, encoding: str | None) -> None:
         self._query = query
@@ -41,7 +45,10 @@ class Session(Inlet):
         return self._guard.closed or (self._extraction is not None and self._extraction.done)
 
     def close(self) -> dict[str, Any]:
-        """Ends the page and returns the result."""
+        """Ends the page, and returns a dict with the value of each field.
+
+        A second call returns the same result.
+        """
         if self._found is None:
             self._found = self._finish()
         if self._result is None:
@@ -82,9 +89,10 @@ class Session(Inlet):
 
 
 class ItemReader(Session):
-    """A session of a query with one field, a list, whose items it gives out as they are ready.
+    """A session for a query with one list field, which yields each item as soon as it is ready.
 
-    The items before a limit's error come out first, so they do not depend on the chunks either.
+    If a limit is exceeded, the items found before that are yielded first. So they do not depend on
+    how the input was split, either.
     """
 
     def read(self, chunk: Chunk) -> Iterator[Any]:

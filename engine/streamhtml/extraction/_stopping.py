@@ -27,11 +27,11 @@ def _described(verdict: Verdict) -> str:
 
 
 class StopFinder:
-    """Reads the UTF-8 of a page for a streamable query.
+    """Finds where a page, given as UTF-8, can be cut without changing a streamable query's result.
 
-    Both methods return the offset to cut the page at, once that is known: the end of the first tag
-    or comment after which the query is done, unless that closes the root element. It does not
-    depend on the chunks.
+    Both methods return that offset once it is known, and None until then. It is the end of the
+    first tag or comment after which the query is done, unless that tag closes the root element. It
+    does not depend on how the page is split into chunks.
     """
 
     def __init__(self, query: Query, limits: Limits | None) -> None:

@@ -1,4 +1,7 @@
-"""Reads fields from a stream, with no tree."""
+"""The stream lane, which reads fields in one pass with no tree.
+
+A *lane* is one of the two ways to run a query. The other is in _tree_lane.py.
+"""
 
 from __future__ import annotations
 
@@ -61,7 +64,7 @@ def _how(verdict: Verdict) -> Streamed:
 
 
 class StreamLane:
-    """The compiled form of fields that all stream."""
+    """The compiled form of a query whose fields can all be streamed."""
 
     def __init__(self, verdicts: tuple[Verdict, ...]) -> None:
         self._verdicts = verdicts
@@ -103,7 +106,7 @@ class StreamLane:
         return _apply_formulas(self._verdicts, values) if self._has_formulas else values
 
     def take_items(self, extraction: Extraction) -> list[Any]:
-        """Takes away what the only field, a list, has gained."""
+        """Removes and returns the items found so far, for a query whose only field is a list."""
         if _how(self._verdicts[0]).formula:
             return []
         items: list[Any] = self.found(extraction)[0].copy()
@@ -151,7 +154,7 @@ def can_end_early(verdict: Verdict) -> bool:
 
 
 def _is_confined(route: Route) -> bool:
-    """To the root's own tag, or to one of its children, as head[1]/meta is."""
+    """Whether a route matches only the root's tag or within one child, as head[1]/meta does."""
     hops = [hop for hop in route.hops if hop.direction is not Direction.SELF]
     if route.is_absolute and hops[0].guard is None:
         return False

@@ -15,7 +15,7 @@ def normalized(text: str) -> str:
 
 
 def as_string(value: Any, *, text: bool) -> str:
-    """For anything but a node of the page."""
+    """Converts any XPath result other than a node of the page."""
     if isinstance(value, Matched):
         texts = value.texts if value.position is None else [value.texts[value.position]]
         if text:

@@ -1,4 +1,4 @@
-"""Reads fields from a compact DOM."""
+"""The tree lane, which reads fields from a compact DOM when a query cannot be streamed."""
 
 import time
 from math import inf
@@ -15,7 +15,7 @@ from streamhtml.limits import Limits
 
 
 def read_tree(fields: Fields, arena: Arena, context: int, limits: Limits | None) -> Found:
-    """All the fields together have one budget."""
+    """Reads the fields from a tree. They share one time budget."""
     budget = (limits and limits.budget) or inf
     try:
         return _Reader(arena, time.monotonic() + budget).read(fields, context)

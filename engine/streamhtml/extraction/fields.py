@@ -12,7 +12,8 @@ from streamhtml.errors import ConversionError
 
 Convert = Callable[[Any], Any]
 Fields = tuple[tuple[str, "Field"], ...]
-#: What a lane finds for each field of a page or a row: a count, strings, or more of these.
+#: The raw values for each field of a page or a row: a count, a list of strings, or a list of rows,
+#: each of which is a Found again.
 Found = list[Any]
 
 
@@ -25,7 +26,11 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Field:
-    """Made by first(), every(), count() and rows()."""
+    """One value that a `Query` extracts: a selector, and what to do with its matches.
+
+    Create fields with `first()`, `every()`, `count()` and `rows()` rather than directly. They are
+    immutable and can be pickled, as long as their options can.
+    """
 
     kind: Kind
     css: str | None
@@ -48,10 +53,14 @@ class Field:
 
     @property
     def selector(self) -> Any:
+        """The field's CSS selector or XPath expression, whichever it was given."""
         return self.xpath if self.css is None else self.css
 
     def _definition(self) -> partial[Field]:
-        """The call that made it, which unlike this class's layout every release will accept."""
+        """The call that creates this field.
+
+        Pickles store this call, because it will work in later releases even if the class changes.
+        """
         options = {
             "fields": dict(self.fields) if self.kind is Kind.ROWS else None,
             "xpath": self.xpath,
@@ -83,10 +92,10 @@ def first(
     convert: Convert | None = None,
     text: bool = False,
 ) -> Field:
-    """The first match, as ``css(...).get(default)`` gives it.
+    """A field for the first match, as `css(...).get(default)` gives it.
 
-    With `text`, that is the match's whole text with its whitespace normalized. `convert` is
-    applied to a match, but not to the default.
+    Give either a CSS selector or `xpath`. With `text`, the value is all the text in the match, with
+    its whitespace normalized. `convert` is applied to a match, but not to the default.
     """
     return Field(Kind.FIRST, css, xpath, default, convert, bool(text))
 
@@ -99,9 +108,10 @@ def every(
     convert: Convert | None = None,
     text: bool = False,
 ) -> Field:
-    """All matches, as ``css(...).getall()`` gives them. `convert` is applied to each.
+    """A field for the list of all matches, as `css(...).getall()` gives it.
 
-    `default`, if given, takes the place of an empty list.
+    Give either a CSS selector or `xpath`. `text` and `convert` work as in `first()`, on each match.
+    `default`, if given, is returned in place of an empty list.
     """
     return Field(Kind.EVERY, css, xpath, default, convert, bool(text))
 
@@ -113,7 +123,11 @@ def count(
     default: Any = None,
     convert: Convert | None = None,
 ) -> Field:
-    """How many matches there are. `default`, if given, takes the place of 0."""
+    """A field for the number of matches.
+
+    Give either a CSS selector or `xpath`. `convert` is applied to the number. `default`, if given,
+    is returned in place of 0, and is not converted.
+    """
     return Field(Kind.COUNT, css, xpath, default, convert)
 
 
@@ -126,10 +140,12 @@ def rows(
     default: Any = None,
     convert: Convert | None = None,
 ) -> Field:
-    """A dict of `fields` for each matching element, in the order of their start tags.
+    """A field for a list of rows: a dict of `fields` for each matching element, in page order.
 
-    The fields are queries on that element. `item`, such as a dataclass or a Scrapy item, is called
-    with them as keywords, and `convert` is applied to each row.
+    Give either a CSS selector or `xpath`. The selectors of `fields` run on the row's element. If
+    `item` is given, such as a dataclass or a Scrapy item class, it is called with each row's values
+    as keyword arguments. `convert` is then applied to each row. `default`, if given, is returned in
+    place of an empty list.
     """
     if isinstance(css, Mapping):
         if fields is not None:

@@ -25,11 +25,14 @@ from streamhtml.limits import Limits, check_input, check_limits
 
 @final
 class Query:
-    """Fields to read from pages, with the answers that a Selector would give.
+    """A set of named fields to extract from pages, with the same results as a `Selector`.
 
-    If every field streams, a page is read in one pass with no tree; otherwise from a compact DOM.
-    `tree` is "lxml" or "html5". Left out, it is lxml's, or in Scrapy the response's, and so are
-    the `limits`. A query is immutable, and any number of threads may share it.
+    If every field can be streamed, a page is read in one pass with no tree. Otherwise it is parsed
+    into a compact DOM. `explain()` tells which.
+
+    `tree` is `"lxml"` or `"html5"`, and defaults to `"lxml"`. In Scrapy, a query without its own
+    `tree` or `limits` uses the response's. A query is immutable, and any number of threads may
+    share it.
     """
 
     __slots__ = ("_fields", "_limits", "_single", "_stream_lane", "_tree", "_verdicts")
@@ -61,23 +64,26 @@ class Query:
 
     @property
     def fields(self) -> Mapping[str, Field]:
+        """A read-only mapping from each field's name to its `Field`."""
         return MappingProxyType(dict(self._fields))
 
     @property
     def tree(self) -> str:
+        """The tree whose results the query gives: `"lxml"` or `"html5"`."""
         return self._tree or "lxml"
 
     @property
     def limits(self) -> Limits | None:
+        """The `Limits` that the query was given, or `None`."""
         return self._limits
 
     @property
     def streamable(self) -> bool:
-        """Whether pages are read without a tree."""
+        """Whether the query reads a page in one pass, without building a tree."""
         return self._stream_lane is not None
 
     def explain(self) -> str:
-        """Which lane reads the pages and why, with a line for each field."""
+        """Says whether the query is streamed or needs the DOM, and why, with a line per field."""
         if self.tree != "lxml":
             lines = [f"On the DOM: only lxml's tree can be streamed, and this one is {self.tree}."]
         else:
@@ -88,9 +94,10 @@ class Query:
         return "\n".join(lines)
 
     def extract(self, body: Chunk, *, encoding: str | None = None) -> dict[str, Any]:
-        """Reads a whole page, but only as far as it has to.
+        """Runs the query on a whole page, and returns a dict with the value of each field.
 
-        Bytes are read by their byte order mark, else `encoding`, else what the page declares.
+        A streamed query stops reading as soon as its result is complete. Bytes are decoded as in
+        `parse()`.
         """
         if self._stream_lane is None:
             check_input(body, self._limits)
@@ -102,22 +109,24 @@ class Query:
         return build_result(self._fields, found)
 
     def session(self, *, encoding: str | None = None) -> Session:
-        """Reads one page in chunks."""
+        """Starts a session, which runs the query on one page that arrives in chunks."""
         return Session(self, encoding)
 
     def iter_rows(
         self, name: str, chunks: Iterable[Chunk] | Readable | Chunk, *, encoding: str | None = None
     ) -> Iterator[Any]:
-        """Yields the items of one rows() or every() field as they end. Other fields are ignored.
+        """Yields the items of the `rows()` or `every()` field called `name`, as they are found.
 
-        `chunks` is an iterable or a file, which is read only as fast as the items are taken.
+        `chunks` is an iterable of chunks, a file or a whole page, and is read only as fast as the
+        items are consumed. The query's other fields are ignored. If the field cannot be streamed,
+        its items come only after the whole page has been read.
         """
         return iter_items(ItemReader(self._only(name), encoding), chunks_of(chunks))
 
     def aiter_rows(
         self, name: str, chunks: AsyncIterable[Chunk], *, encoding: str | None = None
     ) -> AsyncIterator[Any]:
-        """iter_rows() for an async iterable."""
+        """Like `iter_rows()`, but takes an async iterable and returns an async iterator."""
         return aiter_items(ItemReader(self._only(name), encoding), chunks)
 
     def _only(self, name: str) -> Query:
@@ -141,7 +150,7 @@ class Query:
         raise AttributeError("a Query is immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As its definition, so that any later release can compile it anew."""
+        """Pickles the definition, not the compiled form, so that later releases can load it."""
         return partial(Query, tree=self._tree, limits=self._limits), (dict(self._fields),)
 
     def __eq__(self, other: object) -> bool:

@@ -73,7 +73,7 @@ _XHTML_1_0 = (b"-//w3c//dtd xhtml 1.0 frameset//", b"-//w3c//dtd xhtml 1.0 trans
 
 
 def quirks_mode_of(doctype: Doctype) -> str:
-    # Bytes change case only in ASCII, as these comparisons must.
+    # bytes.lower() changes only ASCII letters, which is the comparison that the standard asks for.
     public_id = (doctype.public_id or "").encode("ascii", "replace").lower()
     system_id = (doctype.system_id or "").encode("ascii", "replace").lower()
     if (
