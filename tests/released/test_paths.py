@@ -65,9 +65,13 @@ def run_python(*arguments, cwd):
 
 @pytest.mark.parametrize(("module", "name"), RELEASED_MODULES.items())
 def test_a_released_module_has_todays_objects(module, name):
-    value = getattr(import_module(module), name)
+    imported = import_module(module)
+    value = getattr(imported, name)
     package = import_module(module.partition(".")[0])
     assert value is getattr(package, name, value)
+    # Under an aliased package, a module that has no alias of its own would be loaded twice.
+    parent, _, _ = imported.__name__.rpartition(".")
+    assert sys.modules[parent].__name__ == parent
 
 
 @pytest.mark.parametrize(("old", "new"), MOVED.items())
