@@ -15,7 +15,7 @@ $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) "setuptools>=77" "Cython>=3.1"
 	@echo "Compiling the engine, which takes a few minutes the first time"
-	$(INSTALL) --no-build-isolation --editable .
+	$(INSTALL) --no-build-isolation --editable ".[samples]"
 	touch $@
 
 # One extra of pyproject.toml, for the targets that need it.

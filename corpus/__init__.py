@@ -1,4 +1,4 @@
-"""Pages for tests and benchmarks: a few that are written out, and generated ones of any size."""
+"""Pages for tests and benchmarks: a few stored as files, and generated ones of any size."""
 
 from pathlib import Path
 

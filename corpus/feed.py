@@ -1,4 +1,4 @@
-"""Generates a product listing in chunks, without ever holding it whole."""
+"""Generates a product listing in chunks, without keeping the whole page in memory."""
 
 from collections.abc import Iterator
 from html import escape
@@ -29,7 +29,7 @@ def _row(words: Words, number: int) -> str:
 def generate_feed(
     rows: int | None = None, *, seed: int = 0, chunk_size: int = 65_536
 ) -> Iterator[bytes]:
-    """UTF-8 chunks of a page with `rows` of ``li.product``, or with no end to them.
+    """UTF-8 chunks of a page with `rows` ``li.product`` elements. With None, it never ends.
 
     As on a network, a chunk may end inside a tag or a character.
     """

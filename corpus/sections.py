@@ -65,7 +65,7 @@ def script(words: Words, functions: int) -> str:
 
 
 def head(words: Words, title: str, weight: int) -> str:
-    """`weight` is about how many bytes of inline style and script the head carries."""
+    """A <head> with about `weight` bytes of inline styles and scripts."""
     description = words.phrase(12, 24)
     url = f"https://shop.example/{words.slug()}"
     data = {"@context": "https://schema.org", "@type": "WebPage", "name": title, "url": url}

@@ -1,4 +1,4 @@
-"""An HTTP/1.1 server on loopback, for real crawls by tests, benchmarks and the demo."""
+"""An HTTP/1.1 server on loopback, for real crawls in tests and benchmarks."""
 
 import ssl
 import threading
@@ -14,7 +14,7 @@ HTML = "text/html; charset=utf-8"
 
 @dataclass(frozen=True)
 class Reply:
-    #: Bytes are sent with a Content-Length, and anything else in chunks.
+    #: Bytes are sent with a Content-Length. An iterable is sent with chunked encoding.
     body: bytes | Iterable[bytes]
     status: int = 200
     content_type: str | None = HTML
@@ -25,7 +25,7 @@ class Reply:
 class Visit:
     path: str
     headers: Message
-    #: The client's, which tells connections apart.
+    #: The client's port. Visits with the same port came over the same connection.
     port: int
 
 
@@ -34,7 +34,7 @@ Route = bytes | Reply | Callable[[Visit], Reply]
 
 
 class Site(ThreadingHTTPServer):
-    """Serves `routes` by path. All its connections share `bytes_per_second`, as on one link."""
+    """Serves `routes` by path. `bytes_per_second` limits all its connections together."""
 
     request_queue_size = 128
 
@@ -80,7 +80,7 @@ class Site(ThreadingHTTPServer):
         return route if isinstance(route, Reply) else route(visit)
 
     def transmit(self, size: int) -> None:
-        """Waits for as long as that many bytes of a body take."""
+        """Counts `size` bytes of a body as sent, and waits as long as the speed limit requires."""
         with self._link:
             self.body_bytes_sent += size
             if not self._bytes_per_second:
@@ -98,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
     _SEGMENT = 16_384
 
     def handle(self) -> None:
-        # Clients hang up on purpose.
+        # A crawl that stops a download early closes the connection, which is not an error.
         with suppress(OSError):
             super().handle()
 

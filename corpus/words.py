@@ -29,7 +29,7 @@ class Words(Random):
         return "-".join(self.choices(_COMMON, k=self.randint(1, 4)))
 
     def token(self) -> str:
-        """Like the hashes in class names and URLs, which keep real pages from compressing well."""
+        """Random hex digits, like the hashes that make real pages compress less well."""
         return f"{self.getrandbits(40):010x}"
 
     def product(self) -> str:

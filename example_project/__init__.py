@@ -1,1 +1,1 @@
-"""The example Scrapy project, `shop`, with the site that it crawls and the demo."""
+"""The example Scrapy project `shop`, the site that it crawls, the demo and the sample apps."""

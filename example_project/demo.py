@@ -1,11 +1,11 @@
-"""Crawls the demo site with stock Scrapy, with the add-on, and for its heads alone."""
+"""Crawls the demo shop three times: with stock Scrapy, with the add-on, and stopping at </head>."""
 
 import sys
 from typing import Any
 
-from corpus.server import Site
-from example_project.demo_site import routes
+from example_project.demo_site import PAGE_SIZE, shop
 from example_project.runner import crawl
+from example_project.web.listening import listening
 
 _ITEMS_SHOWN = 3
 
@@ -19,12 +19,13 @@ def _show_items(items: list[dict[str, Any]]) -> None:
     print(f"\n  ... and {len(items[_ITEMS_SHOWN:])} more items\n")
 
 
-def main(products: int = 100) -> None:
-    with Site(routes(products)).running() as site:
-        print(f"Crawling {products} products at {site.url()}", flush=True)
-        stock = crawl("products", SHOP_URL=site.url(), ADDONS={})
-        ours = crawl("products", SHOP_URL=site.url())
-        heads = crawl("heads", SHOP_URL=site.url())
+def main(products: int = 100, *, page_size: int = PAGE_SIZE) -> None:
+    """Prints some items and the times, or exits with an error if the crawls' items differ."""
+    with listening(shop(products, page_size=page_size)) as site:
+        print(f"Crawling {products} products at {site}/", flush=True)
+        stock = crawl("products", SHOP_URL=site, ADDONS={})
+        ours = crawl("products", SHOP_URL=site)
+        heads = crawl("heads", SHOP_URL=site)
 
     _show_items(ours.items)
     if len(stock.items) != products or ours.items != stock.items:

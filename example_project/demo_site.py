@@ -1,19 +1,35 @@
 """The shop that the example project crawls. Serve it with `python -m example_project.demo_site`."""
 
-from contextlib import suppress
+from aiohttp import web
 
-from corpus import generate_page
-from corpus.server import Route, Site
-from example_project.search_pages import search
+from example_project.product_pages import product_page
+from example_project.search_pages import search_page
+from example_project.web.listening import Handler, listening, wait_for_interrupt
 
 PORT = 8750
+PAGE_SIZE = 400_000
 _PER_LISTING = 20
 
 
-def routes(products: int = 100, page_size: int = 400_000) -> dict[str, Route]:
-    pages: dict[str, Route] = {
-        f"/products/{number}": generate_page(page_size, seed=number) for number in range(products)
-    }
+def shop(products: int = 100, *, page_size: int = PAGE_SIZE) -> Handler:
+    """The aiohttp handler that serves the listings, the product pages and the search."""
+    pages = routes(products, page_size=page_size)
+
+    async def respond(request: web.BaseRequest) -> web.Response:
+        if request.path == "/search":
+            page = search_page(request.query.get("q", ""))
+        elif request.path in pages:
+            page = pages[request.path]
+        else:
+            raise web.HTTPNotFound
+        return web.Response(body=page, content_type="text/html", charset="utf-8")
+
+    return respond
+
+
+def routes(products: int = 100, *, page_size: int = PAGE_SIZE) -> dict[str, bytes]:
+    """Maps the path of each listing and each product to its page."""
+    pages = {f"/products/{number}": product_page(number, page_size) for number in range(products)}
     for first in range(0, products, _PER_LISTING):
         pages[_listing_path(first)] = _listing(first, products)
     return pages
@@ -34,6 +50,6 @@ def _listing(first: int, products: int) -> bytes:
 
 
 if __name__ == "__main__":
-    with Site({**routes(), "/search": search}, port=PORT) as site, suppress(KeyboardInterrupt):
-        print(f"Serving the shop at {site.url()}", flush=True)
-        site.serve_forever()
+    with listening(shop(), port=PORT) as site:
+        print(f"Serving the shop at {site}/", flush=True)
+        wait_for_interrupt()

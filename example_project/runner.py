@@ -15,16 +15,22 @@ from scrapy.settings import Settings
 
 @dataclass(frozen=True)
 class Run:
+    """The items of a finished crawl, sorted by URL, and its stats."""
+
     items: list[dict[str, Any]]
     stats: dict[str, Any]
 
     @property
     def seconds(self) -> float:
+        """How long the crawl took."""
         return float(self.stats["elapsed_time_seconds"])
 
 
 def crawl(spider: str | type[Spider], **overrides: Any) -> Run:
-    """Each crawl has a process of its own, so that none is warmed up or slowed by the server."""
+    """Runs `spider` in a new process, with `overrides` on top of the project's settings.
+
+    A new process keeps timings fair: it has no warm caches, and shares no GIL with the server.
+    """
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_crawl_here, spider, overrides).result()
 

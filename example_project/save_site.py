@@ -18,14 +18,14 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from example_project.convert import convert
 from example_project.news_site import site_or_bundled
-from example_project.urls import origin_of, web_address
+from example_project.urls import origin_of, redirect_target, web_address
 
 _PLAIN_PATH = re.compile(r"(/[a-z0-9][a-z0-9_-]{0,80}){0,8}(/|(?<=\w)\.html?)?")
 _NOT_PAGES = tuple(f".{extension}" for extension in IGNORED_EXTENSIONS)
 
 
 def file_for(url: str) -> str:
-    """A relative path that no other address gets, whatever the file system."""
+    """The relative path to save `url` at. It is unique even on a case-insensitive file system."""
     _, _, path, query, _ = urlsplit(url)
     path = path or "/"
     if _PLAIN_PATH.fullmatch(path) and not query and not path.endswith("/index"):
@@ -36,7 +36,10 @@ def file_for(url: str) -> str:
 
 
 class MarkdownSpider(Spider):
-    """Stays on the origin of `url`. Every address that is linked gets a file, even if it fails."""
+    """Saves the pages that share the scheme, host and port of `url` into `folder`.
+
+    A page that fails to download gets a file too, so that links to it are not broken.
+    """
 
     name = "markdown"
     url: str
@@ -47,19 +50,23 @@ class MarkdownSpider(Spider):
         yield self._request(self.url)
 
     def parse(self, response: Response) -> Iterator[Any]:
-        if response.status == 200 and isinstance(response, HtmlResponse):
+        """Saves a page, or else a file that says where it moved or why it is missing."""
+        succeeded = 200 <= response.status < 300
+        if succeeded and isinstance(response, HtmlResponse):
             return self._save(response.url, response.text)
-        location = (response.headers.get("Location") or b"").decode("utf-8", "replace")
-        if 300 <= response.status < 400 and location:
-            return self._save(response.url, f'<a href="{escape(location)}">Moved here</a>')
-        reason = "it is not HTML" if response.status == 200 else f"status {response.status}"
+        location = response.headers.get("Location")
+        target = location and redirect_target(response.url, location)
+        if 300 <= response.status < 400 and target:
+            return self._save(response.url, f'<a href="{escape(target)}">Moved here</a>')
+        reason = "it is not HTML" if succeeded else f"status {response.status}"
         return self._not_saved(response.url, reason)
 
     def _failed(self, failure: Any) -> Iterator[Any]:
         return self._not_saved(failure.request.url, failure.getErrorMessage())
 
     def _request(self, url: str) -> Request:
-        # Each file is asked for once, and redirects come to parse(), which keeps to the site.
+        # Redirects go to parse(), so that the spider does not follow one off the site.
+        # _save() already requests each page once, so Scrapy's duplicate filter is not needed.
         meta = {"handle_httpstatus_all": True}
         return Request(url, errback=self._failed, meta=meta, dont_filter=True)
 

@@ -1,9 +1,6 @@
-"""The shop's search, which like many answers with status 200 whatever has happened."""
+"""The shop's search pages. As on many real sites, even an error is sent with status 200."""
 
 from html import escape
-from urllib.parse import parse_qs, urlsplit
-
-from corpus.server import Reply, Visit
 
 _PRICES = {
     "Copper Kettle": "49.00",
@@ -13,9 +10,9 @@ _PRICES = {
 }
 
 
-def search(visit: Visit) -> Reply:
-    term = parse_qs(urlsplit(visit.path).query).get("q", [""])[0]
-    return Reply(f"<!DOCTYPE html>\n<title>Example Shop</title>\n{_content(term)}".encode())
+def search_page(term: str) -> bytes:
+    """The UTF-8 page that a search for `term` returns."""
+    return f"<!DOCTYPE html>\n<title>Example Shop</title>\n{_content(term)}".encode()
 
 
 def _content(term: str) -> str:

@@ -1,4 +1,4 @@
-"""What the samples need to know about addresses."""
+"""URL helpers that the samples share."""
 
 from argparse import ArgumentTypeError
 from collections.abc import Container
@@ -14,7 +14,10 @@ Origin = tuple[str, str, int]
 
 
 def absolute(base: str, written: str, schemes: Container[str] = _DEFAULT_PORTS) -> str:
-    """A page's link as an ASCII address. Empty if it is malformed or has another scheme."""
+    """Resolves the link `written` against `base`, and returns it as an ASCII URL.
+
+    Returns an empty string if the link is malformed or its scheme is not in `schemes`.
+    """
     try:
         address = safe_url_string(urljoin(base, written.strip(_CONTROLS_AND_SPACE)))
         parts = urlsplit(address)
@@ -24,15 +27,26 @@ def absolute(base: str, written: str, schemes: Container[str] = _DEFAULT_PORTS) 
     return address if parts.scheme in schemes and not lacks_host else ""
 
 
+def redirect_target(base: str, location: bytes) -> str:
+    """Like absolute(), for a Location header.
+
+    Bytes that are not UTF-8, such as a Latin-1 é, are percent-encoded unchanged, as in browsers.
+    """
+    try:
+        return absolute(base, safe_url_string(location))
+    except ValueError:
+        return ""
+
+
 def origin_of(address: str) -> Origin:
-    """`address` comes from absolute()."""
+    """The scheme, host and port of a URL that absolute() returned."""
     parts = urlsplit(address)
     port = _DEFAULT_PORTS.get(parts.scheme, 0) if parts.port is None else parts.port
     return parts.scheme, parts.hostname or "", port
 
 
 def web_address(text: str) -> str:
-    """An argparse type."""
+    """Checks a command-line argument that must be an http or https URL."""
     if address := absolute("", text):
         return address
     raise ArgumentTypeError(f"{text!r} is not a full address that starts with http:// or https://")

@@ -1,10 +1,8 @@
 """Prints a page as Markdown or plain text while it is read."""
 
 import argparse
+import asyncio
 import sys
-from typing import Any
-
-from twisted.internet.task import react
 
 from example_project.convert import Converter, Markdown, PlainText
 from example_project.news_site import FIRST_ARTICLE, site_or_bundled
@@ -26,17 +24,14 @@ def _convert_file(path: str, dialect: PlainText) -> None:
     _print(converter.close())
 
 
-async def _convert_url(reactor: Any, url: str, dialect: PlainText) -> None:
-    try:
-        async with Fetcher(reactor=reactor, site=url, public_web=True).open(url) as download:
-            if not download.is_html:
-                raise FetchError(f"{download.url} is not HTML.")
-            converter = Converter(dialect, url=download.url, encoding=download.encoding)
-            async for chunk in download:
-                _print(converter.feed(chunk))
-        _print(converter.close())
-    except (FetchError, OSError, LimitExceeded) as error:
-        sys.exit(str(error))
+async def _convert_url(url: str, dialect: PlainText) -> None:
+    async with Fetcher(site=url, public_web=True).open(url) as download:
+        if not download.is_html:
+            raise FetchError(f"{download.url} is not HTML.")
+        converter = Converter(dialect, url=download.url, encoding=download.encoding)
+        async for chunk in download:
+            _print(converter.feed(chunk))
+    _print(converter.close())
 
 
 def main() -> None:
@@ -52,8 +47,8 @@ def main() -> None:
             _convert_file(options.page, dialect)
             return
         with site_or_bundled(options.page and web_address(options.page), FIRST_ARTICLE) as url:
-            react(_convert_url, (url, dialect))
-    except (OSError, LimitExceeded, argparse.ArgumentTypeError) as error:
+            asyncio.run(_convert_url(url, dialect))
+    except (FetchError, OSError, LimitExceeded, argparse.ArgumentTypeError) as error:
         sys.exit(str(error))
 
 

@@ -1,4 +1,4 @@
-"""All of these are made up."""
+"""The stories on the news site. All of them are made up."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ class Story(NamedTuple):
     slug: str
     publication: str
     title: str
-    #: Empty for the story whose page is missing, which shows how a failed fetch looks.
+    #: One story has no summary and no page, to show how the samples report a failed download.
     summary: str
 
 

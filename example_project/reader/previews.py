@@ -1,4 +1,4 @@
-"""What a page says about itself in its head."""
+"""Reads a page's title, description and image from its <head>."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,8 @@ _IN_HEAD = "html head title meta link base script style noscript template".split
 
 @dataclass(frozen=True)
 class Preview:
+    """The content of a story's card. A field that the page does not have is empty."""
+
     title: str
     description: str
     site: str
@@ -19,13 +21,13 @@ class Preview:
 
 
 class _Found(dict[str, str]):
-    """The head's metadata by name."""
+    """Maps the name of each <meta> to its content, and "<title>" to the page title."""
 
     open_templates = 0
 
 
 async def fetch_preview(fetcher: Fetcher, url: str) -> Preview:
-    """Abandons the download where the head ends."""
+    """Downloads `url` only as far as the end of its <head>, and returns its preview."""
     found = _Found()
     async with fetcher.open(url) as download:
         if not download.is_html:
@@ -73,7 +75,7 @@ def _stop(element: Element, found: _Found) -> None:
         element.stop()
 
 
-# With scripting, an <img> in a <noscript> is text, and so does not end the head.
+# scripting=True makes the content of <noscript> text, so an <img> there does not end the head.
 _SCANNER = (
     Scanner(scripting=True, limits=Limits(max_depth=500))
     .on("meta[content]", element=_meta)

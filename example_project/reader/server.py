@@ -1,4 +1,8 @@
-"""The reader's routes. A browser can name only what the reader has listed, by a token."""
+"""The reader's routes.
+
+A browser cannot ask the reader to fetch a URL of its choice. The reader gives each link that it
+lists a path with a random-looking token, and fetches only the links behind those paths.
+"""
 
 import hmac
 import json
@@ -11,7 +15,7 @@ from typing import Any
 from example_project.reader.previews import fetch_preview
 from example_project.reader.stories import Story, StoryList
 from example_project.web.fetching import Fetcher, FetchError
-from example_project.web.serving import Answer, StreamingResource
+from example_project.web.serving import Answer, StreamingHandler
 from streamhtml import LimitExceeded
 
 _STATIC = Path(__file__).with_name("static")
@@ -25,15 +29,18 @@ _IMAGES = {f"image/{kind}" for kind in ("avif", "gif", "jpeg", "png", "svg+xml",
 _LINKS_KEPT = 5000
 
 
-class Reader(StreamingResource):
+class Reader(StreamingHandler):
+    """Serves the reader's own files, the stories, their previews and their images."""
+
     def __init__(self, fetcher: Fetcher) -> None:
         super().__init__(fetcher)
         self._key = secrets.token_bytes()
-        #: The address behind each path that was given out, oldest first.
+        #: Maps each path that was sent to a browser to the URL that it stands for, oldest first.
         self._listed: OrderedDict[str, str] = OrderedDict()
 
     async def respond(self, answer: Answer) -> None:
-        path = answer.request.path.decode("latin-1")
+        """Sends a static file, or fetches the URL that the request's path stands for."""
+        path = answer.request.rel_url.raw_path or "/"
         if path in _FILES:
             name, media_type = _FILES[path]
             answer.describe(f"{media_type}; charset=utf-8", policy=_OWN_FILES_ONLY)
@@ -55,7 +62,7 @@ class Reader(StreamingResource):
             await _send(answer, {"error": str(error)})
 
     def _list(self, route: str, url: str) -> str | None:
-        """The path at which `route` will fetch `url`."""
+        """Remembers `url`, and returns the path under `route` at which a browser can ask for it."""
         if not url:
             return None
         path = f"/{route}/{hmac.digest(self._key, url.encode(), 'sha256')[:12].hex()}"
@@ -88,7 +95,7 @@ class Reader(StreamingResource):
         await _send(answer, {**asdict(preview), "image": self._list("image", preview.image)})
 
     async def _image(self, url: str, answer: Answer) -> None:
-        """A browser that loaded the image itself could be sent to any address."""
+        """Relays an image. If the browser loaded it, a page could point it at a private address."""
         async with self.fetcher.open(url) as download:
             if download.media_type not in _IMAGES:
                 raise FetchError("The link is not an image.")

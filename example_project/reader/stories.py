@@ -9,6 +9,8 @@ from streamhtml import Element, Limits, Scanner
 
 @dataclass
 class Story:
+    """One row of the list page."""
+
     title: str = ""
     #: Empty unless the story links to a web address.
     url: str = ""
@@ -20,36 +22,40 @@ class Story:
 
 
 class StoryList:
-    """feed() and close() return the stories that have become complete.
+    """Parses a list page chunk by chunk.
 
-    A story is a `tr.athing`, and the `.subtext` that follows it if there is one.
+    A story is a `tr.athing` row, together with the `.subtext` that follows it if there is one.
     """
 
     def __init__(self, url: str, encoding: str | None) -> None:
         self.title = ""
         self.next_page = ""
         self._url = url
-        #: The one that is being read.
+        #: The story that is being parsed.
         self.story = Story()
         self._complete: list[Story] = []
         self._session = _SCANNER.session(self, encoding=encoding)
 
     def feed(self, chunk: bytes) -> list[Story]:
+        """Parses a chunk, and returns the stories that it completes."""
         self._session.feed(chunk)
         complete, self._complete = self._complete, []
         return complete
 
     def close(self) -> list[Story]:
+        """Ends the page, and returns the remaining stories."""
         self._session.close()
         self.end_story()
         return self._complete
 
     def end_story(self) -> None:
+        """Finishes the current story, dropping it if it has no title, and starts the next."""
         if self.story.title:
             self._complete.append(self.story)
         self.story = Story()
 
     def link(self, element: Element) -> str:
+        """The absolute URL of a link, or an empty string if it is not a web address."""
         return absolute(self._url, element.attrs["href"])
 
 

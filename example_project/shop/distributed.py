@@ -9,7 +9,7 @@ REDIS_URL = "redis://127.0.0.1:6379"
 SCHEDULER = "scrapy_redis.scheduler.Scheduler"
 DUPEFILTER_CLASS = "scrapy_redis.dupefilter.RFPDupeFilter"
 
-# Otherwise the first worker to finish clears what the others still use.
+# Without this, the first worker to finish would clear the shared queue and duplicate filter.
 SCHEDULER_PERSIST = True
 
 # A worker that finds the queue empty waits this many seconds for the others to add to it.

@@ -1,7 +1,7 @@
 BOT_NAME = "shop"
 SPIDER_MODULES = ["shop.spiders"]
 
-# This line is all that puts the project on the engine.
+# This is the only line that a project needs in order to use scrapy-streamhtml.
 ADDONS = {"scrapy_streamhtml.Addon": 500}
 
 # Where `python -m example_project.demo_site` serves the site.

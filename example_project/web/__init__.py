@@ -1,1 +1,1 @@
-"""The Twisted client and server that the proxy and the reader share."""
+"""Downloading and serving with aiohttp, shared by the samples."""

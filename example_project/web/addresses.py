@@ -1,30 +1,33 @@
 """Finds a host's IP addresses, and tells which of them are on the public internet."""
 
+import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from ipaddress import IPv6Address, ip_address, ip_network
 
-from twisted.internet.defer import Deferred
-from twisted.internet.threads import deferToThread
+Resolver = Callable[[str], Awaitable[list[str]]]
 
-Resolver = Callable[[str], Deferred[list[str]]]
-
-# The rest of IPv6 is local, reserved, or stands for an IPv4 address that could be private.
+# All other IPv6 addresses are local, reserved, or wrap an IPv4 address that could be private.
 _GLOBAL_UNICAST = ip_network("2000::/3")
-# Protocol assignments and 6to4, which older versions of ipaddress call global.
+# IETF protocol assignments and 6to4. Older versions of ipaddress wrongly report them as global.
 _SPECIAL = (ip_network("192.0.0.0/24"), ip_network("2002::/16"))
 
 
-def resolve(host: str) -> Deferred[list[str]]:
-    def look_up() -> list[str]:
-        return [str(found[4][0]) for found in socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)]
-
-    return deferToThread(look_up)
+async def resolve(host: str) -> list[str]:
+    """Looks up the IP addresses of `host`, which may itself be an IP address."""
+    found = await asyncio.get_running_loop().getaddrinfo(host, 0, type=socket.SOCK_STREAM)
+    return [str(socket_address[0]) for *_, socket_address in found]
 
 
 def is_public(text: str) -> bool:
+    """Whether the IP address `text` is on the public internet."""
     address = ip_address(text)
     if isinstance(address, IPv6Address) and address not in _GLOBAL_UNICAST:
         return False
     is_special = any(address in network for network in _SPECIAL)
     return address.is_global and not address.is_multicast and not is_special
+
+
+def host_and_port(ip: str, port: int) -> str:
+    """Joins the two as a URL does, with an IPv6 address in brackets."""
+    return f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}"

@@ -1,116 +1,84 @@
-"""A Twisted resource whose answers are coroutines that wait for a slow client."""
+"""What the proxy and the reader share: streamed responses and the command line."""
 
 import argparse
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from contextlib import ExitStack, suppress
 
-from twisted.internet.defer import CancelledError, Deferred, ensureDeferred
-from twisted.internet.error import CannotListenError
-from twisted.logger import Logger
-from twisted.web.resource import Resource
-from twisted.web.server import NOT_DONE_YET, Site
+from aiohttp import web
 
 from example_project.news_site import site_or_bundled
 from example_project.urls import web_address
 from example_project.web.fetching import Fetcher
+from example_project.web.listening import listening, wait_for_interrupt
 
-#: For what another site made, or had a say in: a browser may show it, and nothing more.
+#: The Content-Security-Policy for content from another site. A browser may display that content,
+#: but may not run its scripts or load anything that it refers to.
 INERT = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
-
-_log = Logger()
 
 
 class Answer:
-    """The response to `request`, and the push producer of its body."""
+    """A streamed response to `request`.
 
-    def __init__(self, request: Any) -> None:
+    The headers are sent with the first write. Until then, an error can still change the status.
+    """
+
+    def __init__(self, request: web.BaseRequest) -> None:
         self.request = request
-        self.is_gone = False
-        self._resumed: Deferred[None] | None = None
+        self.response = web.StreamResponse()
 
     @property
     def has_started(self) -> bool:
-        return bool(self.request.startedWriting)
+        """Whether the headers have been sent."""
+        return self.response.prepared
 
     def describe(self, content_type: str, *, status: int = 200, policy: str = INERT) -> None:
-        self.request.setResponseCode(status)
-        self.request.setHeader("Content-Type", content_type)
-        self.request.setHeader("Content-Security-Policy", policy)
-        self.request.setHeader("X-Content-Type-Options", "nosniff")
+        """Sets the status and the headers."""
+        self.response.set_status(status)
+        self.response.headers["Content-Type"] = content_type
+        self.response.headers["Content-Security-Policy"] = policy
+        self.response.headers["X-Content-Type-Options"] = "nosniff"
 
     async def write(self, data: bytes | str) -> None:
-        """Returns when the client can take more."""
-        if self.is_gone:
-            raise CancelledError
+        """Sends part of the body, and waits if the client is not keeping up."""
         if data:
-            self.request.write(data.encode() if isinstance(data, str) else data)
-        if self._resumed is not None:
-            await self._resumed
+            await self.response.prepare(self.request)
+            if self.request.method != "HEAD":
+                await self.response.write(data.encode() if isinstance(data, str) else data)
 
     def break_off(self) -> None:
-        """Lets the client tell that the body is incomplete."""
-        if not self.is_gone:
-            self.is_gone = True
-            self.request.transport.abortConnection()
-
-    def pauseProducing(self) -> None:
-        self._resumed = self._resumed or Deferred()
-
-    def resumeProducing(self) -> None:
-        resumed, self._resumed = self._resumed, None
-        if resumed is not None and not resumed.called:
-            resumed.callback(None)
-
-    def stopProducing(self) -> None:
-        self.is_gone = True
+        """Drops the connection, so that the client can tell that the body is incomplete."""
+        if self.request.transport is not None:
+            self.request.transport.abort()
 
 
-class StreamingResource(Resource):
-    isLeaf = True
+class StreamingHandler(ABC):
+    """An aiohttp request handler that answers with what `fetcher` downloads."""
 
     def __init__(self, fetcher: Fetcher) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self.fetcher = fetcher
 
+    @abstractmethod
     async def respond(self, answer: Answer) -> None:
-        """Is cancelled if the client leaves."""
-        raise NotImplementedError
+        """Writes the answer to one request. It is cancelled if the client leaves."""
 
-    def render_GET(self, request: Any) -> int:
+    async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
         answer = Answer(request)
-
-        def client_left(_: object) -> None:
-            answer.is_gone = True
-            responding.cancel()
-
-        request.registerProducer(answer, True)
-        request.notifyFinish().addErrback(client_left)
-        responding = ensureDeferred(self._respond_and_finish(answer))
-        return NOT_DONE_YET
-
-    async def _respond_and_finish(self, answer: Answer) -> None:
-        try:
+        # A write can find the client gone just before the handler is cancelled.
+        with suppress(ConnectionError):
             await self.respond(answer)
-        except Exception:
-            if not answer.is_gone:
-                _log.failure("Failed to answer {uri}", uri=answer.request.uri)
-            answer.break_off()
-        if not answer.is_gone:
-            answer.request.unregisterProducer()
-            answer.request.finish()
+        return answer.response
 
 
 def serve(
     description: str | None,
-    resource_for: Callable[[Fetcher], Resource],
+    handler_for: Callable[[Fetcher], StreamingHandler],
     *,
     port: int,
     public_web: bool,
     first_path: Callable[[str], str] = lambda site: "/",
 ) -> None:
-    """Runs a server as the command line says, until it is interrupted."""
-    from twisted.internet import reactor
-
+    """Reads the command line, and runs a server until the user interrupts it."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("url", nargs="?", type=web_address, help="default: the bundled site")
     parser.add_argument("--port", type=int, default=port, help="default: %(default)s")
@@ -125,21 +93,14 @@ def serve(
     options = parser.parse_args()
     if not (options.seconds > 0 and options.max_bytes > 0 and 0 <= options.port < 2**16):
         parser.error("--seconds and --max-bytes must be above 0, and --port from 0 to 65535")
-    with site_or_bundled(options.url) as site:
+    with site_or_bundled(options.url) as site, ExitStack() as stack:
         fetcher = Fetcher(
-            reactor=reactor,
-            site=site,
-            public_web=public_web,
-            seconds=options.seconds,
-            max_bytes=options.max_bytes,
+            site=site, public_web=public_web, seconds=options.seconds, max_bytes=options.max_bytes
         )
-        factory = Site(resource_for(fetcher))
+        server = listening(handler_for(fetcher), interface=options.interface, port=options.port)
         try:
-            listening = fetcher.reactor.listenTCP(
-                options.port, factory, interface=options.interface
-            ).getHost()
-        except CannotListenError as error:
-            parser.exit(1, f"{error} Choose another --port or --interface.\n")
-        host = f"[{listening.host}]" if ":" in listening.host else listening.host
-        print(f"Showing {site} at http://{host}:{listening.port}{first_path(site)}", flush=True)
-        fetcher.reactor.run()
+            address = stack.enter_context(server)
+        except (OSError, UnicodeError) as error:
+            parser.exit(1, f"Cannot listen: {error}. Choose another --port or --interface.\n")
+        print(f"Showing {site} at {address}{first_path(site)}", flush=True)
+        wait_for_interrupt()

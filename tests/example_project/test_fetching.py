@@ -1,29 +1,39 @@
-"""Names go to a stub resolver, and connections to the tests' own servers or to a fake reactor."""
+"""Names go to a stub resolver, and connections only to the tests' own sockets."""
 
+import asyncio
 import itertools
 import socket
+import ssl
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from pytest_twisted import ensureDeferred
-from twisted.internet import defer
-from twisted.internet.testing import MemoryReactorClock
 
 from corpus.server import Reply
+from example_project.web import addresses
 from example_project.web.addresses import is_public
 from example_project.web.fetching import Fetcher, FetchError
+from tests.support.samples import loopback
 
 
-def loopback(host):
-    return defer.succeed(["127.0.0.1"])
+def fetch(url, *, site=None, resolve=loopback, public_web=True, **options):
+    fetcher = Fetcher(site=site or url, resolve=resolve, public_web=public_web, **options)
+
+    async def read():
+        async with fetcher.open(url) as download:
+            return b"".join([chunk async for chunk in download])
+
+    # The event loop of this thread belongs to the Twisted reactor.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, read()).result()
 
 
-async def fetch(url, *, site=None, resolve=loopback, **options):
-    from twisted.internet import reactor
+async def never_answers(host):
+    await asyncio.Event().wait()
 
-    options = {"reactor": reactor, "public_web": True, **options}
-    async with Fetcher(site=site or url, resolve=resolve, **options).open(url) as download:
-        return b"".join([chunk async for chunk in download])
+
+async def finds_nothing(host):
+    raise socket.gaierror
 
 
 def redirect(location):
@@ -45,36 +55,52 @@ def test_which_addresses_are_public():
 
 @pytest.mark.parametrize("host", ["inner.test", "news.test", "127.0.0.1"])
 @pytest.mark.parametrize("redirected", [False, True])
-@ensureDeferred
-async def test_only_the_configured_origin_may_be_private(serve, host, redirected):
+def test_only_the_configured_origin_may_be_private(serve, host, redirected):
     inner = serve({"/": b"private"})
     target = f"http://{host}:{inner.server_port}/"
     site = serve({"/": b"news", "/out": redirect(target)})
     home = f"http://news.test:{site.server_port}/"
-    assert await fetch(home) == b"news"
+    assert fetch(home) == b"news"
     with pytest.raises(FetchError, match=f"Refused: {host} is not a public address"):
-        await fetch(home + "out" if redirected else target, site=home)
+        fetch(home + "out" if redirected else target, site=home)
     assert inner.visits == []
     assert site.visits[0].headers["Host"] == f"news.test:{site.server_port}"
 
 
 @pytest.mark.parametrize(("scheme", "port"), [("http", 80), ("https", 443)])
-def test_it_connects_to_the_very_address_that_it_checked(scheme, port):
-    answers = iter([["127.0.0.1", "100.128.0.1"], ["127.0.0.1"]])
-    fake = MemoryReactorClock()
-    fetching = defer.ensureDeferred(
-        fetch(
-            f"{scheme}://changing.test/",
-            site="http://news.test/",
-            reactor=fake,
-            resolve=lambda host: defer.succeed(next(answers)),
-        )
-    )
-    assert [attempt[:2] for attempt in fake.tcpClients] == [("100.128.0.1", port)]
-    failures = []
-    fetching.addErrback(failures.append)
-    fake.advance(30)
-    assert [str(each.value) for each in failures] == ["The download took more than 30 seconds."]
+def test_it_connects_to_the_very_address_that_it_checked(scheme, port, monkeypatch):
+    answers = iter([["127.0.0.1", "127.0.0.2", "::1"], ["127.0.0.1"]])
+    attempts = []
+
+    async def changing(host):
+        return next(answers)
+
+    def refuse(self, address):
+        attempts.append(address[:2])
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(addresses, "is_public", lambda ip: ip == "127.0.0.2")
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    with pytest.raises(FetchError, match="Could not connect"):
+        fetch(f"{scheme}://changing.test/", site="http://news.test/", resolve=changing)
+    assert attempts == [("127.0.0.2", port)]
+
+
+def test_a_name_is_checked_again_at_every_redirect(serve, monkeypatch):
+    site = serve({"/1": redirect("/2"), "/2": redirect("/3"), "/3": b"private"})
+    verdicts = iter([True, True, False])
+    monkeypatch.setattr(addresses, "is_public", lambda ip: next(verdicts))
+    with pytest.raises(FetchError, match="not a public address"):
+        fetch(f"http://changing.test:{site.server_port}/1", site="http://news.test/")
+    assert [visit.path for visit in site.visits] == ["/1", "/2"]
+
+
+def test_the_path_is_sent_as_written_without_credentials_or_cookies(serve):
+    first = Reply(b"", 302, headers={"Location": "/a%2Fb%7E?c=%26#d", "Set-Cookie": "a=b"})
+    site = serve({"/": first, "/a%2Fb%7E": b"page"})
+    assert fetch(f"http://user:word@a.test:{site.server_port}/") == b"page"
+    assert site.visits[1].path == "/a%2Fb%7E?c=%26"
+    assert not any({"Authorization", "Cookie"} & set(visit.headers) for visit in site.visits)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +108,7 @@ def test_it_connects_to_the_very_address_that_it_checked(scheme, port):
     [
         (Reply(b"", 500), {}, "127.0.0.1 answered with status 500"),
         (redirect("/"), {}, "redirects more than 5 times"),
-        (redirect("file:///x"), {}, "no web address"),
+        (redirect("file:///x"), {}, "not a web address"),
         (redirect("//a.test/"), {"public_web": False}, "http://a.test/, outside the configured"),
         (Reply(b"x", headers={"Content-Encoding": "gzip"}), {}, "compressed"),
         (Reply(b"x", headers={"Content-Length": "x"}), {}, "did not answer in HTTP"),
@@ -93,42 +119,38 @@ def test_it_connects_to_the_very_address_that_it_checked(scheme, port):
             "over 100,000 bytes",
         ),
         (trickle, {"seconds": 0.2}, "more than 0.2 seconds"),
-        (lambda visit: time.sleep(1) or Reply(b""), {"seconds": 0.1}, "more than 0.1 seconds"),
-        (b"", {"seconds": 0.1, "resolve": lambda host: defer.Deferred()}, "more than 0.1 seconds"),
-        (b"", {"resolve": lambda host: defer.fail(socket.gaierror())}, "was not found"),
+        (lambda visit: time.sleep(0.3) or Reply(b""), {"seconds": 0.1}, "more than 0.1 seconds"),
+        (b"", {"seconds": 0.1, "resolve": never_answers}, "more than 0.1 seconds"),
+        (b"", {"resolve": finds_nothing}, "was not found"),
     ],
 )
-@ensureDeferred
-async def test_a_failure_is_readable(serve, route, options, message):
+def test_a_failure_is_readable(serve, route, options, message):
     with pytest.raises(FetchError, match=message):
-        await fetch(serve({"/": route}).url(), **options)
+        fetch(serve({"/": route}).url(), **options)
 
 
-@ensureDeferred
-async def test_a_body_that_breaks_off_is_a_failure(serve):
+def test_a_body_that_breaks_off_is_a_failure(serve):
     def chunks():
         yield b"start"
         raise ConnectionResetError
 
     with pytest.raises(FetchError, match="broke off"):
-        await fetch(serve({"/": Reply(chunks())}).url())
+        fetch(serve({"/": Reply(chunks())}).url())
 
 
-@ensureDeferred
-async def test_a_refused_connection_is_a_failure():
+def test_a_refused_connection_is_a_failure():
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         with pytest.raises(FetchError, match=r"Could not connect to a\.test"):
-            await fetch(f"http://a.test:{not_listening.getsockname()[1]}/")
+            fetch(f"http://a.test:{not_listening.getsockname()[1]}/")
 
 
-@ensureDeferred
-async def test_a_certificate_must_be_trusted_and_have_the_hosts_name(serve, tmp_path, monkeypatch):
+def test_a_certificate_must_be_trusted_and_have_the_hosts_name(serve, tmp_path):
     page = b"x" * 10**6
     port = serve({"/": page}, tls=True).server_port
     with pytest.raises(FetchError, match="certificate may not be valid"):
-        await fetch(f"https://site.test:{port}/")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "site.pem"))
-    assert await fetch(f"https://site.test:{port}/") == page
+        fetch(f"https://site.test:{port}/")
+    tls = ssl.create_default_context(cafile=tmp_path / "site.pem")
+    assert fetch(f"https://site.test:{port}/", tls=tls) == page
     with pytest.raises(FetchError, match="certificate may not be valid"):
-        await fetch(f"https://other.test:{port}/")
+        fetch(f"https://other.test:{port}/", tls=tls)

@@ -85,6 +85,8 @@ def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, m
     assert offers == {"gzip, deflate, br"}
 
 
+# scrapy-redis 0.9 still passes the spider to Scrapy's stats collector.
+@pytest.mark.filterwarnings("ignore:Passing a 'spider' argument:Warning:scrapy_redis")
 @crawling
 async def test_conditions_pass_through_redis_whose_filter_needs_dont_filter(serve, redis_url):
     site = serve({"/": PAGE})

@@ -8,7 +8,7 @@ import pytest
 
 from corpus.server import Reply
 from example_project.proxy import MarkdownProxy
-from tests.support.samples import PATIENCE, blocking, get, listening, opened, started
+from tests.support.samples import PATIENCE, get, opened, serving, started
 
 
 def test_the_command_lets_one_browse_the_bundled_site():
@@ -18,7 +18,6 @@ def test_the_command_lets_one_browse_the_bundled_site():
         assert "# A tide clock" in get(proxy, f"/{path}")[1]
 
 
-@blocking
 def test_links_to_the_site_lead_back_through_the_proxy(serve):
     page = b"<a href='b?c#d'>\xe9</a> <a href=//other.test/>f</a> <img src=/g.png>"
     site = serve(
@@ -28,7 +27,7 @@ def test_links_to_the_site_lead_back_through_the_proxy(serve):
             "/g.png": Reply(b"<png>", content_type="image/png"),
         }
     )
-    with listening(MarkdownProxy, site.url()) as proxy:
+    with serving(MarkdownProxy, site.url()) as proxy:
         expected = f"[é]({proxy}/a/b?c#d) [f](http://other.test/) ![]({proxy}/g.png)\n"
         assert get(proxy, "/old?q=1") == (200, expected)
         assert site.visits[0].path == "/old?q=1"
@@ -40,18 +39,16 @@ def test_links_to_the_site_lead_back_through_the_proxy(serve):
                 assert response.headers.get_content_type() == media_type
 
 
-@blocking
 def test_no_request_reaches_another_site(serve):
     other = serve({"/": b"other"})
     site = serve({"/away": Reply(b"", 302, headers={"Location": other.url()})})
-    with listening(MarkdownProxy, site.url()) as proxy:
+    with serving(MarkdownProxy, site.url()) as proxy:
         host = other.url().removeprefix("http://")
         statuses = [get(proxy, each)[0] for each in (other.url(), f"//{host}", f"@{host}", "/away")]
     assert statuses == [400, 404, 400, 502]
     assert other.visits == []
 
 
-@blocking
 def test_output_starts_before_the_upstream_has_finished(serve):
     seen = threading.Event()
 
@@ -60,13 +57,12 @@ def test_output_starts_before_the_upstream_has_finished(serve):
         yield b"c" if seen.wait(PATIENCE) else b"too late"
 
     site = serve({"/": Reply(chunks())})
-    with listening(MarkdownProxy, site.url()) as proxy, opened(proxy, "/") as response:
+    with serving(MarkdownProxy, site.url()) as proxy, opened(proxy, "/") as response:
         assert response.read(3) == b"# a"
         seen.set()
         assert response.read() == b"\n\nbc\n"
 
 
-@blocking
 def test_a_slow_client_slows_the_upstream_and_one_that_leaves_ends_it(serve):
     abandoned = threading.Event()
 
@@ -82,11 +78,11 @@ def test_a_slow_client_slows_the_upstream_and_one_that_leaves_ends_it(serve):
     def sent_when_stalled():
         sent = -1
         while sent != (sent := site.body_bytes_sent):
-            time.sleep(0.3)
+            time.sleep(0.2)
         return sent
 
     site = serve({"/": endless})
-    with listening(MarkdownProxy, site.url(), max_bytes=2 * 10**8, seconds=99) as proxy:
+    with serving(MarkdownProxy, site.url(), max_bytes=2 * 10**8, seconds=99) as proxy:
         with opened(proxy, "/") as response:
             # The kernel's socket buffers take some megabytes.
             stalled = sent_when_stalled()
@@ -96,13 +92,12 @@ def test_a_slow_client_slows_the_upstream_and_one_that_leaves_ends_it(serve):
         assert abandoned.wait(PATIENCE)
 
 
-@blocking
 def test_a_failed_fetch_is_shown_as_markdown(serve):
     def endless(content_type):
         return Reply(itertools.repeat(b"<p>word" * 999), content_type=content_type)
 
     site = serve({"/page": endless("text/html"), "/file": endless("font/woff")})
-    with listening(MarkdownProxy, site.url(), max_bytes=100_000) as proxy:
+    with serving(MarkdownProxy, site.url(), max_bytes=100_000) as proxy:
         assert get(proxy, "/x") == (404, "# No page\n\n127.0.0.1 answered with status 404.\n")
         text = get(proxy, "/page")[1]
         assert text.startswith("word\n\nword")

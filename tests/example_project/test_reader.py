@@ -3,11 +3,10 @@ import json
 import threading
 
 import pytest
-from twisted.internet.defer import succeed
 
 from corpus.server import Reply
 from example_project.reader.server import Reader
-from tests.support.samples import PATIENCE, blocking, get, listening, opened
+from tests.support.samples import PATIENCE, get, loopback, opened, serving
 
 
 def row(href):
@@ -18,7 +17,7 @@ def row(href):
 
 
 def reader_of(site, **options):
-    return listening(Reader, site.url(), public_web=True, **options)
+    return serving(Reader, site.url(), public_web=True, **options)
 
 
 def messages(reader, path="/stories"):
@@ -29,7 +28,6 @@ def first_preview(reader):
     return messages(reader, messages(reader)[0]["story"]["preview"])[0]
 
 
-@blocking
 def test_stories_have_their_details_and_lead_to_the_next_page(serve):
     page = """<title>News</title><table><tr><td><table>
         <tr class="athing submission"><td><span class=rank>7.</span><td><span class=titleline>
@@ -57,7 +55,6 @@ def test_stories_have_their_details_and_lead_to_the_next_page(serve):
     assert last["end"]["title"] == "News"
 
 
-@blocking
 def test_stories_are_sent_one_at_a_time(serve):
     seen = threading.Event()
 
@@ -73,7 +70,6 @@ def test_stories_are_sent_one_at_a_time(serve):
 
 
 @pytest.mark.parametrize(("start", "end"), [("<head>", "</head>"), ("", "<body>"), ("", "<p>")])
-@blocking
 def test_a_preview_abandons_the_download_at_the_end_of_the_head(serve, start, end):
     abandoned = threading.Event()
 
@@ -92,7 +88,6 @@ def test_a_preview_abandons_the_download_at_the_end_of_the_head(serve, start, en
     assert abandoned.wait(PATIENCE)
 
 
-@blocking
 def test_only_listed_links_are_fetched(serve):
     site = serve({"/": row("/a"), "/a": b"", "/unlisted": b""})
     with reader_of(site) as reader:
@@ -104,7 +99,6 @@ def test_only_listed_links_are_fetched(serve):
     assert [visit.path for visit in site.visits] == ["/"]
 
 
-@blocking
 def test_no_link_redirect_or_image_reaches_a_private_address(serve):
     inner = serve({"/": b"<title>private</title>"})
     site = serve(
@@ -116,7 +110,7 @@ def test_no_link_redirect_or_image_reaches_a_private_address(serve):
         }
     )
     refusal = {"error": "Refused: 127.0.0.1 is not a public address."}
-    with reader_of(site, resolve=lambda host: succeed(["127.0.0.1"])) as reader:
+    with reader_of(site, resolve=loopback) as reader:
         stories = [message["story"] for message in messages(reader)[:-1]]
         direct, redirected, *cards = (messages(reader, each["preview"])[0] for each in stories)
         images = [messages(reader, card["image"])[0] for card in cards]
@@ -125,7 +119,6 @@ def test_no_link_redirect_or_image_reaches_a_private_address(serve):
     assert inner.visits == []
 
 
-@blocking
 def test_failures_are_readable(serve):
     site = serve({"/": row("/a"), "/a": Reply(b"", content_type="application/pdf")})
     with reader_of(site, max_bytes=100_000) as reader:

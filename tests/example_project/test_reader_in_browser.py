@@ -54,7 +54,8 @@ def test_the_command_shows_the_bundled_site(tab):
 
 
 def test_a_row_gets_its_preview_when_it_scrolls_into_view(tab, servers):
-    site = show(tab, servers, news_site.routes(pause=0), width=360, height=600)
+    routes = {path: "".join(parts).encode() for path, parts in news_site.documents().items()}
+    site = show(tab, servers, routes, width=360, height=600)
     tab.wait_for_element("#more:not([hidden])")
     tab.wait_for_element(".story:first-child[data-state=ready]")
     assert "/articles/tram-font" not in [visit.path for visit in site.visits]

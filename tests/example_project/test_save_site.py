@@ -42,6 +42,14 @@ async def test_it_follows_redirects_on_the_site_and_never_leaves_it(serve, tmp_p
     assert other.visits == []
 
 
+@crawling
+async def test_it_follows_a_latin_1_location_and_saves_a_page_with_status_203(serve, tmp_path):
+    moved = Reply(b"", 301, headers={"Location": "/caf\xe9"})
+    site = serve({"/": moved, "/caf%E9": Reply(b"<p>Open", 203)})
+    await crawl(MarkdownSpider, url=site.url(), folder=str(tmp_path))
+    assert (tmp_path / file_for(site.url("/caf%E9"))).read_text() == "Open\n"
+
+
 def test_each_address_has_a_file_of_its_own_inside_the_folder():
     paths = "/ /index /index.html /a /A /a/ /a.html /a.md/b /a?b /a?c /../a /%2e%2e/a //a".split()
     files = [file_for(f"http://a.test{path}") for path in [*paths, "/" + "x" * 999]]

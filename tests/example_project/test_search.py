@@ -1,25 +1,34 @@
 import json
 
-from example_project.search_pages import search
+import pytest
+
+from example_project.demo_site import shop
+from example_project.shop.spiders.search import SearchSpider
+from example_project.web.listening import listening
 from tests.support.crawl import finish, start_scrapy
 from tests.support.shared import PROJECT
 
 
-def search_for(site, *arguments):
-    process = start_scrapy(
-        *("crawl", "search", "--output=-:jsonl", *arguments),
-        cwd=PROJECT / "example_project",
-        settings={"SHOP_URL": site.url()},
-    )
-    return {item.pop("term"): item for item in map(json.loads, finish(process).splitlines())}
+@pytest.fixture(scope="module")
+def found():
+    """The items of one crawl, by search term."""
+    with listening(shop(products=0)) as site:
+        process = start_scrapy(
+            *("crawl", "search", "--output=-:jsonl"),
+            *("-a", f"terms={SearchSpider.terms},k & s,É,<p class=error>"),
+            cwd=PROJECT / "example_project",
+            settings={"SHOP_URL": site},
+        )
+        lines = finish(process).splitlines()
+    return {item.pop("term"): item for item in map(json.loads, lines)}
 
 
-def test_the_four_kinds_of_page_are_told_apart(serve):
+def test_the_four_kinds_of_page_are_told_apart(found):
     kettles = [
         {"name": "Copper Kettle", "price": "49.00"},
         {"name": "Steel Kettle", "price": "24.95"},
     ]
-    assert search_for(serve({"/search": search})) == {
+    assert {term: found[term] for term in SearchSpider.terms.split(",")} == {
         "kettle": {"outcome": "results", "results": kettles},
         "unicorn": {"outcome": "empty"},
         '12" pan': {"outcome": "error", "message": "The search failed: a quote is not closed."},
@@ -27,9 +36,8 @@ def test_the_four_kinds_of_page_are_told_apart(serve):
     }
 
 
-def test_a_term_stays_text_in_the_url_and_on_the_page(serve):
-    found = search_for(serve({"/search": search}), "-a", "terms=k & s,É,<p class=error>")
-    assert found == {
+def test_a_term_stays_text_in_the_url_and_on_the_page(found):
+    assert {term: found[term] for term in ("k & s", "É", "<p class=error>")} == {
         "k & s": {
             "outcome": "results",
             "results": [{"name": "Oak & Slate Tray", "price": "31.50"}],

@@ -1,37 +1,26 @@
 """Runs the sample servers, in this process or as commands, and talks to them."""
 
-import functools
 import http.client
 import subprocess
 import sys
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
-from twisted.internet.threads import blockingCallFromThread, deferToThread
-from twisted.web.server import Site
-
 from example_project.web.fetching import Fetcher
+from example_project.web.listening import listening
 from tests.support.shared import PROJECT
 
 PATIENCE = 20
 
 
-def blocking(test):
-    """Runs a test in a thread, so that it can wait for a server in the reactor."""
-    return functools.wraps(test)(lambda **fixtures: deferToThread(test, **fixtures))
+def serving(handler_class, site, **options):
+    """A context manager that gives the server's address, without a path."""
+    return listening(handler_class(Fetcher(site=site, **options)))
 
 
-@contextmanager
-def listening(resource_class, site, **options):
-    """For a blocking test. Gives the server's address, without a path."""
-    from twisted.internet import reactor
-
-    factory = Site(resource_class(Fetcher(reactor=reactor, site=site, **options)))
-    port = blockingCallFromThread(reactor, reactor.listenTCP, 0, factory, interface="127.0.0.1")
-    try:
-        yield f"http://127.0.0.1:{port.getHost().port}"
-    finally:
-        blockingCallFromThread(reactor, port.stopListening)
+async def loopback(host):
+    """A resolver that asks no DNS server."""
+    return ["127.0.0.1"]
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""The spiders. None of them imports the plugin unless it shows one of its extras."""
+"""The spiders. Only `search` imports the plugin, because it uses the plugin's Query API."""

@@ -36,7 +36,7 @@ class ProductsSpider(Spider):
 
 
 class HeadsSpider(ProductsSpider):
-    """Needs only the metadata of each product, and so stops its download there."""
+    """Needs only each product's metadata, so it stops each download at the end of <head>."""
 
     name = "heads"
     product_meta: ClassVar[dict[str, Any]] = {"streamhtml_stop_after": "head"}

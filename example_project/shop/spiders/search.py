@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy_streamhtml import StreamHtmlResponse
 from streamhtml import Query, count, first, rows
 
-# No field depends on another, so one pass finds the signs of every kind of page.
+# One pass over the page fills in all these fields. Together they show which kind of page it is.
 SEARCH_PAGE = Query(
     {
         "results": rows(
@@ -26,8 +26,8 @@ SEARCH_PAGE = Query(
 class SearchSpider(Spider):
     """Run it as ``scrapy crawl search -a terms=kettle,tray -o -:jsonl``.
 
-    It takes a lack of rows for "nothing found" only if the page says so. An error, a sign-in form
-    and a redesign have no rows either.
+    It reports an empty search only if the page says that nothing was found. Having no result rows
+    is not enough, because an error page, a sign-in form or a redesigned page has none either.
     """
 
     name = "search"
@@ -47,5 +47,5 @@ class SearchSpider(Spider):
             return {"term": term, "outcome": "results", "results": page["results"]}
         if page["says_empty"]:
             return {"term": term, "outcome": "empty"}
-        self.logger.warning("%s is no page of the search that this spider knows", response.url)
+        self.logger.warning("%s is not a kind of search page that this spider knows", response.url)
         return {"term": term, "outcome": "unexpected", "heading": page["heading"]}
