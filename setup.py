@@ -12,7 +12,7 @@ ENGINE = Path("engine")
 PLUGIN = Path("scrapy_streamhtml")
 VECTOR_SCANS = ENGINE / "streamhtml" / "_base"
 
-# A sanitizer build chooses its own optimization, and needs line numbers.
+# A sanitizer build sets its own optimization level, and keeps debug information for its reports.
 TUNING = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
 # Fused multiply-add would change the last digit of XPath's numbers.
 FLAGS = [] if sys.platform == "win32" else [*TUNING, "-ffp-contract=off", "-Wno-unused-function"]
@@ -20,9 +20,9 @@ DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
 
 
 class BuildOnce(build_ext):
-    """Shares what is compiled between `build_ext --inplace` and `pip install --editable`.
+    """Makes `build_ext --inplace` and `pip install --editable` build into the same folder.
 
-    The latter would otherwise compile everything again, in a temporary folder.
+    pip would otherwise compile everything a second time, in a temporary folder.
     """
 
     def finalize_options(self) -> None:
@@ -41,15 +41,18 @@ def extension(source: Path, root: Path) -> Extension:
     )
 
 
-setup(
-    packages=find_packages(str(ENGINE)) + find_packages(include=[f"{PLUGIN}*"]),
-    ext_modules=cythonize(
-        [extension(source, ENGINE) for source in sorted(ENGINE.rglob("*.pyx"))]
-        + [extension(source, Path()) for source in sorted(PLUGIN.rglob("*.pyx"))],
-        build_dir="build/cython",
-        include_path=[str(ENGINE)],
-        compiler_directives=DIRECTIVES,
-    ),
-    cmdclass={"build_ext": BuildOnce},
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+# Cython's worker processes may import this file, and must not start a build of their own.
+if __name__ == "__main__":
+    setup(
+        packages=find_packages(str(ENGINE)) + find_packages(include=[f"{PLUGIN}*"]),
+        ext_modules=cythonize(
+            [extension(source, ENGINE) for source in sorted(ENGINE.rglob("*.pyx"))]
+            + [extension(source, Path()) for source in sorted(PLUGIN.rglob("*.pyx"))],
+            build_dir="build/cython",
+            include_path=[str(ENGINE)],
+            compiler_directives=DIRECTIVES,
+            nthreads=os.cpu_count() if sys.platform == "linux" else 0,
+        ),
+        cmdclass={"build_ext": BuildOnce},
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )
