@@ -1,24 +1,27 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
-# cython-lint runs pycodestyle by name.
+# Python compiles the few modules that get imported, so pip need not compile them all.
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
+# cython-lint looks for pycodestyle on the PATH, and mkdocstrings for ruff.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo markdown save-site proxy reader test test-data lint docs bench check-install sanitize fuzz clean
+.PHONY: build demo markdown save-site proxy reader test test-quick test-long test-data
+.PHONY: lint docs bench check-install sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
 
+# EXTRAS="dev test" installs those extras in the same step, which is faster than one by one.
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) "setuptools>=77" "Cython>=3.1"
 	@echo "Compiling the engine, which takes a few minutes the first time"
-	$(INSTALL) --no-build-isolation --editable ".[samples]"
-	touch $@
+	$(INSTALL) --no-build-isolation --editable ".[samples$(EXTRAS:%=,%)]"
+	touch $@ $(addprefix $(VENV)/with-,$(EXTRAS))
 
-# One extra of pyproject.toml, for the targets that need it.
+# Installs one extra of pyproject.toml. A target depends on with-NAME for each extra that it needs.
 $(VENV)/with-%: $(VENV)/installed
 	$(INSTALL) --no-build-isolation --editable ".[$*]"
 	touch $@
@@ -36,15 +39,21 @@ save-site: build
 proxy reader: build
 	$(BIN)/python -m example_project.$@ $(ARGS)
 
+PARALLEL = --numprocesses=auto --maxprocesses=8 --dist=worksteal
+
 # For example: make test ARGS="tests/xpath -x"
 test: build $(VENV)/with-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
+
+# The same tests with less or more effort: see tests/support/effort.py.
+test-quick test-long: test-%: build $(VENV)/with-test
+	STREAMHTML_TESTS=$* $(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # Downloads html5lib-tests and the real pages into $STREAMHTML_DATA, by default ../shared/data.
 test-data:
 	$(PYTHON) tools/fetch_test_data.py
 
-# A stub declares only what Python code uses of its compiled module.
+# The compiled modules that have a stub. A stub declares only the names that Python code uses.
 STUBBED = $(subst /,.,$(patsubst engine/%,%,$(basename $(shell find engine scrapy_streamhtml -name '*.pyi'))))
 
 lint: build $(VENV)/with-dev
@@ -67,21 +76,23 @@ bench: build $(VENV)/with-bench
 check-install:
 	$(PYTHON) tools/check_install.py $(ARGS)
 
-# Builds with AddressSanitizer and UBSan into build/$@, and leaves the normal modules alone.
+# Builds with AddressSanitizer and UBSan into build/sanitize or build/fuzz, beside the normal build.
 SANITIZED_BUILD = $(BIN)/python setup.py --quiet build --build-base build/$@ --build-lib build/$@/lib
 SANITIZERS = -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSANITIZED
-# Python's own allocator would hide overruns of small objects, and it frees little at exit.
+# Python's own allocator would hide overruns of small objects. Leak detection is off, because Python
+# does not free everything at exit.
 SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
-# The engine's tests. The two left out add no native code.
-ENGINE_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream extraction rewriting safety plugin/selector) \
-	--ignore=tests/tree/test_lxml_rules.py
+# These tests reach every compiled module. Those left out spend their time in Python or in lxml.
+SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream extraction rewriting \
+	safety plugin/selector plugin/links) --ignore=tests/tree/test_lxml_rules.py \
+	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 
 # Needs GCC on Linux. For example: make sanitize ARGS=tests/xpath
 sanitize: $(VENV)/with-test
 	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
 	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
-	$(BIN)/pytest --quiet --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(ENGINE_TESTS))
+	$(BIN)/pytest --quiet --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(SANITIZED_TESTS))
 
 # Needs Clang on Linux. For example: make fuzz TARGETS=xpath MINUTES=1
 # Cython adds 0 to a null pointer in calls without arguments, which Clang would report.

@@ -1,9 +1,11 @@
+import re
 import ssl
 from contextlib import ExitStack
 
 import pytest
 
 from corpus.server import Site
+from tests.support.effort import QUICK, SLOW, few_cases_of_each
 from tests.support.older_libraries import IS_OLDEST_PYTHON, unmet_need
 from tests.support.sanitizer import SANITIZED
 from tests.support.tls import key_and_certificate
@@ -12,13 +14,23 @@ from tests.support.tls import key_and_certificate
 collect_ignore = ["benchmarks/test_feed.py"] if IS_OLDEST_PYTHON else []
 
 
+def pytest_generate_tests(metafunc):
+    # pytest-xdist needs a test to have the same name in every process, so `ids=repr` must not
+    # show an object's address.
+    for mark in metafunc.definition.iter_markers("parametrize"):
+        if mark.kwargs.get("ids") is repr:
+            mark.kwargs["ids"] = lambda value: re.sub(r" at 0x\w+>", ">", repr(value))
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if need := unmet_need(item.name):
             item.add_marker(pytest.mark.skip(f"needs {need}"))
-    # The sanitizers make tests several times slower, so there a seeded test takes one seed.
-    if SANITIZED:
+    if QUICK or SANITIZED:
         items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
+    if QUICK:
+        fast = [item for item in items if not item.nodeid.removeprefix("tests/").startswith(SLOW)]
+        items[:] = few_cases_of_each(fast, 2)
 
 
 def _parameters(item):

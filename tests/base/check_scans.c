@@ -8,8 +8,9 @@
 
 #include "scan.h"
 
-/* Long enough for every loop to run more than twice, after the dispatch where there is one. */
-#if defined(__x86_64__)
+/* Long enough for every loop to run more than twice, after the dispatch where there is one.
+   A quick run takes the smaller sizes on x86-64 too. */
+#if defined(__x86_64__) && !defined(QUICK)
 enum { LONGEST = 200, ALIGNMENTS = 32 };
 #else
 enum { LONGEST = 70, ALIGNMENTS = 16 };

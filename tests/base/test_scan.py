@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.effort import QUICK
 from tests.support.shared import PROJECT
 
 SOURCE = Path(__file__).with_name("check_scans.c")
@@ -17,9 +18,8 @@ def passed_kernels(folder, compiler, emulator=()):
         if shutil.which(tool) is None:
             pytest.skip(f"{tool} is not installed")
     program = folder / "check_scans"
-    subprocess.run(
-        [*compiler, "-O2", "-Wall", "-Werror", "-I", HEADERS, SOURCE, "-o", program], check=True
-    )
+    options = ["-O2", "-Wall", "-Werror", *(["-DQUICK"] if QUICK else [])]
+    subprocess.run([*compiler, *options, "-I", HEADERS, SOURCE, "-o", program], check=True)
     result = subprocess.run([*emulator, program], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return set(result.stdout.split())

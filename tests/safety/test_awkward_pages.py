@@ -5,16 +5,17 @@ import pytest
 from corpus.awkward import SHAPES, SWALLOWS_MARKER
 from streamhtml import BudgetExceeded, Limits, Query, count, every, first, parse
 from tests.support import memory
+from tests.support.effort import LONG, QUICK
 from tests.support.fields import on_each_lane
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import SANITIZED, slow_when_sanitized
 
 awkward = pytest.importorskip("benchmarks.awkward", reason="needs the resource module")
 
-SIZE = 100_000 if SANITIZED else 1_000_000
+SIZE = 100_000 if QUICK or SANITIZED else 1_000_000
 
 
-@pytest.mark.parametrize("size", [SIZE] if SANITIZED else awkward.SIZES)
+@pytest.mark.parametrize("size", awkward.SIZES if LONG else [SIZE])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_lane_reads_to_the_end(shape, size):
     page = SHAPES[shape](size)

@@ -6,6 +6,7 @@ import pytest
 from w3lib.encoding import html_to_unicode
 
 from streamhtml import Query, Rewriter, Scanner, every, first, parse
+from tests.support.effort import LONG
 from tests.support.fields import in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import slow_when_sanitized
@@ -137,7 +138,9 @@ def test_what_is_no_page_has_no_fields_and_is_passed_on(form):
 @slow_when_sanitized
 def test_whole_or_cut_anywhere_it_gives_what_scrapy_gives(form):
     body, charset = FORMS[form]
-    for end in {*range(min(len(body), 450)), len(body)}:
+    # A normal run cuts at every third byte, with an offset that varies between the forms.
+    ends = range(min(len(body), 450))
+    for end in {*(ends if LONG else ends[list(FORMS).index(form) % 3 :: 3]), len(body)}:
         start = body[:end]
         assert QUERIES[0].extract(start, encoding=charset) == in_chunks(
             QUERIES[0], [start], charset

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.sanitizer import SANITIZED
+
 PROJECT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("STREAMHTML_DATA", PROJECT.parent / "shared" / "data"))
 
@@ -26,6 +28,8 @@ def files(pattern):
         return [pytest.param(None, marks=needs(part))]
     found = sorted(DATA.glob(pattern))
     assert found, f"{DATA} has no {pattern}"
+    if SANITIZED and part == "pages":
+        found = found[::8]
     return [pytest.param(path, id=path.name.removesuffix(".gz")) for path in found]
 
 
