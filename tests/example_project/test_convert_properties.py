@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from example_project.convert import Converter, PlainText, convert
 from tests.support import shared
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
@@ -110,21 +111,21 @@ def _spelt(character, styles):
 
 def test_text_and_styles_are_read_back():
     rng = random.Random(1)
-    for _ in range(2000):
+    for _ in trials(2000):
         html = f"<p>{inline(rng)}</p>"
         assert meaning(PARSER.render(convert(html))) == meaning(html), (html, convert(html))
 
 
 def test_blocks_are_read_back():
     rng = random.Random(2)
-    for _ in range(300):
+    for _ in trials(300):
         html = blocks(rng, 2)
         assert meaning(PARSER.render(convert(html))) == meaning(html), (html, convert(html))
 
 
 def test_chunks_do_not_change_the_output():
     rng = random.Random(3)
-    for _ in range(300):
+    for _ in trials(300):
         page = (blocks(rng, 1) + soup(rng)).encode()
         converter = Converter(encoding="utf-8")
         chunked = "".join(map(converter.feed, split(rng, page))) + converter.close()
@@ -143,7 +144,7 @@ def assert_only_ordinary_markup(page):
 
 def test_tag_soup_gives_no_html_and_no_stray_markup():
     rng = random.Random(4)
-    for _ in range(1000):
+    for _ in trials(1000):
         assert_only_ordinary_markup(soup(rng, 10) + inline(rng, 1) + soup(rng, 40))
 
 

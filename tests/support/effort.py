@@ -8,15 +8,38 @@ if EFFORT not in ("quick", "normal", "long"):
     raise ValueError(f"STREAMHTML_TESTS must be quick, normal or long, not {EFFORT!r}")
 QUICK, LONG = EFFORT == "quick", EFFORT == "long"
 
-#: A quick run leaves out the tests whose paths under tests/ start like this. Each takes seconds.
+#: A quick run leaves out the tests whose paths under tests/ start like this. List a test here if
+#: two of its cases take more than about half a second.
 SLOW = (
     "base/test_scan.py::test_neon_agrees",
+    "example_project/test_convert.py::test_the_command_",
+    "example_project/test_convert_properties.py::test_real_pages",
     "example_project/test_demo.py",
     "example_project/test_many_machines.py",
     "example_project/test_reader_in_browser.py",
+    "example_project/test_save_site.py",
     "example_project/test_search.py",
+    "extraction/test_same_answers.py::test_once_done",
+    "extraction/test_same_answers.py::test_the_traces_root_queries",
+    "extraction/test_short_cuts.py::test_a_tag_that_ends_in_a_quote",
+    "extraction/test_short_cuts.py::test_an_attribute_test_finds",
+    "plugin/links/test_extractor.py::test_generated_urls",
+    "plugin/links/test_extractor.py::test_nested_regions_have_one_budget",
+    "plugin/links/test_extractor.py::test_real_pages",
+    "plugin/selector/test_handover.py::test_a_handover_that_would_outlast",
+    "plugin/selector/test_html5_tree.py::test_real_pages",
+    "plugin/stopping/test_conditions.py::test_a_query_gives_on_the_cut",
+    "plugin/stopping/test_fingerprints.py::test_fingerprints_are_the_same_in_another_process",
     "plugin/stopping/test_handlers.py::test_scrapy_",
+    "plugin/test_same_items.py::test_html5lib_inputs",
+    "plugin/test_verifying.py::test_real_pages",
+    "released/test_paths.py::test_released_modules_import_in_a_fresh",
+    "safety/test_limits.py::test_ctrl_c",
     "safety/test_memory.py",
+    "tokenizer/test_limits.py::test_errors_are_bounded",
+    "tree/test_lxml_rules.py::test_every_pair_of_names",
+    "xpath/test_evaluator.py::test_a_call_on_a_list_of_nested_nodes",
+    "xpath/test_evaluator.py::test_deep_and_wide_pages",
 )
 
 
