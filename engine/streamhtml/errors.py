@@ -71,8 +71,15 @@ class TooManyCopies(TooManyNodes):
     )
 
 
+class ResultTooLarge(_SizeExceeded):
+    """What one call would return takes more than `max_result` bytes."""
+
+    name = "max_result"
+    _problem = "the results would take more than max_result, {0.limit:,} bytes"
+
+
 class BudgetExceeded(LimitExceeded):
-    """One parse or one query took longer than `budget` seconds."""
+    """One parse or one query took more than `budget` seconds of CPU time."""
 
     name = "budget"
     _problem = "the time budget of {0.budget:g} s ran out with {0.parsed:,} bytes parsed"

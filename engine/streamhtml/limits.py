@@ -15,18 +15,21 @@ class Limits:
 
     `max_input` (bytes of UTF-8) and `max_nodes` apply to a document that is kept in memory, so a
     stream may be endless. `max_token` is the most bytes in a tag, a comment or a value that must be
-    held whole. `max_depth` is the most elements that may be open at once. `budget` is the seconds
-    that one parse or one query may spend inside the engine, or `None` for no limit.
+    held whole. `max_depth` is the most elements that may be open at once. `max_result` is the most
+    bytes in what one call returns. `budget` is the seconds of CPU time that one parse or one query
+    may spend inside the engine, or `None` for no limit.
     """
 
     max_input: int = 512 * 2**20
     max_nodes: int = 20_000_000
     max_token: int = 64 * 2**20
     max_depth: int = 4_000_000
+    # A Limits that was pickled without this field reads the default from the class.
+    max_result: int = 2**30
     budget: float | None = None
 
     def __post_init__(self) -> None:
-        for name in ("max_input", "max_nodes", "max_token", "max_depth"):
+        for name in ("max_input", "max_nodes", "max_token", "max_depth", "max_result"):
             value = getattr(self, name)
             if isinstance(value, bool) or not isinstance(value, int):
                 raise TypeError(f"{name} must be a whole number, not {value!r}")

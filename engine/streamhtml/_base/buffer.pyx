@@ -8,6 +8,8 @@ from streamhtml._base.sanitizer cimport room_for
 
 cdef enum:
     FIRST_CAPACITY = 512
+    # A larger buffer grows by an eighth. Doubled, one near max_result would need twice that limit.
+    LARGEST_DOUBLED = 1 << 27
 
 # Where an empty buffer points, so that its spans are valid without an allocation.
 cdef double nothing
@@ -26,7 +28,9 @@ cdef class Buffer:
 
     cdef int grow(self, Py_ssize_t extra) except -1 nogil:
         cdef Py_ssize_t needed = self.size + extra
-        cdef Py_ssize_t capacity = room_for(needed, max(needed, 2 * self.capacity, FIRST_CAPACITY))
+        cdef Py_ssize_t step = self.capacity // (1 if self.capacity <= LARGEST_DOUBLED else 8)
+        cdef Py_ssize_t wanted = max(needed, self.capacity + step, FIRST_CAPACITY)
+        cdef Py_ssize_t capacity = room_for(needed, wanted)
         cdef void* data = realloc(self.data, capacity) if self.capacity else malloc(capacity)
         if data == NULL:
             out_of_memory()

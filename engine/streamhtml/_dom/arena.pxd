@@ -44,6 +44,7 @@ cdef class Arena:
     cdef readonly Node root_element  # NO_NODE in a fragment
     cdef readonly bint is_html5, scripting
     cdef readonly int quirks
+    cdef readonly int64_t max_result  # of the Limits that it was parsed under
 
     cdef int set_source(self, object owner, Span source) except -1
     cdef int grow(self, Meter meter) except -1 nogil

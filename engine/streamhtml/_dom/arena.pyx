@@ -37,6 +37,7 @@ def new_arena(int decoding):
     arena.origins = Buffer()
     arena.source = arena.extra.data
     arena.root_element = NO_NODE
+    arena.max_result = INT32_MAX
     borrow_columns(&arena.nodes)
     return arena
 
@@ -197,6 +198,7 @@ cdef class Arena:
         copy.is_html5 = self.is_html5
         copy.scripting = self.scripting
         copy.quirks = self.quirks
+        copy.max_result = self.max_result
         return copy
 
 

@@ -101,6 +101,7 @@ def build_lxml_tree(
     meter.check_input(len(page) - start)
     meter.enter()
     cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    arena.max_result = meter.max_result
     cdef Span source = span_of(page)
     cdef Buffer cleaned = Buffer()
     cdef bint strips = strip

@@ -142,6 +142,7 @@ def build_html5_tree(
     meter.check_input(length_of(source))
     meter.enter()
     cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    arena.max_result = meter.max_result
     arena.set_source(page, source)
     arena.source_start = len(page) - length_of(source)
     arena.is_html5 = True
