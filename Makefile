@@ -1,8 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Python compiles the few modules that get imported, so pip need not compile them all.
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check $(PIP_OPTIONS)
 # cython-lint looks for pycodestyle on the PATH, and mkdocstrings for ruff.
 export PATH := $(PATH):$(abspath $(BIN))
 
