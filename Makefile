@@ -60,6 +60,7 @@ lint: build $(VENV)/with-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint engine scrapy_streamhtml
 	$(BIN)/python tools/check_imports.py
+	$(BIN)/python tools/check_private_names.py
 	$(BIN)/mypy
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub --ignore-disjoint-bases $(STUBBED)
 

@@ -18,7 +18,7 @@ from streamhtml._dom.inspection import (
     outer_html,
     text_of,
 )
-from streamhtml._dom.navigation import parent_of
+from streamhtml._dom.navigation import children_of, parent_of
 from streamhtml._encoding.charsets import declared_in, named, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._moved import keep_old_names
@@ -75,6 +75,7 @@ __all__ = [
     "can_rewrite",
     "check_limits",
     "check_tree",
+    "children_of",
     "compile_css",
     "compile_xpath",
     "css_to_xpath",

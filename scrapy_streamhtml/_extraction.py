@@ -1,4 +1,4 @@
-"""Runs a query on a response or on selectors, in the lane that costs least."""
+"""Runs a query on a response or on selectors, from a stream or a tree, whichever costs less."""
 
 from __future__ import annotations
 
@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 import parsel
 import scrapy
 
+from scrapy_streamhtml._compat.selectors import stock
 from scrapy_streamhtml._engine import Fields, Found, Kind, build_result, normalized, read_tree
 from scrapy_streamhtml._selector.source import Source
 from scrapy_streamhtml._verifying import Answer, Verifier
 from streamhtml import Field, Query
 
 if TYPE_CHECKING:
-    from scrapy_streamhtml.response import StreamHtmlResponse
+    from scrapy_streamhtml._responses.base import EngineResponse
 
 
-def extract_from_response(query: Query, response: StreamHtmlResponse) -> dict[str, Any]:
+def extract_from_response(query: Query, response: EngineResponse) -> dict[str, Any]:
     """Reads the page as it was downloaded."""
     if not isinstance(query, Query):
         raise TypeError(f"extract() takes a streamhtml.Query, not {query!r}")
@@ -27,15 +28,17 @@ def extract_from_response(query: Query, response: StreamHtmlResponse) -> dict[st
     return build_result(query._fields, _verified(query, response, verifier))
 
 
-def _find(query: Query, response: StreamHtmlResponse) -> Found:
+def _find(query: Query, response: EngineResponse) -> Found:
     source = response._streamhtml_source()
     options = source.options
     limits = query.limits or options.limits
-    is_edited = response._page is not None and not response._page.is_unedited
+    page = response._streamhtml_page
+    is_edited = page is not None and not page.is_unedited
     if (query._tree or options.tree) != options.tree or (query.limits and not source.is_parsed):
         own = replace(options, tree=query._tree or options.tree, limits=limits)
         source = Source(source.utf8, own, start=source.start)
 
+    options.note_query()
     lane = query._stream_lane if source.options.tree == "lxml" else None
     if lane is not None and (is_edited or not source.is_parsed):
         options.count("lanes/stream")
@@ -46,10 +49,10 @@ def _find(query: Query, response: StreamHtmlResponse) -> Found:
     return found
 
 
-def _verified(query: Query, response: StreamHtmlResponse, verifier: Verifier) -> Found:
+def _verified(query: Query, response: EngineResponse, verifier: Verifier) -> Found:
     """What lxml finds. It is compared before conversion, so that each converter runs once."""
     ours = verifier.ask_engine(lambda: _find(query, response))
-    theirs = verifier.ask_lxml(lambda: _read(query._fields, scrapy.Selector(response)))
+    theirs = verifier.ask_lxml(lambda: _read(query._fields, stock(scrapy.Selector, response)))
     for index, (name, field) in enumerate(query._fields):
         answers = (each if each.error else Answer(each.value[index]) for each in (ours, theirs))
         verifier.compare(response.url, f"field {name!r}, {field!r}", *answers)

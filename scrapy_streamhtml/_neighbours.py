@@ -12,12 +12,15 @@ from scrapy.http import Response
 from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from scrapy_streamhtml._compat.downloads import keep_from_cache
+from scrapy_streamhtml._compat.versions import components_with_base
+
 
 @dataclass(frozen=True, kw_only=True)
 class Neighbours:
     #: Whether Scrapy undoes content codings at all.
     decompresses: bool
-    #: A twin of the middleware that does, if responses reach it only after ours.
+    #: Our own instance of the middleware that does, if responses reach Scrapy's only after ours.
     late_decompressor: HttpCompressionMiddleware | None
     #: Whether there is a cache whose storage may not tell requests apart by their fingerprints.
     has_foreign_cache: bool
@@ -27,7 +30,7 @@ class Neighbours:
     @classmethod
     def of(cls, ours: type, crawler: Crawler) -> "Neighbours":
         settings = crawler.settings
-        priorities = settings.get_component_priority_dict_with_base("DOWNLOADER_MIDDLEWARES")
+        priorities = components_with_base(settings, "DOWNLOADER_MIDDLEWARES")
         order = [load_object(path) for path in build_component_list(priorities)]
         later = order[: order.index(ours)] if ours in order else []
         if not settings.getbool("COMPRESSION_ENABLED"):
@@ -55,11 +58,9 @@ class Neighbours:
         return result
 
     def shield_cache(self, request: Request) -> None:
-        """Keeps a cut body that is on its way to the cache from where others could be served it."""
+        """Keeps a cut body out of a cache that might serve it to a request for the whole page."""
         if self.has_foreign_cache and not request.meta.get("dont_cache"):
-            # The cache removes this mark, whereas redirects and retries would inherit dont_cache.
-            request.meta["_dont_cache"] = True
-            request.meta.pop("cached_response", None)
+            keep_from_cache(request)
 
 
 def _is_a(component: Any, base: type) -> bool:

@@ -2,21 +2,20 @@
 
 from copy import copy
 
-from scrapy.http import HtmlResponse
-from w3lib.encoding import read_bom
+from scrapy.http import TextResponse
 
-from scrapy_streamhtml._engine import can_rewrite, named
+from scrapy_streamhtml._compat.text import decoding_of
+from scrapy_streamhtml._engine import can_rewrite
 from streamhtml import Limits, Rewriter
 
 
-def rewritten(response: HtmlResponse, rewriter: Rewriter, limits: Limits) -> HtmlResponse:
+def rewritten(response: TextResponse, rewriter: Rewriter, limits: Limits) -> TextResponse:
     """The handlers' state is `response`. `limits` apply unless the rewriter has its own."""
     if rewriter.limits is None:
         rewriter = copy(rewriter)
         rewriter.limits = limits
-    # What response.text is decoded from, which a byte order mark overrules.
-    encoding = read_bom(response.body)[0] or named(response.encoding)
-    if encoding is None or not can_rewrite(encoding):
+    decoding = decoding_of(response)
+    if decoding is None or not can_rewrite(decoding.encoding):
         return response.replace(body=rewriter.rewrite(response.text, response), encoding="utf-8")
-    body = rewriter.rewrite(response.body, response, encoding=encoding)
-    return response.replace(body=body, encoding=encoding)
+    body = rewriter.rewrite(response.body, response, encoding=decoding.encoding)
+    return response.replace(body=body, encoding=decoding.encoding)

@@ -20,6 +20,7 @@ _DEFAULT_BUDGET: float | None = 10.0
 @dataclass(frozen=True, kw_only=True)
 class Options:
     enabled: bool
+    patch: bool
     tree: str
     scripting: bool
     limits: Limits
@@ -39,6 +40,7 @@ class Options:
         budget = read("budget", _budget, _DEFAULT_BUDGET)
         return cls(
             enabled=read("enabled", _boolean, True),
+            patch=read("patch", _boolean, False),
             tree=read("tree", _tree, "lxml"),
             scripting=read("scripting", _boolean, False),
             limits=Limits(**sizes, budget=budget),

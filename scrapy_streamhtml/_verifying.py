@@ -42,27 +42,43 @@ class Answer:
         return self.value
 
 
+class _Sample:
+    """Says yes to a share of the calls: the first, and the rest evenly spaced."""
+
+    def __init__(self, share: float) -> None:
+        self._share = share
+        self._offered = 0
+        self._chosen = 0
+
+    def __next__(self) -> bool:
+        self._offered += 1
+        is_chosen = self._chosen < round(self._offered * self._share, 9)
+        self._chosen += is_chosen
+        return is_chosen
+
+
 class Verifier:
     """There is one for each crawl."""
 
     def __init__(self, share: float, stats: StatsCollector) -> None:
-        self._share = share
         self._stats = stats
-        self._offered = 0
-        self._chosen = 0
+        self._responses = _Sample(share)
+        self._texts = _Sample(share)
 
     def chooses(self, tree: str) -> bool:
-        """Whether to check the next response. The first is checked, and the rest evenly spaced."""
+        """Whether to check the next response."""
         if tree != "lxml":
             self._add("html5_responses")
             return False
-        self._offered += 1
-        if self._chosen >= round(self._offered * self._share, 9):
+        if not next(self._responses):
             return False
-        self._chosen += 1
         self._add("responses")
         self._add("differences", 0)  # so that finding none can be told from not looking
         return True
+
+    def chooses_text(self) -> bool:
+        """Whether to check the next selector that is made from a str and from no known response."""
+        return next(self._texts)
 
     def ask_engine(self, ask: Callable[[], Any]) -> Answer:
         return self._timed("streamhtml_seconds", ask)
@@ -97,6 +113,19 @@ class Verifier:
 
     def sum_up(self) -> None:
         differences, skipped = self._total("differences"), self._total("html5_responses")
+        note = (
+            f" It left out {skipped} responses with the html5 tree, which differs from lxml's on "
+            "purpose."
+        )
+        if not self._total("queries") and not differences:
+            logger.warning(
+                "STREAMHTML_VERIFY compared nothing, because no query reached the engine on the "
+                "%d responses that it chose. This crawl does not show that your items are the "
+                "same.%s",
+                self._total("responses"),
+                note if skipped else "",
+            )
+            return
         logger.log(
             logging.WARNING if differences else logging.INFO,
             "STREAMHTML_VERIFY compared %d queries on %d responses and found %d differences; "
@@ -106,10 +135,7 @@ class Verifier:
             differences,
             self._total("streamhtml_seconds"),
             self._total("lxml_seconds"),
-            f" It left out {skipped} responses with the html5 tree, which differs from lxml's on "
-            "purpose."
-            if skipped
-            else "",
+            note if skipped else "",
         )
 
     def _add(self, stat: str, amount: Any = 1) -> None:
@@ -124,7 +150,7 @@ def _readable(item: Any) -> Any:
 
 
 def _first_difference(ours: Answer, theirs: Answer) -> int | None:
-    """The index at which two lists part, or 0 for other answers. None if they are the same.
+    """The index at which two lists first differ, or 0 for other answers. None if they are the same.
 
     Selectors are serialized only up to there, since the engine may have far more than lxml.
     """
@@ -141,7 +167,7 @@ def _common_length(first: Iterable[Any], second: Iterable[Any]) -> int:
 
 
 def _describe(ours: Answer, theirs: Answer, start: int) -> list[str]:
-    """Both answers, with long ones cut down to where they part."""
+    """Both answers, with long ones cut down to where they first differ."""
     start = 0 if start < _SHOWN_ITEMS else start
     labels, texts = zip(_label_and_text(ours, start), _label_and_text(theirs, start), strict=True)
     first = 0

@@ -14,12 +14,13 @@ MIDDLEWARE_PRIORITY = 585
 
 
 class Addon:
-    """Enable it with ``ADDONS = {"scrapy_streamhtml.Addon": 500}``.
+    """Enable it with `ADDONS = {"scrapy_streamhtml.Addon": 500}`.
 
     A project's own entry for the middleware in DOWNLOADER_MIDDLEWARES is kept.
     """
 
     def update_settings(self, settings: BaseSettings) -> None:
+        """Called by Scrapy. Adds the middleware, and a fingerprinter that knows stop requests."""
         if not Options.from_settings(settings).enabled:
             raise NotConfigured
         settings.setdefault_in_component_priority_dict(

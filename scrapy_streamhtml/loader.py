@@ -9,9 +9,11 @@ import scrapy.loader
 from itemloaders import ItemLoader as BaseLoader
 from scrapy.http import HtmlResponse, TextResponse
 
-from scrapy_streamhtml._extraction import extract_from_selectors
+from scrapy_streamhtml._compat.parts import LOADER
+from scrapy_streamhtml._extraction import extract_from_response, extract_from_selectors
+from scrapy_streamhtml._responses.base import EngineResponse
 from scrapy_streamhtml._selector import Selector
-from scrapy_streamhtml._selector.options import PageOptions
+from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS
 from scrapy_streamhtml.response import StreamHtmlResponse
 from streamhtml import Field, Query
 
@@ -20,28 +22,6 @@ class ItemLoader(scrapy.loader.ItemLoader):
     """Scrapy's ItemLoader. Given a response, it shares that response's parse."""
 
     default_selector_class = Selector
-
-
-class _LazySelector(Selector):
-    """Becomes a Selector, and parses its response, when it is first used."""
-
-    __slots__ = ()
-
-    def __init__(self, response: TextResponse) -> None:
-        self.response = response
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("_page", "_value", "_namespaces", "_expr", "type"):
-            raise AttributeError(name)
-        response = self.response
-        self.__class__ = Selector  # type: ignore[assignment]
-        try:
-            Selector.__init__(self, response)
-        except BaseException:
-            del self._page
-            self.__class__, self.response = _LazySelector, response
-            raise
-        return getattr(self, name)
 
 
 class StreamLoader(ItemLoader):
@@ -76,17 +56,14 @@ class StreamLoader(ItemLoader):
         parent: BaseLoader | None = None,
         **context: Any,
     ) -> None:
-        page = response if selector is None and isinstance(response, HtmlResponse) else None
-        if page is not None and self.default_selector_class is Selector:
-            selector = _LazySelector(page)
         super().__init__(item, selector, response, parent, **context)
         if parent is not None or self.selector is None:
             return
-        if page is None:
+        if selector is not None or not isinstance(response, HtmlResponse) or not LOADER.works:
             values = extract_from_selectors(self.query, self.selector)
-        elif isinstance(page, StreamHtmlResponse):
-            values = page.extract(self.query)
+        elif isinstance(response, EngineResponse):
+            values = extract_from_response(self.query, response)
         else:
-            values = StreamHtmlResponse._adopt(page, PageOptions()).extract(self.query)
+            values = StreamHtmlResponse._adopt(response, DEFAULT_OPTIONS).extract(self.query)
         for name, value in values.items():
             self.add_value(name, value)

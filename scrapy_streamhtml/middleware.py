@@ -1,86 +1,118 @@
 """The downloader middleware, which cuts pages short on request and puts them on the engine."""
 
-from typing import TypeGuard
+from typing import cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, TextResponse
 
-from scrapy_streamhtml import _libxml2 as libxml2
-from scrapy_streamhtml._encoding import make_readable
+from scrapy_streamhtml import _libxml2, _patch
+from scrapy_streamhtml._call_sites import CallSite
+from scrapy_streamhtml._compat.responses import cached_selector
+from scrapy_streamhtml._compat.text import make_readable
+from scrapy_streamhtml._engine import DEFAULT_LIMITS
 from scrapy_streamhtml._neighbours import Neighbours
+from scrapy_streamhtml._report import Report, TextUsage, Usage
+from scrapy_streamhtml._responses import foreign
+from scrapy_streamhtml._responses.base import EngineResponse
 from scrapy_streamhtml._rewriting import rewritten
+from scrapy_streamhtml._selector import Selector
+from scrapy_streamhtml._selector.crawls import Crawl
 from scrapy_streamhtml._selector.options import PageOptions
 from scrapy_streamhtml._settings import Options, is_left_alone
 from scrapy_streamhtml._stopping.stopper import Stopper
 from scrapy_streamhtml._verifying import Verifier
 from scrapy_streamhtml.response import StreamHtmlResponse
 
+_EARLIER_MIDDLEWARE = CallSite(
+    "a downloader middleware that gets responses before this plugin's",
+    "Set STREAMHTML_PATCH = True, or give that middleware a lower number.",
+)
+
 
 class StreamHtmlMiddleware:
-    """Swaps each plain HtmlResponse for a StreamHtmlResponse, which parses on its first query.
+    """Puts each HTML response on the engine, which parses it on its first query.
 
-    The add-on enables it. It also works when listed in DOWNLOADER_MIDDLEWARES, at any priority.
+    An HtmlResponse becomes a StreamHtmlResponse, and another plugin's response stays an instance
+    of its class. The add-on enables this middleware. It also works when it is listed in
+    DOWNLOADER_MIDDLEWARES, at any priority.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._options = Options.from_settings(crawler.settings)
-        if not self._options.enabled:
+        self._options = options = Options.from_settings(crawler.settings)
+        if not options.enabled:
             raise NotConfigured
-        if self._options.tree == "lxml":
-            libxml2.warn_if_different()
-        self._stats = crawler.stats
-        self._hints: set[str] = set()
+        if options.tree == "lxml":
+            _libxml2.warn_if_different()
+        self._stats = stats = crawler.stats
         self._neighbours = Neighbours.of(type(self), crawler)
-        self._stopper = Stopper(crawler, self._options, self._neighbours)
-        self._verifier = None
-        if self._options.verify:
-            self._verifier = Verifier(self._options.verify, crawler.stats)
-            crawler.signals.connect(self._verifier.sum_up, signals.spider_closed)
+        self._stopper = Stopper(crawler, options, self._neighbours)
+        self._verifier = Verifier(options.verify, stats) if options.verify else None
+        self._report = Report(stats, is_patched=options.patch)
+        # The settings bound the selectors that the patch has put on the engine.
+        limits = options.limits if options.patch else DEFAULT_LIMITS
+        for_texts = PageOptions(limits=limits, stats=stats, usage=TextUsage(self._report))
+        self._crawl = Crawl(for_texts, self._verifier)
+        if options.patch and not _patch.apply(self._crawl):
+            stats.inc_value("streamhtml/failed_self_checks")
+        crawler.signals.connect(self._crawl.start, signals.spider_opened)
+        crawler.signals.connect(self._sum_up, signals.spider_closed)
+        crawler.signals.connect(self._stop, signals.engine_stopped)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "StreamHtmlMiddleware":
+        """Called by Scrapy to make the middleware."""
         return cls(crawler)
 
     def process_request(self, request: Request) -> None:
+        """Checks the request's `streamhtml_*` meta, so that a mistake fails before the download."""
         if not is_left_alone(request):
-            # Wrong meta fails before the download rather than after it.
             self._options.tree_for(request)
             self._options.rewriter_for(request)
             self._stopper.prepare(request)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
+        """Cuts and rewrites an HTML response if that was asked for, and puts it on the engine."""
         if is_left_alone(request):
+            if isinstance(response, HtmlResponse):
+                self._report.note_skipped("meta")
             return response
-        page = self._neighbours.decompressed(request, response)
-        if isinstance(page, Request) or not _is_plain_html(page):
+        result = self._neighbours.decompressed(request, response)
+        if isinstance(result, Request) or not _is_for_engine(result):
+            return result
+        page = cast("TextResponse", result)
+        if reason := foreign.reason_to_skip(page):
+            self._report.note_skipped(reason)
             return page
         make_readable(page)
-        page = self._rewritten(request, self._stopper.cut(request, page))
-        self._stats.inc_value("streamhtml/responses")
-        adopted = StreamHtmlResponse._adopt(page, self._page_options(request))
-        # An earlier middleware has had lxml parse the page, and may have edited that tree.
-        if page._cached_selector is not None and adopted.tree == "lxml":
-            adopted._keep_selector(page._cached_selector)
-            self._stats.inc_value("streamhtml/lxml_handovers")
-        return adopted
+        return self._adopted(request, self._rewritten(request, self._stopper.cut(request, page)))
 
     def process_exception(self, request: Request, exception: Exception) -> None:
+        """Raises the error for which the plugin abandoned a download, if it did."""
         self._stopper.raise_cause(exception)
 
-    def _page_options(self, request: Request) -> PageOptions:
-        tree = self._options.tree_for(request)
-        return PageOptions(
+    def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
+        tree, usage = self._options.tree_for(request), Usage(self._report)
+        options = PageOptions(
             tree=tree,
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
-            hints=self._hints,
+            usage=usage,
             verifier=self._verifier if self._verifier and self._verifier.chooses(tree) else None,
         )
+        adopted = _class_for(page)._adopt(page, options)
+        self._stats.inc_value("streamhtml/responses")
+        self._crawl.add(adopted)
+        if isinstance(earlier := cached_selector(adopted), Selector):
+            usage.note_query()
+        elif earlier is not None:
+            options.count("lxml_handovers")
+            usage.note_lxml_parse(_EARLIER_MIDDLEWARE)
+        return adopted
 
-    def _rewritten(self, request: Request, page: HtmlResponse) -> HtmlResponse:
+    def _rewritten(self, request: Request, page: TextResponse) -> TextResponse:
         rewriter = self._options.rewriter_for(request)
         # A cache that responses reach after this middleware holds them as they were rewritten.
         if rewriter is None or (self._neighbours.caches_late and "cached" in page.flags):
@@ -89,9 +121,28 @@ class StreamHtmlMiddleware:
         self._stats.inc_value("streamhtml/rewritten")
         return page
 
+    def _sum_up(self) -> None:
+        self._report.log()
+        if self._verifier:
+            self._verifier.sum_up()
 
-def _is_plain_html(response: Response) -> TypeGuard[HtmlResponse]:
-    """A cache that responses reach after this middleware gives them back in our class."""
-    return type(response) is HtmlResponse or (
-        type(response) is StreamHtmlResponse and "cached" in response.flags
-    )
+    def _stop(self) -> None:
+        self._crawl.stop()
+        _patch.undo(self._crawl)
+
+
+def _is_for_engine(response: Response) -> bool:
+    """A cache that responses reach after this middleware gives them back in our class.
+
+    Any other response that is on the engine already keeps the options that its maker gave it.
+    """
+    if isinstance(response, EngineResponse):
+        return "cached" in response.flags
+    return foreign.is_html(response)
+
+
+def _class_for(page: TextResponse) -> type[EngineResponse]:
+    if isinstance(page, EngineResponse):
+        return type(page)
+    cls: type = type(page)
+    return StreamHtmlResponse if cls is HtmlResponse else foreign.on_engine(cls)

@@ -10,7 +10,7 @@ import pytest
 
 import streamhtml
 
-PACKAGES = ["streamhtml"]
+PACKAGES = ["scrapy_streamhtml", "streamhtml"]
 
 # These are not exported, but users get them from session().
 SESSIONS = [

@@ -19,6 +19,7 @@ PINNED = Path(__file__).with_name("public_api.txt")
 NOT_CONSTRUCTED = (streamhtml.Document, streamhtml.Field, streamhtml.Node, Exception, Enum)
 SETTINGS = {
     "STREAMHTML_ENABLED": True,
+    "STREAMHTML_PATCH": False,
     "STREAMHTML_TREE": "lxml",
     "STREAMHTML_SCRIPTING": False,
     "STREAMHTML_BUDGET": 10,

@@ -8,35 +8,40 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import HtmlResponse, TextResponse
 from scrapy.link import Link
-from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, _identity
+from scrapy.linkextractors import LinkExtractor
 
+from scrapy_streamhtml._compat.links import lists, steps
+from scrapy_streamhtml._compat.responses import cache_selector
 from scrapy_streamhtml._verifying import Answer
 
 if TYPE_CHECKING:
-    from scrapy_streamhtml._links.extractor import LinkExtractor
     from scrapy_streamhtml._selector.verified_page import VerifiedPage
 
 
 def verified_links(
-    extractor: LinkExtractor, response: TextResponse, page: VerifiedPage
+    extractor: LinkExtractor,
+    response: TextResponse,
+    page: VerifiedPage,
+    extract: Callable[[LinkExtractor, Any, TextResponse], list[Link]],
 ) -> list[Link]:
+    """`extract` is the engine's way, given an extractor, a root selector and the response."""
     record, replay = _called_once(extractor.link_extractor.process_attr)
 
     # Both start from the extractor's state, which a subclass's methods may change.
     own, stock = _processing_with(extractor, replay), _processing_with(extractor, record)
-    stock._has_fast_filters = False
+    vars(stock)[steps.IS_ORACLE] = True
 
     def on_lxml(root: Any) -> list[Link]:
-        twin = response.replace(cls=HtmlResponse)
-        twin._cached_selector, twin._cached_ubody = root, response.text
+        twin = HtmlResponse(response.url, body=response.body, encoding=response.encoding)
+        cache_selector(twin, root)
         try:
-            return LxmlLinkExtractor.extract_links(stock, twin)
+            return steps.STOCK["extract_links"](stock, twin)  # type: ignore[no-any-return]
         finally:
-            del stock._has_fast_filters, stock.link_extractor
+            del vars(stock)[steps.IS_ORACLE], stock.link_extractor
             vars(extractor).update(vars(stock))
 
     def on_engine(root: Any) -> list[Link]:
-        return own._links_in(root, response)
+        return extract(own, root, response)
 
     query = f"{type(extractor).__name__}.extract_links()"
     links: list[Link] = page.compute(response.selector, query, on_engine, on_lxml)  # type: ignore[arg-type]
@@ -52,7 +57,7 @@ def _processing_with(extractor: LinkExtractor, process: Callable[[Any], Any]) ->
 
 def _called_once(process: Callable[[Any], Any]) -> tuple[Callable[[Any], Any], ...]:
     """A process_value may keep state, so the second extraction gets the answers of the first."""
-    if process is _identity:
+    if process is lists.default_processor():
         return process, process
     answers: dict[str, list[Answer]] = {}
 

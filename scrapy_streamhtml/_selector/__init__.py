@@ -1,6 +1,16 @@
-"""parsel's selectors on the engine."""
+"""Selector and SelectorList: the engine's, or Scrapy's own if parsel has changed too much."""
 
+from typing import TYPE_CHECKING
+
+from scrapy_streamhtml._compat.parts import SELECTOR
+from scrapy_streamhtml._selector import fast, like_parsel
 from scrapy_streamhtml._selector.handover import HandoverError
-from scrapy_streamhtml._selector.selector import Selector, SelectorList
+
+if TYPE_CHECKING or SELECTOR.works:
+    from scrapy_streamhtml._selector.selector import Selector, SelectorList
+
+    fast.install(Selector, like_parsel.Selector, SelectorList)
+else:
+    from scrapy_streamhtml._selector.on_lxml import Selector, SelectorList
 
 __all__ = ["HandoverError", "Selector", "SelectorList"]

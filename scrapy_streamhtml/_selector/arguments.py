@@ -1,48 +1,70 @@
-"""Which arguments of a Selector are a page for the engine, as Scrapy and parsel read them."""
+"""Finds the page for the engine among a Selector's arguments, if Scrapy would read one as HTML."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from scrapy.http import HtmlResponse, TextResponse
+from scrapy.http import HtmlResponse, JsonResponse, TextResponse, XmlResponse
 
+from scrapy_streamhtml._compat import selectors
+from scrapy_streamhtml._selector.crawls import options_for_text
 from scrapy_streamhtml._selector.options import PageOptions
 from scrapy_streamhtml._selector.source import Source
 
-_XML_OR_JSON = re.compile(r"[\s\ufeff]*(<\?xml|[{[])")
-_KNOWN_KEYWORDS = {"_expr", "base_url", "body", "encoding", "huge_tree", "namespaces"}
+
+class Arguments(NamedTuple):
+    """What a Selector was given, other than a `root`."""
+
+    response: Any
+    text: Any
+    type: Any
+    tree: str | None
+    keywords: Mapping[str, Any]
+    #: Whether the call is in parsel's style, in which a missing type is detected from the input.
+    detects: bool = False
 
 
-def may_be_detected(text: object, kwargs: Mapping[str, Any]) -> bool:
-    """Whether parsel might take the input for XML or JSON."""
-    body = kwargs.get("body")
-    if text is None and isinstance(body, bytes | bytearray):
-        text = body.decode(kwargs.get("encoding", "utf-8"), "ignore")
-    return isinstance(text, str) and _XML_OR_JSON.match(text) is not None
-
-
-def find_page(
-    response: Any, text: Any, type: Any, tree: str | None, kwargs: Mapping[str, Any]
-) -> tuple[Source, TextResponse | None] | None:
-    """The page and the selector's `response`, if Scrapy would read these arguments as HTML."""
-    if not kwargs.keys() <= _KNOWN_KEYWORDS:
+def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
+    """The page, and the selector's `response`. None leaves the arguments to Scrapy or parsel."""
+    response, text, keywords = given.response, given.text, given.keywords
+    if given.type not in ("html", None) or not keywords.keys() <= selectors.KNOWN_KEYWORDS:
         return None
-    responses_own = getattr(response, "_streamhtml_options", None)
-    options = responses_own or PageOptions()
-    if tree is not None:
-        options = replace(options, tree=tree)
-    if options.tree == "lxml" and not kwargs.get("huge_tree", True):
+    if response is not None and (text is not None or not _may_be_html(response, given.type)):
+        return None
+    options = _options_for(given)
+    if options.tree == "lxml" and not keywords.get("huge_tree", True):
         return None  # The caller asks for libxml2's own limits.
-    if type not in ("html", None) or (response is not None and text is not None):
-        return None
-    if options == responses_own:
-        return response._streamhtml_source(), response
-    if isinstance(text, str | bytes):
+
+    if isinstance(text, str | bytes) and not given.detects:
         response = HtmlResponse("about:blank", body=text, encoding="utf-8")
-    if isinstance(response, HtmlResponse) or (type and isinstance(response, TextResponse)):
-        return Source.of_response(response, options), response
-    body = kwargs.get("body")
-    if response is None and text is None and body and isinstance(body, bytes | bytearray):
-        return Source.of_body(bytes(body), kwargs.get("encoding", "utf-8"), options), None
+    if response is not None:
+        is_shared = options is getattr(response, "_streamhtml_options", None)
+        source = (
+            response._streamhtml_source() if is_shared else Source.of_response(response, options)
+        )
+    elif isinstance(text, str):
+        source = Source(text.encode(), options)
+    elif text is None and selectors.is_plain_body(keywords):
+        source = Source.of_body(bytes(keywords["body"]), keywords.get("encoding", "utf-8"), options)
+    else:
+        return None
+
+    is_typed_by_scrapy = isinstance(response, HtmlResponse | None) and not given.detects
+    is_declared = bool(given.type or is_typed_by_scrapy)
+    if (given.tree or options.tree != "lxml") or not selectors.may_not_be_html(
+        source.utf8, source.start, is_declared=is_declared
+    ):
+        return source, response
     return None
+
+
+def _may_be_html(response: object, type: object) -> bool:
+    is_other = type is None and isinstance(response, XmlResponse | JsonResponse)
+    return isinstance(response, TextResponse) and not is_other
+
+
+def _options_for(given: Arguments) -> PageOptions:
+    options: PageOptions | None = getattr(given.response, "_streamhtml_options", None)
+    if options is None:
+        options = options_for_text(given.text, given.keywords.get("base_url"))
+    return options if given.tree in (None, options.tree) else replace(options, tree=str(given.tree))

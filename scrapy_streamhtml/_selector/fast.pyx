@@ -1,7 +1,7 @@
 """The selectors' most frequent calls, without Python's constructors and frames.
 
-Each function here answers for the plain case, an instance of exactly our class on a page that the
-engine still has, and otherwise calls the method of selector.py that has its name after a "_".
+Each function here answers for the plain case: an instance of one of our own classes, on a page that
+the engine still has. Otherwise it calls its counterpart in selector.py, such as _css() for css().
 """
 
 from cpython.object cimport PyObject, PyTypeObject
@@ -14,6 +14,7 @@ from streamhtml._base.meter cimport Meter
 
 from types import MemberDescriptorType
 
+from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._engine import CACHED_PLANS, DEFAULT_NAMESPACES, compile_css, compile_xpath
 
 cdef extern from "structmember.h":
@@ -31,10 +32,26 @@ cdef extern from "Python.h":
 cdef enum:
     PAGE, VALUE, NAMESPACES, EXPR, TYPE, RESPONSE, TEXT, HUGE_TREE, SLOT_COUNT
 
-SLOT_NAMES = ("_page", "_value", "_namespaces", "_expr", "type", "response", "_text", "_huge_tree")
+SLOTS = {
+    PAGE: "_page",
+    VALUE: "_value",
+    NAMESPACES: "_namespaces",
+    EXPR: selectors.QUERY_SLOT,
+    TYPE: "_type",
+    RESPONSE: "response",
+    TEXT: selectors.TEXT_SLOT,
+    HUGE_TREE: selectors.HUGE_TREE_SLOT,
+}
+
+# The node of a root selector, whose page may not have been parsed yet.
+cdef enum:
+    ROOT_NODE = -1
+
+ROOT = ROOT_NODE
 
 cdef Py_ssize_t offsets[<int>SLOT_COUNT]
 cdef type selector_class = None
+cdef type like_parsel_class = None
 cdef type list_class = None
 cdef object default_namespaces = DEFAULT_NAMESPACES
 cdef object list_getitem = list.__getitem__
@@ -45,27 +62,53 @@ cdef dict xpath_plans = {}
 
 
 cdef class PageState:
-    """What of a Page is read here."""
+    """The fields of Page that compiled code reads."""
 
-    #: None whenever the Python methods have to answer.
+    #: False when the Python methods have to answer.
+    cdef public bint may_be_fast
+    #: The page's tree once it has been parsed, for as long as it may be fast.
     cdef public Arena fast_arena
     cdef public double budget
-    #: Whether any node but the root has been given out.
-    cdef public bint has_results
+    # A byte for each node, which is set when a query gives the node out.
+    cdef bytearray marks
+
+    cdef inline int mark(self, Arena arena, Py_ssize_t node) except -1:
+        if self.marks is None:
+            self.marks = bytearray(arena.count)
+        self.marks[node] = True
+        return 0
+
+    def note_given_out(self, Arena arena not None, list items not None):
+        """Remembers the nodes among a query's results."""
+        for item in items:
+            if type(item) is int:
+                self.mark(arena, item)
+
+    def given_out(self):
+        """The nodes that a selector may stand for, besides ROOT."""
+        cdef Py_ssize_t node
+        cdef bytearray marks = self.marks or bytearray()
+        return [node for node in range(len(marks)) if marks[node]]
 
 
-def install(type selector not None, type selector_list not None):
+def install(type selector not None, type like_parsel not None, type selector_list not None):
     """Names the classes that the functions here are methods of."""
-    global selector_class, list_class
-    slots = [getattr(selector, name) for name in SLOT_NAMES]
-    if not issubclass(selector_list, list) or {type(slot) for slot in slots} != {
-        MemberDescriptorType
-    }:
+    global selector_class, like_parsel_class, list_class
+    slots = {index: getattr(selector, name) for index, name in SLOTS.items()}
+    if not (
+        issubclass(selector_list, list)
+        and issubclass(like_parsel, selector)
+        and all(type(slot) is MemberDescriptorType for slot in slots.values())
+    ):
         raise TypeError("these classes do not have the layout of parsel's")
-    for index, slot in enumerate(slots):
+    for index, slot in slots.items():
         offsets[index] = (<PyMemberDescrObject*><PyObject*>slot).d_member.offset
-    selector_class = selector
-    list_class = selector_list
+    selector_class, like_parsel_class, list_class = selector, like_parsel, selector_list
+
+
+cpdef inline bint is_plain(selector) noexcept:
+    """False for a project's subclass, whose methods and constructor have to be called."""
+    return type(selector) is selector_class or type(selector) is like_parsel_class
 
 
 cdef inline PyObject** slot_of(object selector, int slot) noexcept:
@@ -82,30 +125,41 @@ cdef inline object read(object selector, int slot):
     return None if value == NULL else <object>value
 
 
-cpdef object new_selector(page, value, namespaces, query, response):
-    """Skips __init__ and Scrapy's tracking of live objects, which cost more than most queries."""
-    if selector_class is None:
-        raise TypeError("install() has not been called")
-    selector = PyType_GenericAlloc(<PyTypeObject*>selector_class, 0)
+cpdef object new_selector(cls, page, value, namespaces, query):
+    """Skips __init__ and Scrapy's tracking of live objects, which cost more than most queries.
+
+    A `cls` of None stands for Selector.
+    """
+    cls = selector_class if cls is None else cls
+    if cls is None or (cls is not selector_class and cls is not like_parsel_class):
+        raise TypeError("this is not a class that install() was given")
+    selector = PyType_GenericAlloc(<PyTypeObject*>cls, 0)
     fill(selector, PAGE, page)
     fill(selector, VALUE, value)
     fill(selector, NAMESPACES, namespaces)
     fill(selector, EXPR, query)
-    fill(selector, TYPE, HTML)
-    fill(selector, RESPONSE, response)
+    fill(selector, TYPE, None if page is None else HTML)
+    fill(selector, RESPONSE, None)
     fill(selector, TEXT, None)
     fill(selector, HUGE_TREE, True)
     return selector
 
 
 cdef inline PageState fast_page(object selector):
-    """The page of a node that the engine answers for, or None."""
-    if type(selector) is not selector_class or read(selector, TYPE) is not HTML:
+    """The page of a node that the engine answers for, parsed, or None."""
+    if not is_plain(selector) or read(selector, TYPE) is not HTML:
         return None
-    page = read(selector, PAGE)
-    if page is None or (<PageState?>page).fast_arena is None:
+    cdef PageState page = read(selector, PAGE)
+    if page is None:
         return None
-    return <PageState>page
+    if page.fast_arena is None and page.may_be_fast:
+        (<object>page).parse()
+    return None if page.fast_arena is None else page
+
+
+cdef inline int node_of(object selector, Arena arena) except? -2:
+    cdef int node = read(selector, VALUE)
+    return arena.root_element if node == ROOT_NODE else node
 
 
 cdef Plan plan_for(query, bint is_css, Arena arena):
@@ -127,19 +181,20 @@ cdef bint select(object selector, object query, bint is_css, list results) excep
         return False
     if read(selector, NAMESPACES) is not default_namespaces:
         return False
-    cdef int node = read(selector, VALUE)
-    cdef Plan plan = plan_for(query, is_css, page.fast_arena)
     cdef Arena arena = page.fast_arena
-    if plan.functions or arena is None or not 0 <= node < arena.count or not arena.is_element(node):
+    cdef int node = node_of(selector, arena)
+    cdef Plan plan = plan_for(query, is_css, arena)
+    if plan.functions or not 0 <= node < arena.count or not arena.is_element(node):
         return False
 
+    cls = type(selector)
     found = plan.evaluate(arena, node, page.budget, None)
     for value in <list>found if type(found) is list else [found]:
         if type(value) is int:
-            page.has_results = True
-            results.append(new_selector(page, value, default_namespaces, plan.query, None))
+            page.mark(arena, value)
+            results.append(new_selector(cls, page, value, default_namespaces, plan.query))
         else:
-            result = new_selector(None, value, default_namespaces, plan.query, None)
+            result = new_selector(cls, None, value, default_namespaces, plan.query)
             # It holds a string and constants, so the cycle collector need not look at it.
             PyObject_GC_UnTrack(<PyObject*>result)
             results.append(result)
@@ -155,8 +210,8 @@ cdef inline list new_list():
 cdef inline object value_of(object selector):
     cdef PageState page = fast_page(selector)
     if page is not None:
-        return outer_html(page.fast_arena, read(selector, VALUE))
-    if type(selector) is selector_class and read(selector, PAGE) is None:
+        return outer_html(page.fast_arena, node_of(selector, page.fast_arena))
+    if is_plain(selector) and read(selector, PAGE) is None:
         value = read(selector, VALUE)
         if type(value) is str:
             return value
@@ -188,7 +243,7 @@ def attrib(self):
     cdef PageState page = fast_page(self)
     if page is None:
         return self._attrib()
-    return attributes_of(page.fast_arena, read(self, VALUE))
+    return attributes_of(page.fast_arena, node_of(self, page.fast_arena))
 
 
 cdef object as_list_like(object original, list results):
@@ -200,13 +255,13 @@ cdef enum:
 
 
 cdef Meter read_clock(Meter meter, object selector):
-    """A call on a list has one budget, since on nested nodes its parts add up to a square."""
+    """A call on a list has one budget, since for nested nodes its total work is quadratic."""
     page = read(selector, PAGE) if isinstance(selector, selector_class) else None
     if page is not None:
         if meter is None:
             meter = Meter(None)
             meter.budget = (<PageState?>page).budget
-            meter.parsed = page.arena.source_length
+            meter.parsed = len(page.source.utf8)
         meter.read_clock()
     return meter
 

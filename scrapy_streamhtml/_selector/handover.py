@@ -3,33 +3,34 @@
 from __future__ import annotations
 
 import re
+import timeit
+from functools import cache
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 import parsel
 from lxml import etree
 from parsel.xpathfuncs import has_class
 
+from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._engine import (
     attributes_of,
-    element_name,
     long_tags,
-    markup_nodes,
-    parent_of,
 )
 from streamhtml import BudgetExceeded, StreamHtmlError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
-    from scrapy_streamhtml._engine import Arena, Function, Matched
+    from scrapy_streamhtml._engine import Function, Matched
     from scrapy_streamhtml._selector.source import Source
 
 #: The EXSLT modules that lxml has beyond the two that parsel enables.
 _LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math", "strings")}
-#: lxml passes all of an element's attributes to add one, and cannot be interrupted meanwhile.
-_SECONDS_PER_PAIR_OF_ATTRIBUTES = 3e-9
+_SAMPLE_ATTRIBUTES = 1500
+#: The bytes of a tag whose attributes are worth counting.
 _LONG_TAG = 2048
-#: No parsed element has a name in upper case.
+#: A temporary element's name. No parsed element has a name in upper case.
 _HOLDER = "DROPPED"
 
 NOT_XML = "\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
@@ -51,42 +52,42 @@ class SlowHandover(BudgetExceeded):
     _problem = "a tag has so many attributes that lxml would take over {0.budget:g} s for .root"
 
 
-def check_cost(arena: Arena, budget: float) -> None:
-    """Refuses a page that would keep lxml busy for longer than the budget."""
-    pairs = sum(len(attributes_of(arena, tag)) ** 2 / 2 for tag in long_tags(arena, _LONG_TAG))
-    if pairs * _SECONDS_PER_PAIR_OF_ATTRIBUTES > budget:
-        raise SlowHandover(budget, 0)
+def check_cost(source: Source, budget: float) -> None:
+    """Refuses a page that would keep lxml busy for longer than the budget.
+
+    lxml scans a tag's existing attributes each time it adds one, and cannot be interrupted. So its
+    time grows with the square of a tag's attributes, and is estimated from a timed sample.
+    """
+
+    def is_too_slow(counts: Iterable[float]) -> bool:
+        samples = sum((count / _SAMPLE_ATTRIBUTES) ** 2 for count in counts)
+        return samples > 1 and budget < inf and samples * _time_sample() > budget
+
+    # Most pages are too short to have that many attributes, and need not be parsed to tell.
+    if is_too_slow([len(source.utf8) / len(" abc")]):
+        arena = source.arena
+        if is_too_slow(len(attributes_of(arena, tag)) for tag in long_tags(arena, _LONG_TAG)):
+            raise SlowHandover(budget, 0)
+
+
+@cache
+def _time_sample() -> float:
+    tag = "<p " + " ".join(f"a{number}" for number in range(_SAMPLE_ATTRIBUTES)) + ">"
+    return min(timeit.repeat(lambda: etree.HTML(tag), repeat=3, number=1))
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:
     base_url = base_url or source.base_url()
     if source.strip or not source.utf8:
-        selector = parsel.Selector(text=source.text(), type="html", base_url=base_url)
+        selector = selectors.stock(
+            parsel.Selector, text=source.text(), type="html", base_url=base_url
+        )
     else:
-        selector = parsel.Selector(body=source.utf8, type="html", base_url=base_url)
+        selector = selectors.stock(
+            parsel.Selector, body=source.utf8, type="html", base_url=base_url
+        )
     root: etree._Element = selector.root
     return root
-
-
-def pair(arena: Arena, root: etree._Element) -> dict[int, etree._Element]:
-    """Both trees have the same nodes in the same order, except that lxml's may stop short."""
-    nodes = markup_nodes(arena)
-    split = nodes.index(arena.root_element)
-    before = root.itersiblings(preceding=True)
-    after = (element for top in (root, *root.itersiblings()) for element in top.iter())
-    return {
-        **dict(zip(reversed(nodes[:split]), before, strict=False)),
-        **dict(zip(nodes[split:], after, strict=False)),
-    }
-
-
-def is_same_tree(arena: Arena, elements: Mapping[int, etree._Element]) -> bool:
-    """Whether what pair() found holds, as it may not with another version of libxml2."""
-    return len(elements) == len(markup_nodes(arena)) and all(
-        element.getparent() is elements.get(parent_of(arena, node))
-        and element_name(arena, node) == (element.tag if isinstance(element.tag, str) else None)
-        for node, element in elements.items()
-    )
 
 
 def replay_drops(elements: Iterable[etree._Element]) -> None:

@@ -11,9 +11,8 @@ from streamhtml import Limits
 if TYPE_CHECKING:
     from scrapy.statscollectors import StatsCollector
 
+    from scrapy_streamhtml._report import Usage
     from scrapy_streamhtml._verifying import Verifier
-
-_HINTS_OUTSIDE_CRAWLS: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,9 @@ class PageOptions:
     limits: Limits = DEFAULT_LIMITS
     stats: StatsCollector | None = None
     scripting: bool = False
-    #: The hints that the crawl has logged already.
-    hints: set[str] = field(default_factory=lambda: _HINTS_OUTSIDE_CRAWLS, compare=False)
-    #: The crawl's, if it chose this page.
+    #: The page's entry in the report of the crawl that it belongs to.
+    usage: Usage | None = field(default=None, compare=False)
+    #: The crawl's verifier, if it chose this page.
     verifier: Verifier | None = None
 
     def __post_init__(self) -> None:
@@ -36,3 +35,17 @@ class PageOptions:
     def count(self, stat: str) -> None:
         if self.stats is not None:
             self.stats.inc_value(f"streamhtml/{stat}")
+
+    def note_query(self) -> None:
+        """The engine is answering something about the page."""
+        if self.usage is not None:
+            self.usage.note_query()
+
+    def note_lxml_parse(self) -> None:
+        """lxml is getting a tree of the page, for whoever called into the plugin."""
+        self.count("lxml_handovers")
+        if self.usage is not None:
+            self.usage.note_lxml_parse()
+
+
+DEFAULT_OPTIONS = PageOptions()

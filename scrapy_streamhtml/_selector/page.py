@@ -3,37 +3,119 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parsel.selector import CannotDropElementWithoutParent
 
-from scrapy_streamhtml import _libxml2 as libxml2
-from scrapy_streamhtml._engine import drop, has_parent_element
-from scrapy_streamhtml._hints import note_handover
-from scrapy_streamhtml._selector import handover, html5_handover
-from scrapy_streamhtml._selector.fast import PageState
+from scrapy_streamhtml._compat import selectors
+from scrapy_streamhtml._engine import (
+    DEFAULT_NAMESPACES,
+    ascii_text,
+    attributes_of,
+    bind_variables,
+    compile_xpath,
+    css_to_xpath,
+    drop,
+    element_name,
+    has_parent_element,
+    naming,
+    outer_html,
+    types_of,
+)
+from scrapy_streamhtml._selector import handover, html5_handover, pairing
+from scrapy_streamhtml._selector.fast import ROOT, PageState
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from lxml.etree import _Element
 
-    from scrapy_streamhtml._engine import Namespaces
+    from scrapy_streamhtml._engine import Arena, Namespaces
+    from scrapy_streamhtml._selector.selector import Selector
     from scrapy_streamhtml._selector.source import Source
 
 
 class Page(PageState):
-    """Reads its source's arena until the first drop(), then a copy, and lxml's after a handover."""
+    """Answers for the selectors of its nodes.
 
-    __slots__ = ("_dropped", "_elements", "arena", "base_url", "namespaces", "source")
+    It reads its source's tree until the first drop(), and then a copy. Once the page has been
+    handed over, its selectors use lxml's tree instead. Nothing is parsed before it is needed, so
+    the root selector knows its node only as ROOT.
+    """
 
-    def __init__(self, source: Source, namespaces: Namespaces, base_url: str | None = None) -> None:
+    __slots__ = ("_arena", "_dropped", "_elements", "base_url", "namespaces", "source")
+
+    def __init__(self, source: Source, base_url: str | None = None) -> None:
         self.source = source
-        self.arena = self.fast_arena = source.arena
-        self.budget = source.options.limits.budget or inf
         self.base_url = base_url
-        #: The root selector's, which a response may have to make again.
-        self.namespaces: Namespaces | dict[str, str] = namespaces
+        self.budget = source.options.limits.budget or inf
+        self.may_be_fast = True
+        #: The root selector's. A response may have to make that selector again.
+        self.namespaces: Namespaces | dict[str, str] = DEFAULT_NAMESPACES
+        self._arena: Arena | None = None
         self._dropped: list[int] = []
         self._elements: dict[int, _Element] | None = None
+
+    @property
+    def arena(self) -> Arena:
+        """The tree to answer from."""
+        return self.parse() if self._arena is None else self._arena
+
+    def parse(self) -> Arena:
+        """Called for the first query."""
+        arena = self._use(self.source.arena)
+        self.source.options.note_query()
+        return arena
+
+    def _use(self, arena: Arena) -> Arena:
+        self._arena = arena
+        self.fast_arena = arena if self.may_be_fast else None
+        return arena
+
+    def index_of(self, node: int) -> int:
+        return self.arena.root_element if node == ROOT else node
+
+    def css(self, selector: Selector, query: str) -> Any:
+        return selector.xpath(css_to_xpath(query, self.arena))
+
+    def xpath(
+        self,
+        selector: Selector,
+        query: str,
+        namespaces: Mapping[str, str] | None,
+        variables: dict[str, Any],
+    ) -> Any:
+        if not isinstance(query, str | bytes):
+            raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
+        text = query if isinstance(query, str) else ascii_text(query)
+        with naming(text):
+            values = bind_variables(variables)
+        prefixes = dict(selector._namespaces) | dict(namespaces or ())
+        plan = compile_xpath(text, tuple(prefixes.items()), types_of(values))
+        if any(map(handover.is_lxml_function, plan.functions)):
+            return selector._xpath_in_lxml(query, namespaces, variables)
+        node = self.index_of(selector._value)
+        if element_name(self.arena, node) is None:
+            raise ValueError(selectors.NOT_AN_ELEMENT)
+
+        found = plan.evaluate(self.arena, node, self.budget, values)
+        items = found if isinstance(found, list) else [found]
+        self.note_given_out(self.arena, items)
+        return selector.selectorlist_cls([selector._result(self, item, query) for item in items])
+
+    def html(self, selector: Selector) -> Any:
+        return outer_html(self.arena, self.index_of(selector._value))
+
+    def attributes(self, selector: Selector) -> Any:
+        return attributes_of(self.arena, self.index_of(selector._value))
+
+    def drop(self, node: int) -> None:
+        if node == ROOT or not has_parent_element(self.arena, node):
+            raise CannotDropElementWithoutParent(selectors.NO_PARENT)
+        if self.arena is self.source.arena:
+            self._use(self.arena.copy())
+        drop(self.arena, node)
+        self._dropped.append(node)
 
     @property
     def is_unedited(self) -> bool:
@@ -47,47 +129,25 @@ class Page(PageState):
     def element(self, node: int) -> _Element:
         """The node in lxml's tree, which from now on is the page's tree."""
         if self._elements is None:
-            self._hand_over()
-        assert self._elements is not None
+            self._elements = self._lxml_elements()
+            self.may_be_fast, self.fast_arena = False, None
+            self.source.options.note_lxml_parse()
         if node not in self._elements:
             raise handover.HandoverError
         return self._elements[node]
 
-    def _hand_over(self) -> None:
-        self._elements = self._lxml_elements()
-        self.fast_arena = None
-        self.source.options.count("lxml_handovers")
-        note_handover(self.source.options.hints, self.source.url)
-
     def _lxml_elements(self) -> dict[int, _Element]:
-        handover.check_cost(self.source.arena, self.budget)
-        elements = self._rebuilt() if self.source.arena.is_html5 else self._parsed_by_lxml()
+        """The root, and the counterparts of at least the nodes that have been given out."""
+        source, elements = self.source, None
+        base_url = self.base_url or source.base_url()
+        handover.check_cost(source, self.budget)
+        if source.options.tree == "lxml":
+            root = handover.parse(source, base_url)
+            if not (nodes := self.given_out()):
+                return {ROOT: root}
+            elements = pairing.pair(source.arena, root, nodes)
+        if elements is None:
+            elements = html5_handover.rebuild(source.arena, base_url)
         handover.replay_drops(elements[node] for node in self._dropped if node in elements)
+        elements[ROOT] = elements[source.arena.root_element]
         return elements
-
-    def _parsed_by_lxml(self) -> dict[int, _Element]:
-        arena = self.source.arena
-        root = handover.parse(self.source, self.base_url)
-        if not self.has_results:
-            return {arena.root_element: root}
-        elements = handover.pair(arena, root)
-        if libxml2.matches_engine() or handover.is_same_tree(arena, elements):
-            return elements
-        # Earlier results must keep their nodes.
-        return self._rebuilt()
-
-    def _rebuilt(self) -> dict[int, _Element]:
-        return html5_handover.rebuild(self.source.arena, self.base_url or self.source.base_url())
-
-    def drop(self, node: int) -> None:
-        if not has_parent_element(self.arena, node):
-            raise CannotDropElementWithoutParent(
-                "The node you're trying to remove has no parent, "
-                "are you trying to remove a root element?"
-            )
-        if self.arena is self.source.arena:
-            self.arena = self.arena.copy()
-            if self.fast_arena is not None:
-                self.fast_arena = self.arena
-        drop(self.arena, node)
-        self._dropped.append(node)

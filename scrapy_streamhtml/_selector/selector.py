@@ -2,43 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from operator import attrgetter, methodcaller
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import parsel
 import scrapy.selector
 from scrapy.http import TextResponse
 
+from scrapy_streamhtml._compat import selectors
+from scrapy_streamhtml._compat.selectors import NO_ROOT, NO_ROOT_IN_PARSEL
 from scrapy_streamhtml._engine import (
     DEFAULT_NAMESPACES,
     Matched,
     Namespaces,
-    ascii_text,
-    attributes_of,
-    bind_variables,
-    compile_xpath,
     css_to_xpath,
-    element_name,
     html5_css_to_xpath,
     leading_text,
-    naming,
-    outer_html,
-    types_of,
     with_names_in_any_case,
 )
-from scrapy_streamhtml._selector import arguments, fast, handover, html5_handover
+from scrapy_streamhtml._links.finder import find_references
+from scrapy_streamhtml._selector import fast, handover, html5_handover
+from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.page import Page
-from scrapy_streamhtml._selector.verified_page import VerifiedPage, open_page
+from scrapy_streamhtml._selector.verified_page import open_page
 
 if TYPE_CHECKING:
     from scrapy.selector.unified import SelectorType
 
-_NOT_SET: Any = scrapy.selector.unified._NOT_SET
 #: What parsel takes as its second argument.
 _TYPES = ("html", "json", "text", "xml")
-#: A subclass written for parsel passes this on as `root`. Scrapy then leaves the type to parsel.
-_NOT_SET_IN_PARSEL: Any = parsel.selector._NOT_SET
 
 
 class _Node(NamedTuple):
@@ -59,30 +51,33 @@ class SelectorList(scrapy.selector.SelectorList):
         get = extract_first = fast.list_get
 
 
-class Selector(scrapy.selector.Selector):
+class Selector(selectors.SelectorHooks):
     """Scrapy's Selector, with HTML parsed and queried by the engine.
 
     It takes Scrapy's arguments, and `tree` to name the shape of the tree. A str in place of the
-    response is parsel's `text`, whose type is then detected as parsel does.
+    response is parsel's `text`, whose type is then detected as parsel does. The page is parsed by
+    the first query.
 
     Reading `root` hands the document over to lxml, where all later queries on it then run.
     """
 
-    # _value is the index of a node of _page or, if that is None, parsel's root. _namespaces is a
-    # tuple shared with other selectors until someone asks for the dictionary.
-    __slots__ = ("_namespaces", "_page", "_value")
+    __slots__ = ("_namespaces", "_page", "_type", "_value")
     selectorlist_cls = SelectorList
 
     _page: Page | None
+    #: A node of the page or, without a page, what parsel has as its `root`.
     _value: Any
+    #: A tuple that is shared with other selectors, until someone asks for the dictionary.
     _namespaces: Namespaces | dict[str, str]
+    #: None for a text or a number that a query gave, until someone asks.
+    _type: str | None
 
     def __init__(
         self,
         response: TextResponse | str | None = None,
         text: str | None = None,
         type: SelectorType | None = None,
-        root: Any = _NOT_SET,
+        root: Any = NO_ROOT,
         *,
         tree: str | None = None,
         **kwargs: Any,
@@ -93,41 +88,42 @@ class Selector(scrapy.selector.Selector):
             raise TypeError("text argument should be of type str; pass bytes as body=")
         if isinstance(response, str) and (text is None or (type is None and text in _TYPES)):
             response, text, type = None, response, cast("SelectorType", text or type)
-            root = _NOT_SET_IN_PARSEL if root is _NOT_SET else root
-        if root is _NOT_SET_IN_PARSEL:
-            if response is None and not (type or tree) and arguments.may_be_detected(text, kwargs):
-                parsel.Selector.__init__(self, text, **kwargs)
-                return
-            root = _NOT_SET
-        found = (
-            arguments.find_page(response, text, type, tree, kwargs) if root is _NOT_SET else None
-        )
-        if found is not None:
-            source, self.response = found
-            page = open_page(source, self.response, kwargs.pop("base_url", None))
-            kwargs.pop("body", None)
-            root = _Node(page, page.arena.root_element)
+            root = NO_ROOT_IN_PARSEL if root is NO_ROOT else root
+        is_parsels_call = root is NO_ROOT_IN_PARSEL and response is None
+        if root is NO_ROOT or root is NO_ROOT_IN_PARSEL:
+            root = self._open(Arguments(response, text, type, tree, kwargs, is_parsels_call), root)
         if isinstance(root, _Node):
+            kwargs = {name: value for name, value in kwargs.items() if name != "body"}
             parsel.Selector.__init__(self, root=root, type="html", **kwargs)
             if self._namespaces == dict(DEFAULT_NAMESPACES):
                 self._namespaces = DEFAULT_NAMESPACES
+        elif is_parsels_call:
+            parsel.Selector.__init__(self, text, type, **kwargs)
         else:
             super().__init__(response, text, type, root, **kwargs)  # type: ignore[arg-type]
 
+    def _open(self, given: Arguments, otherwise: object) -> object:
+        """The root of the page in the arguments, if there is one for the engine."""
+        found = find_page(given)
+        if found is None:
+            return otherwise
+        source, self.response = found
+        return _Node(open_page(source, self.response, given.keywords.get("base_url")), fast.ROOT)
+
     @property
     def root(self) -> Any:
+        """The lxml element, or the text or number that a query gave. See the class's note."""
         return self._value if self._page is None else self._page.element(self._value)
 
     @root.setter
     def root(self, root: Any) -> None:
         self._page, self._value = root if isinstance(root, _Node) else (None, root)
-        response: Any = getattr(self, "response", None)
-        held = getattr(response, "_weak_selector", None)
-        if held is not None and held() is self:
-            response._keep_selector(self)
+        if keep := getattr(getattr(self, "response", None), "_streamhtml_keep_if_own", None):
+            keep(self)
 
     @property
     def namespaces(self) -> dict[str, str]:
+        """The prefixes that XPath queries on this selector may use."""
         if not isinstance(self._namespaces, dict):
             self.namespaces = dict(self._namespaces)
         return self._namespaces  # type: ignore[return-value]
@@ -135,64 +131,48 @@ class Selector(scrapy.selector.Selector):
     @namespaces.setter
     def namespaces(self, namespaces: dict[str, str]) -> None:
         self._namespaces = namespaces
-        if self._page is not None and self.response is not None:
+        if self._page is not None and self._value == fast.ROOT:
             self._page.namespaces = namespaces
+
+    def _get_type(self) -> str:
+        return self._type or selectors.type_of_result(self._value)
+
+    def _set_type(self, kind: str) -> None:
+        self._type = kind
 
     def _native_page(self) -> Page | None:
         """The page, if this is one of its nodes and the engine still answers for it."""
         page = self._page
-        if page is None or self.type != "html" or page.is_in_lxml(self._value):
+        if page is None or self._type != "html" or page.is_in_lxml(self._value):
             return None
         return page
 
-    def _verified_page(self) -> VerifiedPage | None:
-        page = self._native_page()
-        return page if isinstance(page, VerifiedPage) else None
-
     if not TYPE_CHECKING:
+        type = property(_get_type, _set_type, doc='One of "html", "xml", "json" and "text".')
         css = fast.css
         xpath = fast.xpath
         get = extract = fast.get
         attrib = property(fast.attrib)
 
     def _css(self, query: str) -> Any:
-        # A subclass's css() goes through its xpath(), and is checked there.
-        if type(self) is Selector and (page := self._verified_page()):
-            return page.select(self, f"css({query!r})", methodcaller("css", query))
-        return super().css(query)
+        page = self._native_page()
+        # As in parsel, a subclass's css() goes through its xpath().
+        return page.css(self, query) if page and fast.is_plain(self) else super().css(query)
 
-    def _css2xpath(self, query: str) -> str:
+    def _translate_css(self, query: str) -> str:
         if page := self._native_page():
             return css_to_xpath(query, page.arena)
         if origin := html5_handover.origin_of(self.root):
             return html5_css_to_xpath(query, quirks=origin.in_quirks_mode)
-        return super()._css2xpath(query)
+        return super()._translate_css(query)
 
     def _xpath(
         self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
     ) -> Any:
         page = self._native_page()
-        if page is None or self._lxml_smart_strings or handover.has_elements(variables):
+        if page is None or selectors.wants_smart_strings(self) or handover.has_elements(variables):
             return self._xpath_in_lxml(query, namespaces, variables)
-        if isinstance(page, VerifiedPage):
-            call = f"xpath({query!r}{''.join(f', {k}={v!r}' for k, v in variables.items())})"
-            return page.select(self, call, methodcaller("xpath", query, namespaces, **variables))
-        if not isinstance(query, str | bytes):
-            raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
-        text = query if isinstance(query, str) else ascii_text(query)
-        with naming(text):
-            values = bind_variables(variables)
-        prefixes = dict(self._namespaces) | dict(namespaces or ())
-        plan = compile_xpath(text, tuple(prefixes.items()), types_of(values))
-        if element_name(page.arena, self._value) is None:
-            raise ValueError("Input object is not an XML element: HtmlComment")
-        if any(map(handover.is_lxml_function, plan.functions)):
-            return self._xpath_in_lxml(query, namespaces, variables)
-
-        found = plan.evaluate(page.arena, self._value, page.budget, values)
-        page.has_results = True
-        items = found if isinstance(found, list) else [found]
-        return self.selectorlist_cls([self._result(page, item, query) for item in items])
+        return page.xpath(self, query, namespaces, variables)
 
     def _xpath_in_lxml(
         self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
@@ -201,42 +181,49 @@ class Selector(scrapy.selector.Selector):
             return super().xpath(query, namespaces, **variables)
         found = super().xpath(with_names_in_any_case(query), namespaces, **variables)
         for result in found:
-            result._expr = query
+            selectors.set_query(result, query)
         return found
 
-    def _result(self, page: Page, item: Any, query: str) -> Any:
+    def _result(self, page: Page, item: Any, query: str | None) -> Any:
+        """A selector for one item of what a query found. An int is a node of the page."""
         is_node = type(item) is int
         if isinstance(item, Matched):
             item = handover.match_element(item)
         namespaces = self._namespaces
-        if type(self) is Selector:
+        if fast.is_plain(self):
             shared = tuple(namespaces.items()) if isinstance(namespaces, dict) else namespaces
-            return fast.new_selector(page if is_node else None, item, shared, query, None)
+            return fast.new_selector(type(self), page if is_node else None, item, shared, query)
         root = _Node(page, item) if is_node else item
-        return type(self)(root=root, _expr=query, namespaces=dict(namespaces), type="html")
+        return selectors.new_result(type(self), root, query, dict(namespaces))
 
     def _get(self) -> Any:
-        if verified := self._verified_page():
-            return verified.read(self, f"get() of {self._expr!r}", methodcaller("get"))
         if page := self._native_page():
-            return outer_html(page.arena, self._value)
+            return page.html(self)
         if origin := html5_handover.origin_of(self.root):
             return html5_handover.serialize(self.root, origin)
         return super().get()
 
     def _attrib(self) -> Any:
-        if verified := self._verified_page():
-            return verified.read(self, f"attrib of {self._expr!r}", attrgetter("attrib"))
         page = self._native_page()
-        return super().attrib if page is None else attributes_of(page.arena, self._value)
+        return super().attrib if page is None else page.attributes(self)
+
+    def _find_references(
+        self, scan_tag: Callable[[str], bool], scan_attr: Callable[[str], bool]
+    ) -> list[tuple[str, str, str | None]] | None:
+        """For link extractors. None if the links have to be taken from lxml's tree."""
+        page = self._native_page()
+        if page is None:
+            return None
+        node, limits = page.index_of(self._value), page.source.options.limits
+        return find_references(page.arena, node, scan_tag, scan_attr, limits)
 
     def jmespath(self, query: str, **kwargs: Any) -> Any:
         """Apply a JMESPath to JSON, or to the JSON in an element's text."""
         page = self._native_page()
         if page is None:
             return super().jmespath(query, **kwargs)
-        text = type(self)(root=leading_text(page.arena, self._value) or "", type="html")
-        return text.jmespath(query, **kwargs)
+        text = leading_text(page.arena, page.index_of(self._value)) or ""
+        return type(self)(root=text, type="json").jmespath(query, **kwargs)
 
     def remove_namespaces(self) -> None:
         """Remove all namespaces, of which HTML has none."""
@@ -253,6 +240,3 @@ class Selector(scrapy.selector.Selector):
 
     def __bool__(self) -> bool:
         return self._page is not None or super().__bool__()
-
-
-fast.install(Selector, SelectorList)

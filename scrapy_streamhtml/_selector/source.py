@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import codecs
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from scrapy.http import TextResponse
-from w3lib.encoding import read_bom, resolve_encoding
-from w3lib.html import get_base_url
-
+from scrapy_streamhtml._compat.opening import base_url_in
+from scrapy_streamhtml._compat.text import decoding_of
 from scrapy_streamhtml._engine import build_lxml_tree, build_tree
-from scrapy_streamhtml._hints import has_stock_text
-from scrapy_streamhtml._opening import OPENING_LENGTH
 
 if TYPE_CHECKING:
+    from scrapy.http import TextResponse
+
     from scrapy_streamhtml._engine import Arena
     from scrapy_streamhtml._selector.options import PageOptions
 
 
 class Source:
-    """The UTF-8 of a page from `start` on. It never refers to the response, which refers to it."""
+    """The UTF-8 of a page from `start` on. It never refers to the response, which refers to it.
+
+    With `strip`, whitespace is taken off both ends before parsing, as parsel does to a str.
+    """
 
     def __init__(self, utf8: bytes, options: PageOptions, *, start: int = 0, strip: bool = True):
         self.utf8 = utf8
@@ -29,19 +29,18 @@ class Source:
         self.options = options
         self.url: str | None = None
         self.encoding = "utf-8"
+        self._arena: Arena | None = None
 
     @classmethod
     def of_response(cls, response: TextResponse, options: PageOptions) -> Source:
         """A body in UTF-8 is read where it lies. Any other is decoded by Scrapy."""
-        marked_encoding, mark = read_bom(response.body)
-        encoding = response.encoding
-        is_utf8 = (marked_encoding or resolve_encoding(encoding)) == "utf-8"
-        if is_utf8 and has_stock_text(response):
-            source = cls(response.body, options, start=len(mark or b""))
+        decoding = decoding_of(response)
+        if decoding and decoding.encoding == "utf-8":
+            source = cls(response.body, options, start=decoding.start)
         else:
             source = cls(response.text.encode(), options)
         source.url = response.url
-        source.encoding = encoding
+        source.encoding = response.encoding
         return source
 
     @classmethod
@@ -54,8 +53,18 @@ class Source:
         body = body.replace(b"\0", b"").strip()
         return cls(body, options, strip=body.decode("utf-8", "replace").encode() != body)
 
-    @cached_property
+    @property
     def arena(self) -> Arena:
+        """The engine's tree. No lock is held, so two threads that race here both parse."""
+        if self._arena is None:
+            self._arena = self._parse()
+        return self._arena
+
+    @property
+    def is_parsed(self) -> bool:
+        return self._arena is not None
+
+    def _parse(self) -> Arena:
         options = self.options
         if not self.strip:
             return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=False)
@@ -63,17 +72,10 @@ class Source:
             self.utf8, options.tree, options.limits, start=self.start, scripting=options.scripting
         )
 
-    @property
-    def is_parsed(self) -> bool:
-        return "arena" in self.__dict__
-
     def text(self) -> str:
         return self.utf8[self.start :].decode("utf-8", "replace")
 
     def base_url(self) -> str | None:
         if self.url is None:
             return None
-        # No character is longer than four bytes.
-        window = self.utf8[self.start : self.start + 4 * OPENING_LENGTH]
-        text = window.decode("utf-8", "replace")[:OPENING_LENGTH]
-        return get_base_url(text, self.url, self.encoding)
+        return base_url_in(self.utf8, self.start, self.url, self.encoding)

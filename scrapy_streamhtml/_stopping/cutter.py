@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from scrapy.http import Headers, HtmlResponse
-from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding, to_unicode
+from scrapy.http import TextResponse
+from w3lib.encoding import read_bom, to_unicode
 
-from scrapy_streamhtml._encoding import found_by_scrapy
+from scrapy_streamhtml._compat.text import settled_encoding
 from scrapy_streamhtml._engine import declared_in
 from scrapy_streamhtml._stopping.conditions import Condition, Finder
 from scrapy_streamhtml._stopping.transcoding import TranscodingFinder
@@ -75,12 +75,12 @@ class Cutter:
         page = bytes(self._page)
         marked, _ = read_bom(page)
         self._settled = marked or self._settled
-        if _is_misread(page, self._encoding):
+        if _is_misread(page, self._charset):
             self.gave_up = True
             return None
         self._finder = self._condition.new_finder(self._limits)
-        if marked or self._encoding != "utf-8":
-            self._finder = TranscodingFinder(self._finder, self._encoding)
+        if marked or self._charset != "utf-8":
+            self._finder = TranscodingFinder(self._finder, self._charset)
         return self._finder.feed(page)
 
     def _cut_at(self, offset: int | None) -> Cut | None:
@@ -88,48 +88,29 @@ class Cutter:
             return None
         body = bytes(self._page[:offset])
         # A cut body may come back from the cache, and must then tell its encoding by itself.
-        self.gave_up = not self._settled and _told_by(body) != self._encoding
-        return None if self.gave_up else Cut(body, self._encoding)
+        self.gave_up = not self._settled and _told_by(body) != self._charset
+        return None if self.gave_up else Cut(body, self._charset)
 
     @property
-    def _encoding(self) -> str:
+    def _charset(self) -> str:
         return self._settled or self._declared or "utf-8"
 
 
-def header_encoding(headers: Headers) -> str | None:
-    return http_content_type_encoding((headers.get("Content-Type") or b"").decode("latin-1"))
-
-
-def find_cut(response: HtmlResponse, condition: Condition, limits: Limits) -> Cut | None:
+def find_cut(response: TextResponse, condition: Condition, limits: Limits) -> Cut | None:
     """Cuts a whole page as a download of it would have been."""
 
     def cut_as(encoding: str | None) -> Cut | None:
         cutter = Cutter(condition, limits, encoding)
         return cutter.feed(response.body) or cutter.close()
 
-    if settled := _settled_for(response):
+    if settled := settled_encoding(response):
         return cut_as(settled)
     return cut_as(None) or cut_as(response.encoding)
 
 
-def encoding_of_cut(response: HtmlResponse) -> str:
+def encoding_of_cut(response: TextResponse) -> str:
     """The encoding that the Cutter gave to a body that is cut already."""
-    return _settled_for(response) or _told_by(response.body) or response.encoding
-
-
-def _settled_for(response: HtmlResponse) -> str | None:
-    return read_bom(response.body)[0] or _imposed_on(response) or header_encoding(response.headers)
-
-
-def _imposed_on(response: HtmlResponse) -> str | None:
-    """The encoding that a browser's handler or a middleware set, unless Scrapy finds the same.
-
-    The cache and replace() set one too, but only to what Scrapy had found.
-    """
-    given = response._encoding
-    if given is None or given == found_by_scrapy(response):
-        return None
-    return resolve_encoding(given)
+    return settled_encoding(response) or _told_by(response.body) or response.encoding
 
 
 def _told_by(body: bytes) -> str | None:

@@ -4,7 +4,7 @@ import logging
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Headers, HtmlResponse
+from scrapy.http import Headers, TextResponse
 
 from scrapy_streamhtml._neighbours import Neighbours
 from scrapy_streamhtml._settings import Options
@@ -42,7 +42,7 @@ class Stopper:
         elif self._offers_codings:
             request.headers.setdefault("Accept-Encoding", _ACCEPT_ENCODING)
 
-    def cut(self, request: Request, response: HtmlResponse) -> HtmlResponse:
+    def cut(self, request: Request, response: TextResponse) -> TextResponse:
         condition = condition_of(request, self._options)
         if condition is None or condition.obstacle:
             return response

@@ -14,7 +14,7 @@ class TranscodingFinder:
 
     def __init__(self, finder: Finder, encoding: str) -> None:
         self._finder = finder
-        self._encoding = encoding
+        self._charset = encoding
         self._transcoder = Transcoder(encoding)
         self._pieces: list[bytes] = []
         self._utf8_ends = [0]
@@ -38,7 +38,7 @@ class TranscodingFinder:
             return 0
         index = bisect_left(self._utf8_ends, utf8_offset) - 1
         before = b"".join(self._pieces[:index])
-        transcoder = Transcoder(self._encoding)
+        transcoder = Transcoder(self._charset)
         length, reached = len(before), len(transcoder.feed(before))
         for byte in self._pieces[index]:
             length += 1
@@ -47,5 +47,5 @@ class TranscodingFinder:
                 break
         if reached > utf8_offset:
             # Broken bytes are decoded only along with the "<" after them, which is not wanted.
-            length -= {"utf-16": 2, "utf-32": 4}.get(self._encoding[:6], 1)
+            length -= {"utf-16": 2, "utf-32": 4}.get(self._charset[:6], 1)
         return length

@@ -8,18 +8,21 @@ from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, StopDownload
+from scrapy.exceptions import IgnoreRequest, StopDownload
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 from scrapy.utils.httpobj import urlparse_cached
 
+from scrapy_streamhtml._compat.downloads import Transport, set_body, transport_of
+from scrapy_streamhtml._compat.parts import STOPPING
+from scrapy_streamhtml._compat.text import header_encoding
+from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from scrapy_streamhtml._neighbours import Neighbours
 from scrapy_streamhtml._settings import Options
 from scrapy_streamhtml._stopping.codings import TooLarge, can_decode, codings_of
 from scrapy_streamhtml._stopping.conditions import META_KEY, Condition, condition_of
-from scrapy_streamhtml._stopping.cutter import Cutter, header_encoding
+from scrapy_streamhtml._stopping.cutter import Cutter
 from scrapy_streamhtml._stopping.download import Download
-from scrapy_streamhtml._stopping.handlers import Transport, transport_of
 from streamhtml import LimitExceeded
 
 logger = logging.getLogger(__name__)
@@ -76,7 +79,7 @@ class Watcher:
                 watch.download.give_up()
             return
         condition = condition_of(request, self._options)
-        if condition is None or condition.obstacle:
+        if condition is None or condition.obstacle or not STOPPING.works:
             return
         if not self._is_listening:
             self._listen()
@@ -174,8 +177,7 @@ def _replace_body(response: Response, body: bytes) -> None:
         # HttpCompressionMiddleware chooses the response's class only if it has a coding to undo.
         response.headers["Content-Encoding"] = "gzip"
         body = gzip.compress(body, compresslevel=1, mtime=0)
-    # A signal's receiver cannot substitute another response.
-    response._set_body(body)
+    set_body(response, body)
 
 
 def _feed(download: Download, data: bytes, request: Request) -> Exception | None:

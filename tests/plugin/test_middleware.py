@@ -63,22 +63,6 @@ async def test_other_responses_are_untouched(serve):
     assert "streamhtml/responses" not in result.stats
 
 
-class RenderedResponse(HtmlResponse):
-    pass
-
-
-class Renderer:
-    def process_response(self, request, response):
-        return response.replace(cls=RenderedResponse)
-
-
-@crawling
-async def test_another_plugins_subclass_is_untouched(serve):
-    settings = {"DOWNLOADER_MIDDLEWARES": {Renderer: 588}}
-    result = await fetch(serve({"/": PRODUCT}).url(), settings=settings)
-    assert type(result.response) is RenderedResponse
-
-
 class Cleaner:
     def process_response(self, request, response):
         response.css("aside").drop()

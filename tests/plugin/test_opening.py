@@ -4,7 +4,7 @@ import pytest
 from scrapy.downloadermiddlewares import redirect
 
 from corpus.server import Reply
-from scrapy_streamhtml._opening import opening_of
+from scrapy_streamhtml._compat.opening import opening_of
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.oracle import responses

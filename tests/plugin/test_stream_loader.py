@@ -179,7 +179,8 @@ async def test_a_loader_gives_scrapys_item_and_parses_only_for_add_css(serve):
         loader.replace_css("name", "b::text")
     assert ours.load_item() == stock.load_item()
     assert ours.load_item() == {"name": "TEA", "prices": Decimal("8.50"), "up": "/up"}
-    assert (lanes(result), "streamhtml/lxml_handovers" in result.stats) == ([1, 0], False)
+    assert lanes(result) == [1, 0]
+    assert result.stats["streamhtml/lxml_handovers"] == 1  # the stock loader's
 
 
 def test_a_subclass_adds_replaces_and_removes_fields():

@@ -63,7 +63,7 @@ def tally(stats):
 
 
 def messages(caplog):
-    return [each.getMessage() for each in caplog.records if each.name.endswith(".verifying")]
+    return [each.getMessage() for each in caplog.records if each.name.endswith("._verifying")]
 
 
 class UsingSpider(Spider):
@@ -264,7 +264,7 @@ async def test_only_the_share_is_verified(serve, share, chosen):
         UsingSpider,
         {"STREAMHTML_VERIFY": share},
         start_urls=[site.url(f"/?{number}") for number in range(30)],
-        use=lambda page: (page.css("p").get(), page._page.fast_arena is None),
+        use=lambda page: (page.css("p").get(), page._streamhtml_page.fast_arena is None),
     )
     assert result.stats["streamhtml/verify/responses"] == chosen
     assert tally(result.stats) == (chosen, 0, 0)

@@ -4,7 +4,7 @@ from urllib.parse import urljoin
 import pytest
 from w3lib.url import canonicalize_url, safe_url_string
 
-from scrapy_streamhtml._links import urls
+from scrapy_streamhtml._compat.links import urls
 from tests.support.urls import BASES, generate_url
 
 

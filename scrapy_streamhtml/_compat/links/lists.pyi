@@ -4,6 +4,7 @@ from typing import Any
 from scrapy.link import Link
 from scrapy.linkextractors.lxmlhtml import LxmlLinkExtractor, LxmlParserLinkExtractor
 
+def default_processor() -> Any: ...
 def make_links(
     references: list[tuple[str, str, str | None]],
     parser: LxmlParserLinkExtractor,

@@ -2,7 +2,8 @@
 
 cimport cython
 
-from scrapy_streamhtml._links.urls cimport (
+from scrapy_streamhtml._compat.links.urls cimport (
+    NOTHING_PLAIN,
     Repertoire,
     escape,
     find_path_end,
@@ -16,27 +17,35 @@ from streamhtml._base.spans cimport Bytes, Span, find_byte, length_of, span
 from streamhtml._tokenizer.text cimport to_str
 
 import logging
+from functools import cache
 from urllib.parse import urljoin
 
 from scrapy.link import Link
-from scrapy.linkextractors.lxmlhtml import _identity
-from scrapy.utils.misc import rel_has_nofollow
-from scrapy.utils.url import url_is_from_any_domain
+# Its helpers are looked up when they are called, so that this module loads even if one has moved.
+from scrapy.linkextractors import lxmlhtml
 from w3lib.html import HTML5_WHITESPACE
 from w3lib.url import safe_url_string
+
+from scrapy_streamhtml._compat.parts import URL_ESCAPING
 
 logger = logging.getLogger(__name__)
 
 cdef object new_object = object.__new__
 
 
+@cache
+def default_processor():
+    """The function that an extractor uses when it was given no process_value."""
+    return lxmlhtml.LxmlParserLinkExtractor().process_attr
+
+
 cdef object new_link(url, text, rel):
-    """Skips __init__, which costs more than all else that is done for a link."""
+    """Skips __init__, which would cost more than everything else that is done for a link."""
     link = new_object(Link)
     link.url = url
     link.text = text
     link.fragment = ""
-    link.nofollow = rel is not None and rel_has_nofollow(rel)
+    link.nofollow = rel is not None and lxmlhtml.rel_has_nofollow(rel)
     return link
 
 
@@ -52,11 +61,11 @@ cdef object escape_unusual(url, response_url, encoding):
 
 def make_links(list references not None, parser, response_url, encoding, base_url):
     """A Link for each result of find_references() that is a valid URL."""
-    cdef Repertoire repertoire = repertoire_of(encoding)
+    cdef Repertoire repertoire = repertoire_of(encoding) if URL_ESCAPING.works else NOTHING_PLAIN
     cdef bint strips = parser.strip
     cdef list links = []
     process = parser.process_attr
-    cdef bint processes = process is not _identity
+    cdef bint processes = process is not default_processor()
     for value, text, rel in references:
         try:
             url = join(base_url, value.strip(HTML5_WHITESPACE) if strips else value)
@@ -89,7 +98,7 @@ cdef Span without_parameters(Span path) noexcept:
 @cython.final
 @cython.internal
 cdef class Filter:
-    """Scrapy's _link_allowed(). It reads the extractor anew, since users change its attributes."""
+    """Scrapy's _link_allowed(). One is made per call, since users change the attributes."""
 
     cdef object extractor, allow, deny, allow_domains, deny_domains, extensions, texts
     cdef dict allowed_origins
@@ -111,9 +120,10 @@ cdef class Filter:
     cdef bint allows_origin(self, str origin) except -1:
         is_allowed = self.allowed_origins.get(origin)
         if is_allowed is None:
+            is_from = lxmlhtml.url_is_from_any_domain
             is_allowed = self.allowed_origins[origin] = (
-                not self.allow_domains or url_is_from_any_domain(origin, self.allow_domains)
-            ) and not (self.deny_domains and url_is_from_any_domain(origin, self.deny_domains))
+                not self.allow_domains or is_from(origin, self.allow_domains)
+            ) and not (self.deny_domains and is_from(origin, self.deny_domains))
         return is_allowed
 
     cdef bint has_denied_extension(self, Span path) except -1:

@@ -1,0 +1,66 @@
+"""How Scrapy gets from a response's body to its text. The plugin decides encodings only here."""
+
+from typing import Any, NamedTuple
+
+from scrapy.http import Headers, HtmlResponse, TextResponse
+from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding
+
+from scrapy_streamhtml._compat.parts import RESPONSE_TEXT
+from scrapy_streamhtml._engine import named, safe_for_w3lib
+
+#: The `text` properties that decode the body as Scrapy does. Our response class adds its own.
+STOCK_TEXTS: list[Any] = [vars(TextResponse).get("text")]
+
+
+class Decoding(NamedTuple):
+    """Says that `response.text` is `response.body[start:]`, decoded from `encoding`."""
+
+    encoding: str
+    start: int
+
+
+def decoding_of(response: TextResponse) -> Decoding | None:
+    """None if the text cannot be had from the bytes, so that only `response.text` gives it."""
+    if not RESPONSE_TEXT.works or type(response).text not in STOCK_TEXTS:
+        return None
+    marked, mark = read_bom(response.body)
+    # For a name that it does not know, w3lib detects the encoding from the whole body.
+    encoding = marked or named(response.encoding)
+    return None if encoding is None else Decoding(encoding, len(mark or b""))
+
+
+def header_encoding(headers: Headers) -> str | None:
+    return http_content_type_encoding((headers.get("Content-Type") or b"").decode("latin-1"))
+
+
+def settled_encoding(response: TextResponse) -> str | None:
+    """The encoding if something other than the page's markup decides it.
+
+    That is a byte order mark, an encoding that a handler or a middleware set, or the headers. The
+    cache and replace() set one too, but only to what Scrapy had found, and that settles nothing.
+    """
+    if marked := read_bom(response.body)[0]:
+        return marked
+    if _may_have_given_encoding(response) and response.encoding != _found_by_scrapy(response):
+        return resolve_encoding(response.encoding)
+    return header_encoding(response.headers)
+
+
+def make_readable(response: TextResponse) -> None:
+    """Sets the encoding of a body on which w3lib's search for one would panic.
+
+    A panic is not an Exception, so Scrapy would never finish the request or the crawl.
+    """
+    would_panic = safe_for_w3lib(response.body) is not response.body
+    if would_panic and not _may_have_given_encoding(response):
+        response._encoding = _found_by_scrapy(response)
+
+
+def _may_have_given_encoding(response: TextResponse) -> bool:
+    return not RESPONSE_TEXT.works or response._encoding is not None
+
+
+def _found_by_scrapy(response: TextResponse) -> str:
+    """From the headers and the body alone, whatever encoding the response was given."""
+    body = safe_for_w3lib(response.body)
+    return HtmlResponse(response.url, headers=response.headers, body=body).encoding

@@ -1,0 +1,112 @@
+"""Counts who parsed a crawl's pages, and says so when the crawl ends."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from scrapy_streamhtml._call_sites import CallSite, find_call_site
+from scrapy_streamhtml._compat.parts import PARTS
+
+if TYPE_CHECKING:
+    from scrapy.statscollectors import StatsCollector
+
+logger = logging.getLogger(__name__)
+
+_SHOWN_CALL_SITES = 5
+#: Why an HTML response is not put on the engine, by the last part of the name of its stat.
+_REASONS_TO_SKIP = {
+    "meta": 'their requests have meta={"streamhtml": False}',
+    "own_selector": "their class defines its own selector",
+    "own_attribute": "they have an attribute named like one of StreamHtmlResponse's",
+}
+
+
+class Usage:
+    """What has been done with one response, and with those made from it by replace()."""
+
+    __slots__ = ("_is_parsed_by_lxml", "_is_queried", "_report")
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._is_queried = self._is_parsed_by_lxml = False
+
+    def note_query(self) -> None:
+        if not self._is_queried:
+            self._is_queried = True
+            self._report.stats.inc_value("streamhtml/queried")
+
+    def note_lxml_parse(self, site: CallSite | None = None) -> None:
+        self._report.call_sites[site or find_call_site()] += 1
+        self._report.parsed_by_lxml += not self._is_parsed_by_lxml
+        self._is_parsed_by_lxml = True
+
+
+class TextUsage(Usage):
+    """Stands for all the HTML that selectors were given as a str, from no known response."""
+
+    __slots__ = ()
+
+    def note_query(self) -> None:
+        self._report.queried_texts += 1
+
+    def note_lxml_parse(self, site: CallSite | None = None) -> None:
+        self._report.call_sites[site or find_call_site()] += 1
+
+
+class Report:
+    """There is one for each crawl."""
+
+    def __init__(self, stats: StatsCollector, *, is_patched: bool) -> None:
+        self.stats = stats
+        self.call_sites: Counter[CallSite] = Counter()
+        self.parsed_by_lxml = 0
+        self.queried_texts = 0
+        self._is_patched = is_patched
+        self._skipped: Counter[str] = Counter()
+        for part in PARTS:
+            if not part.works:
+                stats.inc_value("streamhtml/failed_self_checks")
+
+    def note_skipped(self, reason: str) -> None:
+        self._skipped[reason] += 1
+        self.stats.inc_value(f"streamhtml/skipped/{reason}")
+
+    def log(self) -> None:
+        responses, queried = (
+            self._total("responses") + self._skipped.total(),
+            self._total("queried"),
+        )
+        lines = [
+            f"Of {responses} HTML responses, the engine answered queries on {queried} and lxml "
+            f"parsed {self.parsed_by_lxml}."
+        ]
+        if self.queried_texts:
+            lines.append(f"The engine also read {self.queried_texts} other pieces of HTML.")
+        for reason, number in self._skipped.items():
+            lines.append(f"{number} were left to Scrapy, because {_REASONS_TO_SKIP[reason]}.")
+        for site, number in self.call_sites.most_common(_SHOWN_CALL_SITES):
+            lines.append(f"{number} lxml parses at {site.place}: {site.remedy}")
+        logger.info("%s", "\n  ".join(lines))
+
+        other_work = (
+            self.queried_texts + self._total("partial_responses") + self._total("rewritten")
+        )
+        if not queried and not other_work:
+            logger.warning("scrapy-streamhtml did nothing in this crawl: %s", self._why(responses))
+
+    def _why(self, responses: int) -> str:
+        if not responses:
+            return "no HTML response reached its middleware."
+        advice = (
+            ""
+            if self._is_patched
+            else " If your code makes its own selectors, loaders, link extractors or page objects, "
+            "set STREAMHTML_PATCH = True."
+        )
+        return f"no query reached the engine on any of {responses} HTML responses.{advice}"
+
+    def _total(self, stat: str) -> int:
+        total: int = self.stats.get_value(f"streamhtml/{stat}", 0)
+        return total

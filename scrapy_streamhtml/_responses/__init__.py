@@ -1,0 +1,1 @@
+"""What puts a response on the engine, whatever its class."""
