@@ -27,6 +27,7 @@ class Visit:
     headers: Message
     #: The client's port. Visits with the same port came over the same connection.
     port: int
+    body: bytes = b""
 
 
 #: A page, a reply, or a function that makes the reply to each visit.
@@ -103,7 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        reply = self.server.reply_to(Visit(self.path, self.headers, self.client_address[1]))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        reply = self.server.reply_to(Visit(self.path, self.headers, self.client_address[1], body))
         self.send_response(reply.status)
         if reply.content_type:
             self.send_header("Content-Type", reply.content_type)
@@ -113,6 +115,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_whole(reply.body)
         else:
             self._send_chunks(reply.body)
+
+    do_POST = do_GET
 
     def _send_whole(self, body: bytes) -> None:
         self.send_header("Content-Length", str(len(body)))

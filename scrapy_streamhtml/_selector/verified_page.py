@@ -41,7 +41,7 @@ class VerifiedPage(Page):
     place from the query that gave it out, so every node that the spider can have has one.
     """
 
-    __slots__ = ("_engine", "_parse", "_twins", "_address", "_verifier")
+    __slots__ = ("_address", "_engine", "_parse", "_twins", "_verifier")
 
     def __init__(
         self,
