@@ -18,6 +18,7 @@ from streamhtml import BudgetExceeded, Limits
 from tests.support import shared
 from tests.support.crawl import STOCK, crawl, crawling
 from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.sanitizer import trials
 from tests.support.soup import soup
 from tests.support.urls import generate_url
 
@@ -84,7 +85,7 @@ def test_our_own_pages_give_scrapys_links():
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "shift_jis", "utf-16"])
 def test_generated_urls_give_scrapys_links(encoding):
     random = Random(encoding)
-    for _ in range(40):
+    for _ in trials(40):
         base, *urls = (escape(generate_url(random)) for _ in range(25))
         body = f'<base href="{base}"><ul>' + "".join(f'<li><a href="{url}">Ae</a>' for url in urls)
         assert_same_links(body.encode(encoding, "xmlcharrefreplace"), encoding=encoding)

@@ -14,6 +14,7 @@ from streamhtml import Limits, Query, TokenTooLarge, TooDeep, count, every, firs
 from tests.support import queries
 from tests.support.crawl import crawling, fetch
 from tests.support.fields import field
+from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
 from tests.support.stopping import (
     AFTER_H1,
@@ -69,7 +70,7 @@ def test_the_end_of_a_page_without_a_match_is_no_place_to_cut(value, ending):
 def test_a_query_gives_on_the_cut_what_it_gives_on_the_page_however_the_bytes_came(encoding):
     rng = random.Random(encoding)
     cuts = 0
-    while cuts < 40:
+    while cuts < len(trials(40)):
         query = Query({str(n): field(rng) for n in range(rng.choice([1, 1, 2]))})
         condition = condition_for(query)
         for _ in range(0 if condition.obstacle else 6):
