@@ -4,11 +4,13 @@ import gzip
 import hashlib
 import statistics
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any
+from typing import Any, NamedTuple
+from unittest.mock import Mock
 
+import parsel
 from scrapy import Request, Spider, signals
 from scrapy.crawler import CrawlerProcess
 from scrapy.http import Response
@@ -43,67 +45,105 @@ class FieldsSpider(EmptySpider):
         yield {"url": response.url, **fields}
 
 
-_EMPTY, _STOCK = "empty callback", "Scrapy"
+class Crawl(NamedTuple):
+    spider: type[Spider]
+    settings: dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    seconds_per_page: float
+    #: These two are filled in only by a crawl that checks, which is not timed.
+    digests: dict[str, bytes]
+    lxml_parses: int
+
+
+EMPTY, STOCK = "empty callback", "Scrapy"
+ADDON = {"scrapy_streamhtml.Addon": 500}
 _CRAWLS = {
-    _EMPTY: (EmptySpider, {}),
-    OURS: (FieldsSpider, {"ADDONS": {"scrapy_streamhtml.Addon": 500}}),
-    _STOCK: (FieldsSpider, {}),
+    EMPTY: Crawl(EmptySpider, {}),
+    OURS: Crawl(FieldsSpider, {"ADDONS": ADDON}),
+    STOCK: Crawl(FieldsSpider, {}),
 }
 
 
-def _crawl_here(name: str, urls: list[str], checks: bool) -> tuple[float, dict[str, bytes]]:
-    """CPU seconds for each page and, if it `checks`, a digest of each URL's item."""
-    spider, settings = _CRAWLS[name]
-    process = CrawlerProcess({**_SETTINGS, **settings})
-    crawler = process.create_crawler(spider)
+def _crawl_here(crawl: Crawl, urls: list[str], checks: bool) -> Outcome:
+    process = CrawlerProcess({**_SETTINGS, **crawl.settings})
+    crawler = process.create_crawler(crawl.spider)
     digests = {}
 
     def keep(item: dict[str, Any]) -> None:
         digests[item["url"]] = hashlib.sha256(ascii(item).encode()).digest()
 
+    parses = Mock(wraps=parsel.selector.create_root_node)
+
+    def count_parses() -> None:
+        parsel.selector.create_root_node = parses
+
     if checks:
         crawler.signals.connect(keep, signals.item_scraped)
+        crawler.signals.connect(count_parses, signals.spider_opened)
     process.crawl(crawler, start_urls=urls)
     process.start()
-    done = "downloader/response_status_count/200" if name == _EMPTY else "item_scraped_count"
+    done = "response_received_count" if crawl.spider is EmptySpider else "item_scraped_count"
     if crawler.stats.get_value(done) != len(urls):
-        raise SystemExit(f"The crawl '{name}' did not finish all its pages.")
-    return crawler.spider.cpu_seconds / len(urls), digests
+        raise SystemExit(f"The crawl of {crawl.spider.__name__} did not finish all its pages.")
+    return Outcome(crawler.spider.cpu_seconds / len(urls), digests, parses.call_count)
 
 
-def _crawl(name: str, urls: list[str], *, checks: bool = False) -> tuple[float, dict[str, bytes]]:
+def _crawl(crawl: Crawl, urls: list[str], *, checks: bool = False) -> Outcome:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_crawl_here, name, urls, checks).result()
+        return pool.submit(_crawl_here, crawl, urls, checks).result()
 
 
-def _row(label: str, pages: Sequence[Page], gzipped: bool, rounds: int) -> list[str]:
+class Race:
+    """Times crawls of the pages on which ours gives stock Scrapy's items.
+
+    `names` gives the name of the page at each URL.
+    """
+
+    def __init__(self, crawls: Mapping[str, Crawl], names: Mapping[str, str], rounds: int) -> None:
+        ours, stock = (_crawl(crawls[name], list(names), checks=True) for name in (OURS, STOCK))
+        self.lxml_parses = {OURS: ours.lxml_parses, STOCK: stock.lxml_parses}
+        self.agreed = [url for url in names if ours.digests[url] == stock.digests[url]]
+        if left_out := [name for url, name in names.items() if url not in self.agreed]:
+            print(f"Left out, because the engines' values differ: {', '.join(left_out)}\n")
+        if not self.agreed:
+            raise SystemExit("The engines agree on none of the pages.")
+        laps = -(-_VISITS // len(self.agreed))
+        urls = [f"{url}?{lap}" for lap in range(laps) for url in self.agreed]
+        self._samples: dict[str, list[float]] = {name: [] for name in crawls}
+        for turn in range(rounds):
+            for name in reversed(list(crawls)) if turn % 2 else crawls:
+                self._samples[name].append(_crawl(crawls[name], urls).seconds_per_page)
+
+    def costs(self) -> list[str]:
+        """Each crawl's median milliseconds for a page."""
+        return [f"{statistics.median(each) * 1e3:.2f}" for each in self._samples.values()]
+
+    def ratio(self, first: str, second: str) -> str:
+        """The median ratio of pairs of consecutive runs, which met the most similar load."""
+        pairs = zip(self._samples[first], self._samples[second], strict=True)
+        return f"{statistics.median(a / b for a, b in pairs):.2f}x"
+
+
+def routes_of(pages: Sequence[Page], *, gzipped: bool) -> dict[str, Reply]:
     def reply(body: bytes) -> Reply:
         if gzipped:
             return Reply(gzip.compress(body, 6), headers={"Content-Encoding": "gzip"})
         return Reply(body)
 
-    routes = {f"/{number}": reply(page.body) for number, page in enumerate(pages)}
-    samples: dict[str, list[float]] = {name: [] for name in _CRAWLS}
-    with Site(routes).running() as site:
-        names = {site.url(path): page.name for path, page in zip(routes, pages, strict=True)}
-        ours, stock = (_crawl(name, list(names), checks=True)[1] for name in (OURS, _STOCK))
-        agreed = [url for url in names if ours[url] == stock[url]]
-        if left_out := [name for url, name in names.items() if url not in agreed]:
-            print(f"Left out, because the engines' values differ: {', '.join(left_out)}\n")
-        if not agreed:
-            return [f"{label} (0)", *"-----"]
-        urls = [f"{url}?{lap}" for lap in range(-(-_VISITS // len(agreed))) for url in agreed]
-        for turn in range(rounds):
-            for name in reversed(_CRAWLS) if turn % 2 else _CRAWLS:
-                samples[name].append(_crawl(name, urls)[0])
+    return {f"/{number}": reply(page.body) for number, page in enumerate(pages)}
 
-    def ratio(first: str, second: str) -> str:
-        """The median ratio of pairs of consecutive runs, which met the most similar load."""
-        pairs = zip(samples[first], samples[second], strict=True)
-        return f"{statistics.median(a / b for a, b in pairs):.2f}x"
 
-    costs = (f"{statistics.median(each) * 1e3:.2f}" for each in samples.values())
-    return [f"{label} ({len(agreed)})", *costs, ratio(OURS, _EMPTY), ratio(_STOCK, OURS)]
+def names_of(pages: Sequence[Page], site: Site) -> dict[str, str]:
+    return {site.url(f"/{number}"): page.name for number, page in enumerate(pages)}
+
+
+def _row(label: str, pages: Sequence[Page], gzipped: bool, rounds: int) -> list[str]:
+    with Site(routes_of(pages, gzipped=gzipped)).running() as site:
+        race = Race(_CRAWLS, names_of(pages, site), rounds)
+    ratios = (race.ratio(OURS, EMPTY), race.ratio(STOCK, OURS))
+    return [f"{label} ({len(race.agreed)})", *race.costs(), *ratios]
 
 
 def run(setup: Setup) -> None:

@@ -1,0 +1,93 @@
+"""Runs the tests of parsel, itemloaders and Scrapy with STREAMHTML_PATCH, and lists what differs.
+
+The tests come from the source distributions of the installed releases, which are downloaded into
+build/upstream. This file is also the pytest plugin that applies the patch.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tarfile
+from importlib.metadata import version
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1]
+DOWNLOADS = PROJECT / "build" / "upstream"
+#: Patterns for each library's files in tests/.
+SUITES = {
+    "parsel": "test_selector*.py test_xpathfuncs.py",
+    "itemloaders": "test_*.py",
+    "scrapy": "test_selector*.py test_loader*.py test_link*.py test_http_response_text.py",
+}
+#: The tests that are known to fail with the patch. docs/switching.md gives the reasons.
+EXPECTED: set[str] = set()
+
+
+def pytest_configure() -> None:
+    from scrapy_streamhtml import _patch
+
+    if not _patch.apply(__name__):
+        raise SystemExit("STREAMHTML_PATCH did not apply.")
+
+
+def fetch_tests(library: str) -> Path:
+    """A folder with the library's tests and not its code, so that the installed one is tested."""
+    folder = DOWNLOADS / f"{library}-{version(library)}"
+    if not (folder / "tests").exists():
+        pip = [
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--no-deps",
+            "--dest",
+            str(folder),
+        ]
+        subprocess.run([*pip, "--no-binary", library, f"{library}=={version(library)}"], check=True)
+        with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
+            tests = [each for each in archive if each.name.split("/")[1:2] == ["tests"]]
+            for member in tests:
+                member.name = member.name.partition("/")[2]
+            archive.extractall(folder, tests, filter="data")
+    return folder
+
+
+def outcomes(folder: Path, patterns: str, *options: str) -> dict[str, str]:
+    files = [path for pattern in patterns.split() for path in (folder / "tests").glob(pattern)]
+    pytest = [sys.executable, "-m", "pytest", "-rA", "--tb=no", "-c", os.devnull, "--rootdir=."]
+    done = subprocess.run(
+        [*pytest, "-p", "no:web-poet", *options, *sorted(files)],
+        cwd=folder,
+        env={
+            **os.environ,
+            "PYTHONPATH": str(PROJECT / "tools"),
+            "TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": "",
+        },
+        capture_output=True,
+        encoding="utf-8",
+    )
+    found = re.findall(r"^(PASSED|FAILED|ERROR) (\S+)", done.stdout, re.MULTILINE)
+    if not any(outcome == "PASSED" for outcome, _ in found):
+        raise SystemExit(f"No test passed in {folder}:\n{done.stdout}{done.stderr}")
+    return {test.removeprefix("tests/"): outcome for outcome, test in found}
+
+
+def main() -> None:
+    differing = set()
+    for library, patterns in SUITES.items():
+        folder = fetch_tests(library)
+        stock = outcomes(folder, patterns)
+        patched = outcomes(folder, patterns, "-p", Path(__file__).stem)
+        passing = [test for test, outcome in stock.items() if outcome == "PASSED"]
+        failing = [test for test in passing if patched.get(test) != "PASSED"]
+        print(f"{folder.name}: {len(passing)} of {len(stock)} tests pass without the patch.")
+        print(f"With it, {len(failing)} of those fail.", *failing, sep="\n  ")
+        differing |= {test.rpartition("::")[2] for test in failing}
+    if unexpected := differing - EXPECTED:
+        raise SystemExit(f"These were not expected to fail: {', '.join(sorted(unexpected))}")
+
+
+if __name__ == "__main__":
+    main()
