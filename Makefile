@@ -5,8 +5,8 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check $(PIP_OPTIONS)
 # cython-lint looks for pycodestyle on the PATH, and mkdocstrings for ruff.
 export PATH := $(PATH):$(abspath $(BIN))
 
-.PHONY: build demo markdown save-site proxy reader test test-quick test-long test-data
-.PHONY: lint docs bench check-install sanitize fuzz clean
+.PHONY: test-upstream build demo markdown save-site proxy reader test test-quick test-long test-data
+.PHONY: test-upstream lint docs bench check-install sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -67,6 +67,10 @@ lint: build $(VENV)/with-dev
 # Builds the manual into build/site. The API reference imports the compiled modules.
 docs: build $(VENV)/with-dev
 	$(BIN)/mkdocs build
+
+# Runs parsel's, itemloaders' and Scrapy's own tests with and without STREAMHTML_PATCH.
+test-upstream: build $(VENV)/with-test
+	$(BIN)/python tools/upstream_tests.py
 
 # For example: make bench ARGS="parse traces --brief"
 bench: build $(VENV)/with-bench

@@ -18,6 +18,8 @@ BENCHMARKS = [
     "traces",
     "links",
     "crawl",
+    "real_projects",
+    "handover",
     "head_crawl",
     "rewrite",
     "rewrite_memory",

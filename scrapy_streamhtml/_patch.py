@@ -20,7 +20,7 @@ from scrapy_streamhtml._compat import parts, selectors
 from scrapy_streamhtml._compat.links.steps import FAST_STEPS, STOCK
 from scrapy_streamhtml._links.extractor import extract_links
 from scrapy_streamhtml._selector import like_parsel
-from scrapy_streamhtml._selector.selector import Selector
+from scrapy_streamhtml._selector.selector import Selector, SelectorList
 from scrapy_streamhtml._settings import is_left_alone
 
 logger = logging.getLogger(__name__)
@@ -28,6 +28,8 @@ logger = logging.getLogger(__name__)
 _LINK_METHODS = {**FAST_STEPS, "extract_links": extract_links}
 #: The crawls that want the patch. It applies while there are any.
 _users: set[object] = set()
+#: Each class attribute that has been replaced, with its own value.
+_replaced: list[tuple[type, str, Any]] = []
 
 
 def apply(user: object) -> bool:
@@ -47,8 +49,8 @@ def undo(user: object) -> None:
     """Selectors that exist stay on the engine."""
     if user in _users:
         _users.remove(user)
-        if not _users:
-            _restore_links()
+        while _replaced and not _users:
+            setattr(*_replaced.pop())
 
 
 def _obstacle() -> str | None:
@@ -71,19 +73,20 @@ def _install() -> str | None:
         return f"its self-check raised {error!r}"
     finally:
         _users.remove(_install)
+    for cls in (parsel.Selector, scrapy.Selector):
+        _replace(cls, "selectorlist_cls", SelectorList)
     # A method that another plugin has replaced is not the one that we copied.
     if parts.LINKS.works and all(vars(LinkExtractor)[name] is STOCK[name] for name in STOCK):
         for name, method in _LINK_METHODS.items():
-            setattr(LinkExtractor, name, method)
+            _replace(LinkExtractor, name, method)
     elif parts.LINKS.works:
         logger.warning("STREAMHTML_PATCH leaves LinkExtractor alone: something else changed it.")
     return None
 
 
-def _restore_links() -> None:
-    for name, method in _LINK_METHODS.items():
-        if vars(LinkExtractor).get(name) is method:
-            setattr(LinkExtractor, name, STOCK[name])
+def _replace(cls: type, name: str, value: object) -> None:
+    _replaced.append((cls, name, vars(cls)[name]))
+    setattr(cls, name, value)
 
 
 def _gives_stock_results() -> bool:

@@ -1,3 +1,4 @@
+import os
 import re
 import ssl
 from contextlib import ExitStack
@@ -12,6 +13,9 @@ from tests.support.tls import key_and_certificate
 
 # Its queries need cssselect 1.6.
 collect_ignore = ["benchmarks/test_feed.py"] if IS_OLDEST_PYTHON else []
+
+# Scrapy's cookies and scrapy-poet would have tldextract download the public suffix list.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 
 def pytest_generate_tests(metafunc):

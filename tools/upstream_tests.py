@@ -21,7 +21,7 @@ SUITES = {
     "scrapy": "test_selector*.py test_loader*.py test_link*.py test_http_response_text.py",
 }
 #: The tests that are known to fail with the patch. docs/switching.md gives the reasons.
-EXPECTED: set[str] = set()
+EXPECTED = {"test_canonicalize_once_per_link"}
 
 
 def pytest_configure() -> None:

@@ -218,6 +218,7 @@ async def test_it_lasts_as_long_as_a_crawl_that_wants_it(serve):
         Shouting,
     ]
     assert dict(vars(LinkExtractor)) == methods
+    assert type(parsel.Selector("<p>").css("p")) is parsel.SelectorList
     assert item["found"].css("h1::text").get() == "Tea"
 
 
