@@ -5,18 +5,12 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-import brotli
 from scrapy.http import Headers
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from scrapy_streamhtml._compat.decompressors import brotli, zstd
 
 #: Takes the next bytes, and yields what they decode to.
 Stage = Callable[[bytes], Iterator[bytes]]
-
-CODING_ERRORS = (zlib.error, brotli.error, zstd.ZstdError)
 
 #: Little is decoded past a cut, and a compression bomb never goes off at once.
 _PIECE = 16_384
@@ -82,7 +76,17 @@ def _zstd() -> Stage:
     return decode
 
 
-_STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate, b"br": _brotli, b"zstd": _zstd}
+_STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate}
+CODING_ERRORS: tuple[type[Exception], ...] = (zlib.error,)
+if brotli:
+    _STAGES[b"br"] = _brotli
+    CODING_ERRORS += (brotli.error,)
+if zstd:
+    _STAGES[b"zstd"] = _zstd
+    CODING_ERRORS += (zstd.ZstdError,)
+
+#: What to install for the codings that need a package.
+PACKAGES = {b"br": "brotli 1.2 or later", b"zstd": "backports.zstd"}
 
 
 def _size_limit(limit: float, *, decompressed: bool) -> Stage:

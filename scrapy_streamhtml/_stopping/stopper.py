@@ -8,6 +8,7 @@ from scrapy.http import Headers, TextResponse
 
 from scrapy_streamhtml._neighbours import Neighbours
 from scrapy_streamhtml._settings import Options
+from scrapy_streamhtml._stopping.codings import can_decode
 from scrapy_streamhtml._stopping.conditions import META_KEY, condition_of
 from scrapy_streamhtml._stopping.cutter import encoding_of_cut, find_cut
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
@@ -16,7 +17,7 @@ from scrapy_streamhtml._stopping.watcher import PARTIAL_FLAG, Abandoned, Watcher
 logger = logging.getLogger(__name__)
 
 #: Scrapy's offer less zstd, whose blocks of 128 KiB arrive too late to save anything.
-_ACCEPT_ENCODING = b"gzip, deflate, br"
+_ACCEPT_ENCODING = b"gzip, deflate, br" if can_decode([b"br"]) else b"gzip, deflate"
 
 
 class Stopper:

@@ -19,7 +19,7 @@ from scrapy_streamhtml._compat.text import header_encoding
 from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from scrapy_streamhtml._neighbours import Neighbours
 from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import TooLarge, can_decode, codings_of
+from scrapy_streamhtml._stopping.codings import PACKAGES, TooLarge, can_decode, codings_of
 from scrapy_streamhtml._stopping.conditions import META_KEY, Condition, condition_of
 from scrapy_streamhtml._stopping.cutter import Cutter
 from scrapy_streamhtml._stopping.download import Download
@@ -61,6 +61,7 @@ class Watcher:
         self._transports: dict[str, Transport] = {}
         self._watches: WeakKeyDictionary[Request, _Watch] = WeakKeyDictionary()
         self._is_listening = False
+        self._unreported_codings = {coding for coding in PACKAGES if not can_decode([coding])}
         crawler.signals.connect(self._begin, signals.request_reached_downloader)
 
     def _listen(self) -> None:
@@ -110,12 +111,22 @@ class Watcher:
             drain_bytes=self._options.drain_bytes,
         )
         codings = codings_of(headers)
+        self._report_missing_packages(codings, request)
         is_readable = not codings or (self._neighbours.decompresses and can_decode(codings))
         if is_readable and not watch.is_shared and _is_html(headers, request.url):
             cutter = Cutter(watch.condition, self._options.limits, header_encoding(headers))
             watch.download.search(codings, cutter)
         # What cannot be cut may be refused for its length alone.
         self._read_bytes(b"", request)
+
+    def _report_missing_packages(self, codings: list[bytes], request: Request) -> None:
+        for coding in self._unreported_codings.intersection(codings):
+            self._unreported_codings.remove(coding)
+            logger.warning(
+                "%(request)s and other responses in %(coding)s cannot be stopped early, so they "
+                "are downloaded whole. To save their bytes, install %(package)s.",
+                {"request": request, "coding": coding.decode(), "package": PACKAGES[coding]},
+            )
 
     def _read_bytes(self, data: bytes, request: Request) -> None:
         watch = self._watches.get(request)

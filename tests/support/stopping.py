@@ -4,15 +4,16 @@ import gzip
 import zlib
 from typing import ClassVar
 
-import brotli
+import pytest
 from scrapy import Request
 from scrapy.settings import Settings
 
 from corpus import generate_page
 from corpus.server import Reply
 from scrapy_streamhtml import StreamLoader
+from scrapy_streamhtml._compat.decompressors import brotli, zstd
 from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import zstd
+from scrapy_streamhtml._stopping.codings import can_decode
 from scrapy_streamhtml._stopping.conditions import condition_of
 from streamhtml import Query, first
 
@@ -57,6 +58,8 @@ def condition_for(value):
 
 def compress(body, codings):
     for coding in codings.lower().split(", "):
+        if not can_decode([coding.encode()]):
+            pytest.skip(f"the package for {coding} is not installed")
         body = _COMPRESSORS[coding](body)
     return body
 

@@ -2,10 +2,12 @@ import gzip
 import zlib
 
 import pytest
+from scrapy import Request
 
 from corpus import generate_page
-from scrapy_streamhtml._stopping.codings import Decoder, TooLarge
-from tests.support.stopping import chunks_of, compress
+from scrapy_streamhtml._stopping.codings import _STAGES, Decoder, TooLarge
+from tests.support.crawl import crawling, fetch
+from tests.support.stopping import PARTIAL, STOP_AT_HEAD, chunks_of, coded, compress
 
 PAGE = generate_page(200_000)
 CODINGS = ["gzip", "x-gzip", "deflate", "br", "zstd", "gzip, br", "br, zstd, deflate"]
@@ -50,3 +52,25 @@ def test_a_bomb_yields_the_limit_and_no_more(codings):
     with pytest.raises(TooLarge):
         take_all()
     assert len(taken) == 100_001
+
+
+@crawling
+async def test_no_coding_is_offered_that_scrapy_cannot_decode(serve):
+    site = serve({"/": b"<p>"})
+    await fetch(site.url(), Request(site.url("/?stop"), meta=STOP_AT_HEAD))
+    scrapys, ours = (visit.headers["Accept-Encoding"] for visit in site.visits)
+    assert ours == scrapys.removesuffix(", zstd")
+
+
+@pytest.mark.parametrize(("coding", "package"), [("br", "brotli"), ("zstd", "backports.zstd")])
+@crawling
+async def test_without_its_package_a_coding_is_downloaded_whole_and_named_once(
+    serve, monkeypatch, caplog, coding, package
+):
+    site = serve({"/": coded(PAGE, coding)})
+    monkeypatch.delitem(_STAGES, coding.encode())
+    result = await fetch(site.url(), site.url("/?again"), meta=STOP_AT_HEAD)
+    assert [response.flags for response in result.responses] == [[PARTIAL]] * 2
+    assert result.responses[0].body.endswith(b"</head>")
+    assert "streamhtml/stopped" not in result.stats
+    assert caplog.text.count(f"install {package}") == 1
