@@ -77,17 +77,27 @@ def _time_sample() -> float:
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:
-    base_url = base_url or source.base_url()
-    if source.strip or not source.utf8:
-        selector = selectors.stock(
-            parsel.Selector, text=source.text(), type="html", base_url=base_url
-        )
-    else:
-        selector = selectors.stock(
-            parsel.Selector, body=source.utf8, type="html", base_url=base_url
-        )
+    given = {"body": source.utf8} if _is_ready_for_lxml(source) else {"text": source.text()}
+    selector = selectors.stock(parsel.Selector, **given, type="html", base_url=base_url)
     root: etree._Element = selector.root
     return root
+
+
+def _is_ready_for_lxml(source: Source) -> bool:
+    """Whether lxml may have the bytes as they are, which saves decoding and encoding them."""
+    if not source.strip:
+        return bool(source.utf8)
+    # parsel strips more kinds of whitespace from a str than from bytes.
+    has_plain_ends = source.utf8[:64].lstrip()[:1] + source.utf8[-64:].rstrip()[-1:] == b"<>"
+    return has_plain_ends and (source.utf8.isascii() or _is_utf8(source.utf8))
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def replay_drops(elements: Iterable[etree._Element]) -> None:
