@@ -18,6 +18,7 @@ nav:
       - settings.md
   - The engine:
       - library.md
+      - css.md
       - trees.md
       - rewriting.md
       - tokenizer.md

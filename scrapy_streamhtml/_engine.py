@@ -38,7 +38,10 @@ from streamhtml._xpath.compiler import (
     naming,
     types_of,
 )
-from streamhtml._xpath.html5_css import html5_css_to_xpath
+from streamhtml._xpath.css.functions import calls_css_functions, css_functions
+from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
+from streamhtml._xpath.css.states.tree import Inherited
+from streamhtml._xpath.css.writing import ascii_lower
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
@@ -61,23 +64,27 @@ __all__ = [
     "Found",
     "Function",
     "HeadFinder",
+    "Inherited",
     "Kind",
     "Matched",
     "Namespaces",
     "StopFinder",
     "Transcoder",
+    "ascii_lower",
     "ascii_text",
     "attributes_of",
     "bind_variables",
     "build_lxml_tree",
     "build_result",
     "build_tree",
+    "calls_css_functions",
     "can_rewrite",
     "check_limits",
     "check_tree",
     "children_of",
     "compile_css",
     "compile_xpath",
+    "css_functions",
     "css_to_xpath",
     "declared_in",
     "drop",
@@ -88,6 +95,7 @@ __all__ = [
     "kind_of",
     "leading_text",
     "long_tags",
+    "lxml_css_to_xpath",
     "markup_nodes",
     "name_of",
     "named",

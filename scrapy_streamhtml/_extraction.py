@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import parsel
-import scrapy
 
 from scrapy_streamhtml._compat.selectors import stock
 from scrapy_streamhtml._engine import Fields, Found, Kind, build_result, normalized, read_tree
+from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 from scrapy_streamhtml._selector.source import Source
 from scrapy_streamhtml._verifying import Answer, Verifier
 from streamhtml import Field, Query
@@ -52,7 +52,7 @@ def _find(query: Query, response: EngineResponse) -> Found:
 def _verified(query: Query, response: EngineResponse, verifier: Verifier) -> Found:
     """What lxml finds. It is compared before conversion, so that each converter runs once."""
     ours = verifier.ask_engine(lambda: _find(query, response))
-    theirs = verifier.ask_lxml(lambda: _read(query._fields, stock(scrapy.Selector, response)))
+    theirs = verifier.ask_lxml(lambda: _read(query._fields, stock(LxmlSelector, response)))
     for index, (name, field) in enumerate(query._fields):
         answers = (each if each.error else Answer(each.value[index]) for each in (ours, theirs))
         verifier.compare(response.url, f"field {name!r}, {field!r}", *answers)

@@ -12,14 +12,17 @@ from scrapy.link import Link
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.links import steps
 from scrapy_streamhtml._compat.responses import cached_selector
+from scrapy_streamhtml._engine import calls_css_functions, lxml_css_to_xpath
 from scrapy_streamhtml._links.verified import verified_links
 from scrapy_streamhtml._responses.base import EngineResponse, base_url_of
+from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 from scrapy_streamhtml._selector.selector import Selector
 from scrapy_streamhtml._selector.verified_page import VerifiedPage
 from scrapy_streamhtml._settings import is_left_alone
 from streamhtml import BudgetExceeded
 
 _StockExtractor = scrapy.linkextractors.LinkExtractor
+_DEFAULT_PREFIX = "descendant-or-self::"
 _RUNS_ON_ENGINE = parts.LINKS.works and parts.SELECTOR.works
 
 
@@ -30,8 +33,10 @@ class _Translated(str):
 
 
 class _Translator(HTMLTranslator):
-    def css_to_xpath(self, css: str, prefix: str = "descendant-or-self::") -> str:
-        xpath = _Translated(super().css_to_xpath(css, prefix))
+    def css_to_xpath(self, css: str, prefix: str = _DEFAULT_PREFIX) -> str:
+        if prefix != _DEFAULT_PREFIX:
+            return super().css_to_xpath(css, prefix)
+        xpath = _Translated(lxml_css_to_xpath(css))
         xpath.css = css
         return xpath
 
@@ -78,6 +83,10 @@ def _regions(page: Any, xpath: str) -> Any:
         return page.xpath(xpath)
     if isinstance(page, EngineResponse) and page._streamhtml_options.tree == "html5":
         return page.css(xpath.css)
+    if calls_css_functions(xpath):
+        selector = page.selector if isinstance(page, TextResponse) else page
+        if not isinstance(selector, Selector):
+            page = LxmlSelector(root=selector.root)
     return page.xpath(str(xpath))
 
 

@@ -26,8 +26,8 @@ from scrapy_streamhtml._selector.handover import NOT_XML, REFUSED_IN_TEXT
 _REFUSED_IN_NAME = re.compile(f"""[{NOT_XML}&<>"']|^{{""")
 _TEXT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\xa0": "&nbsp;"})
 _ATTRIBUTE_ESCAPES = {**_TEXT_ESCAPES, ord('"'): "&quot;"}
-_FOREIGN_ROOTS = ("svg", "math")
-_HOLD_HTML = ("foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext", "annotation-xml")
+FOREIGN_ROOTS = ("svg", "math")
+HOLD_HTML = ("foreignObject", "desc", "title", "mi", "mo", "mn", "ms", "mtext", "annotation-xml")
 
 
 class Html5Origin(html.HTMLParser):
@@ -136,7 +136,7 @@ def serialize(top: Any, origin: Html5Origin) -> str:
 
 
 def _holds_foreign(name: object, is_foreign: bool) -> bool:
-    return name in _FOREIGN_ROOTS or (is_foreign and name not in _HOLD_HTML)
+    return name in FOREIGN_ROOTS or (is_foreign and name not in HOLD_HTML)
 
 
 def _opening(node: Any) -> str:

@@ -7,13 +7,14 @@ import scrapy.selector
 
 from scrapy_streamhtml._selector import html5_handover
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
+from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 
 
 class SelectorList(scrapy.selector.SelectorList):
     """Scrapy's SelectorList."""
 
 
-class Selector(scrapy.selector.Selector):
+class Selector(LxmlSelector):
     """Scrapy's Selector, with our additions to its arguments."""
 
     __slots__ = ()

@@ -16,12 +16,11 @@ from scrapy_streamhtml._engine import (
     Matched,
     Namespaces,
     css_to_xpath,
-    html5_css_to_xpath,
     leading_text,
     with_names_in_any_case,
 )
 from scrapy_streamhtml._links.finder import find_references
-from scrapy_streamhtml._selector import fast, handover, html5_handover
+from scrapy_streamhtml._selector import fast, handover, html5_handover, lxml_css
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.page import Page
 from scrapy_streamhtml._selector.verified_page import open_page
@@ -162,8 +161,8 @@ class Selector(selectors.SelectorHooks):
     def _translate_css(self, query: str) -> str:
         if page := self._native_page():
             return css_to_xpath(query, page.arena)
-        if origin := html5_handover.origin_of(self.root):
-            return html5_css_to_xpath(query, quirks=origin.in_quirks_mode)
+        if self.type == "html":
+            return lxml_css.translate(self.root, query)
         return super()._translate_css(query)
 
     def _xpath(
@@ -177,9 +176,12 @@ class Selector(selectors.SelectorHooks):
     def _xpath_in_lxml(
         self, query: str, namespaces: Mapping[str, str] | None, variables: dict[str, Any]
     ) -> Any:
-        if not (isinstance(query, str) and html5_handover.origin_of(self.root)):
+        if lxml_css.needs_functions(self, query):
+            found = lxml_css.select(self, query, namespaces, variables)
+        elif isinstance(query, str) and html5_handover.origin_of(self.root):
+            found = super().xpath(with_names_in_any_case(query), namespaces, **variables)
+        else:
             return super().xpath(query, namespaces, **variables)
-        found = super().xpath(with_names_in_any_case(query), namespaces, **variables)
         for result in found:
             selectors.set_query(result, query)
         return found

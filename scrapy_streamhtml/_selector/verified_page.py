@@ -14,6 +14,7 @@ from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._engine import DEFAULT_LIMITS, DEFAULT_NAMESPACES
 from scrapy_streamhtml._selector import fast, handover
 from scrapy_streamhtml._selector.fast import ROOT
+from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 from scrapy_streamhtml._selector.page import Page
 from scrapy_streamhtml._selector.source import Source
 from scrapy_streamhtml._verifying import Answer, Verifier
@@ -39,6 +40,7 @@ class VerifiedPage(Page):
 
     The two trees are not assumed to match. A node's twin is the element that lxml returned in its
     place from the query that gave it out, so every node that the spider can have has one.
+    For CSS that parsel refuses, lxml runs our translation.
     """
 
     __slots__ = ("_address", "_engine", "_parse", "_twins", "_verifier")
@@ -122,7 +124,7 @@ class VerifiedPage(Page):
 
     def _answers(self, selector: Selector, ask_engine: Ask, ask_lxml: Ask) -> tuple[Answer, Answer]:
         node, namespaces = selector._value, selector._namespaces
-        stock = scrapy.Selector(root=self._twins[node], type="html")
+        stock = LxmlSelector(root=self._twins[node], type="html")
         stock.namespaces = dict(namespaces)
         theirs = self._verifier.ask_lxml(lambda: ask_lxml(stock))
         if self._parse.error:

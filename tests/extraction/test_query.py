@@ -98,9 +98,9 @@ def test_an_item_class_that_lacks_a_field_is_named_with_the_row(item):
 @pytest.mark.parametrize(
     ("field", "reason"),
     [
-        (first("a["), "Expected ident"),
+        (first("a["), "Expected an attribute name"),
         (first("a::href"), "::href is unknown"),
-        (first("a " * 3000), "recursion"),
+        (first(":not(" * 3000), "nested too deeply"),
         (first(xpath="//a["), "Invalid expression"),
         (first(xpath="//q[nothing(.)]"), "Unregistered function"),
         (first(xpath="//q[@id=$id]"), "Undefined variable"),

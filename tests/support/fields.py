@@ -1,6 +1,8 @@
 """Seeded fields that stream, and ways to run a query."""
 
 import pytest
+from cssselect import SelectorError
+from parsel.csstranslator import css2xpath
 
 from streamhtml import Query, count, every, first, rows
 from tests.support import queries
@@ -31,7 +33,7 @@ def xpath(rng, starts):
 
 
 def field(rng, depth=0):
-    """A field that streams."""
+    """A field that streams, and that stock Scrapy can answer too."""
     while True:
         starts = ("", ".//") if depth else ("//", "//", ".//", "/*/", "*/")
         selector = {"css": queries.css(rng)}
@@ -43,9 +45,10 @@ def field(rng, depth=0):
         elif kind is not count:
             selector["text"] = rng.random() < 0.3
         try:
+            css2xpath(selector.get("css", "*"))
             if Query({"it": kind(**selector)}).streamable:
                 return kind(**selector)
-        except ValueError:
+        except (ValueError, SelectorError):
             continue
 
 

@@ -2,6 +2,7 @@ import random
 import re
 
 import pytest
+from cssselect import ExpressionError, SelectorSyntaxError
 
 from streamhtml._xpath.signatures import COMPARISONS
 from tests.support import queries
@@ -22,9 +23,10 @@ def assert_same_answers(rng, kind, make_query, prepare=None):
         for _ in range(25):
             query = make_query(rng)
             expected, found = contexts[0] if rng.random() < 0.6 else rng.choice(contexts)
-            assert outcome(getattr(found, kind), query) == outcome(
-                getattr(expected, kind), query
-            ), (query, page, expected)
+            answer = outcome(getattr(expected, kind), query)
+            # The CSS that parsel refuses gets a browser's meaning, which other tests check.
+            if answer not in (ExpressionError, SelectorSyntaxError):
+                assert outcome(getattr(found, kind), query) == answer, (query, page, expected)
         assert not stats
 
 

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from scrapy_streamhtml import Selector
 from streamhtml import Scanner, parse
-from streamhtml._xpath.html5_css import _CASELESS
+from streamhtml._xpath.css.attributes import CASELESS
 from tests.support.sanitizer import trials
 
 PAGE = """<!doctype html><html lang=EN-us><link id=a href=x rel="A Stylesheet"><body>
@@ -64,7 +64,7 @@ def test_a_selector_has_a_browsers_meaning(select, css, expected):
 
 @pytest.mark.parametrize("select", [on_the_tree, scanned])
 def test_the_same_attributes_ignore_case_as_in_selectolax(select):
-    for name in [*_CASELESS, "class", "href", "name", "role", "title", "value"]:
+    for name in [*CASELESS, "class", "href", "name", "role", "title", "value"]:
         page, css = f"<!doctype html><p id=1 {name}=AB>", f"[{name}=aB]"
         assert len(select(page, css)) == len(LexborHTMLParser(page).css(css)), name
 

@@ -90,6 +90,10 @@ class Document:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
         return self.root.css(query)
 
+    def css_first(self, query: str) -> Any:
+        """Returns the first result of `css()`, or `None` if there is none."""
+        return self.root.css_first(query)
+
     def xpath(self, query: str, /, **variables: object) -> list[Any]:
         """Runs an XPath expression on the whole document. See `Node.xpath()`."""
         return self.root.xpath(query, **variables)
@@ -158,6 +162,13 @@ class Node:
     def attrs(self) -> dict[str, str]:
         """A new dict of an element's attributes, in source order. Empty for other nodes."""
         return inspection.attributes_of(self._document._arena(), self._index)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """Returns the value of an attribute, or `default` if the node does not have it.
+
+        The name must be spelt as it is in `attrs`.
+        """
+        return self.attrs.get(name, default)
 
     @property
     def public_id(self) -> str | None:
@@ -256,6 +267,12 @@ class Node:
         """
         check_query(query)
         return self.xpath(css_to_xpath(query, self._document._arena()))
+
+    def css_first(self, query: str) -> Any:
+        """Returns the first result of `css()`, or `None` if there is none."""
+        check_query(query)
+        found = self.xpath(f"({css_to_xpath(query, self._document._arena())})[1]")
+        return found[0] if found else None
 
     def xpath(self, query: str, /, **variables: object) -> list[Any]:
         """Evaluates an XPath expression with this node as its context, and returns a list.

@@ -3,10 +3,11 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from streamhtml._cli.arguments import STANDARD_INPUT, Job, Shape, UsageError, job_of
 from streamhtml._cli.console import Console
+from streamhtml._cli.other_tree import OtherTree
 from streamhtml._cli.reading import Unreadable, opened, page_chunks
 from streamhtml.errors import LimitExceeded
 
@@ -62,21 +63,27 @@ def _print_page(job: Job, path: str, name: str, console: Console) -> None:
     with opened(path) as file:
         size = os.fstat(file.fileno()).st_size if file.seekable() else 0
         chunks = page_chunks(file, job.encoding, lambda doubt: console.complain(f"{name}: {doubt}"))
-        for value in _values(job, console.following(chunks, name, size)):
+        other_tree = OtherTree(job, console.following(chunks, name, size))
+        for value in _values(job, other_tree):
             console.print(value, as_json=job.as_json)
+        if hint := other_tree.hint():
+            console.complain(f"{name}: {hint}")
 
 
-def _values(job: Job, chunks: Iterable[bytes]) -> Iterator[object]:
+def _values(job: Job, page: OtherTree) -> Iterator[object]:
     name = next(iter(job.query.fields))
     if job.shape is Shape.ITEMS:
-        yield from job.query.iter_rows(name, chunks, encoding=job.encoding)
+        for item in job.query.iter_rows(name, page.chunks, encoding=job.encoding):
+            page.note({name: [item]})
+            yield item
         return
     session = job.query.session(encoding=job.encoding)
-    for chunk in chunks:
+    for chunk in page.chunks:
         session.feed(chunk)
         if session.done:
             break
     result = session.close()
+    page.note(result)
     if job.shape is Shape.OBJECT:
         yield result
     elif result[name] is not None or job.as_json:

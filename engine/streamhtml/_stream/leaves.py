@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml._xpath.compiler import plan_of
+from streamhtml._xpath.signatures import OF_ELEMENT, TAG_STATE
 from streamhtml._xpath.syntax import (
     CONTEXT,
     IS_FIRST,
@@ -23,7 +24,7 @@ from streamhtml._xpath.syntax import (
 
 _NAMES = ("name", "local-name", "namespace-uri")
 #: Functions whose result depends on more than their arguments.
-_LOOK_AROUND = ("id", "position", "last", "re:match")
+_LOOK_AROUND = ("id", "position", "last", "re:match", *OF_ELEMENT)
 
 
 def has_attribute(name: str) -> AttributeTest:
@@ -52,7 +53,7 @@ def _is_on_tag(expression: Expression) -> bool:
     match expression:
         case AttributeTest():
             return True
-        case Call("has-class", arguments):
+        case Call(name, arguments) if name in ("has-class", TAG_STATE):
             return all(map(reads_only_tag, arguments))
         case Call(name, (argument,)) if name in _NAMES:
             return argument == CONTEXT or _is_on_tag(argument)
@@ -66,7 +67,7 @@ def _is_on_tag(expression: Expression) -> bool:
 
 
 def _is_local_call(expression: Expression) -> bool:
-    return isinstance(expression, Call) and expression.name != "id"
+    return isinstance(expression, Call) and expression.name not in ("id", *OF_ELEMENT)
 
 
 class OnFirstNode(NamedTuple):

@@ -6,6 +6,7 @@ from streamhtml._stream.gates cimport Gates, Truth
 from streamhtml._stream.pool cimport Handle, Pool
 from streamhtml._stream.program cimport Program
 from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.interner cimport Interner
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId, Names
 from streamhtml._base.spans cimport Bytes, Span
@@ -26,6 +27,15 @@ cdef struct Hit:
     Truth truth
     Bytes attribute  # where its name starts, or NULL
     Span value  # of the attribute, undecoded
+
+
+@cython.final
+cdef class SiblingTypes:
+    cdef Interner keys
+    cdef Buffer counts  # an int64_t for each key
+    cdef Buffer ends  # an int32_t for each depth: the number of keys up to and with its own
+    cdef Buffer key
+    cdef int64_t serial, earlier  # the element that was counted last, and its answer
 
 
 @cython.final
@@ -52,6 +62,7 @@ cdef class Matcher:
     cdef Buffer text_states
     cdef list text_buffers
     cdef int32_t text_readers  # open nodes that wait for their text
+    cdef SiblingTypes types  # None unless a step counts them
     cdef Arena lone_node
 
     cdef Handle add_owner(self, int32_t selector) except -1 nogil

@@ -28,6 +28,7 @@ from streamhtml._stream.program cimport (
     ATTRIBUTE,
     CONTAINS_TEXT,
     COUNT,
+    COUNT_TYPES,
     DESCENDANT,
     DESCENDANT_OR_SELF,
     EQUALS_TEXT,
@@ -46,14 +47,15 @@ from streamhtml._stream.program cimport (
     STARTS_WITH_TEXT,
     TAG_PLAN,
     TEXT_PLAN,
+    TYPE_COUNT,
     Step,
     Test,
     passes,
     step_bit,
 )
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
-from streamhtml._base.spans cimport equal, find_text, length_of, span_of, starts_with
-from streamhtml._tokenizer.tags cimport TEXT
+from streamhtml._base.spans cimport equal, find_text, length_of, span_at, span_of, starts_with
+from streamhtml._tokenizer.tags cimport FIRST_ELEMENT, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
 
 from streamhtml._dom.arena import new_arena
@@ -61,6 +63,7 @@ from streamhtml._dom.arena import new_arena
 include "matcher_parts/entries.pxi"
 include "matcher_parts/steps.pxi"
 include "matcher_parts/conditions.pxi"
+include "matcher_parts/sibling_types.pxi"
 include "matcher_parts/text_conditions.pxi"
 
 
@@ -94,6 +97,7 @@ cdef class Matcher:
         self.marks = Buffer()
         self.scratch = Buffer()
         self.step_states = zeros(program.step_count * sizeof(StepState))
+        self.types = SiblingTypes() if program.counts_types else None
         prepare_text_tests(self)
         cdef int32_t* probe = program.probes
         while probe[0] != NONE:

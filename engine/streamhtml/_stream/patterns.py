@@ -134,6 +134,16 @@ class SiblingCount:
     bound: int
 
 
+@dataclass(frozen=True, slots=True)
+class TypeCount:
+    """As SiblingCount, for the earlier siblings that have the node's own name."""
+
+    offset: int
+    modulus: int
+    operator: str
+    bound: int
+
+
 Condition = (
     All
     | AnyOf
@@ -146,6 +156,7 @@ Condition = (
     | Reached
     | NearestAncestor
     | SiblingCount
+    | TypeCount
 )
 
 

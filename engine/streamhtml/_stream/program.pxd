@@ -14,11 +14,11 @@ cdef enum Axis:
     CHILD, DESCENDANT, DESCENDANT_OR_SELF, SIBLING, SELF
 
 cdef enum Role:
-    SELECT, EXIST, PROBE, COUNT, NEAREST
+    SELECT, EXIST, PROBE, COUNT, NEAREST, COUNT_TYPES
 
 cdef enum Check:
     ALL, ANY, NOT, NAME, ATTRIBUTE, TAG_PLAN, CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT
-    TEXT_PLAN, EXISTS_BELOW, REACHED, SIBLING_COUNT
+    TEXT_PLAN, EXISTS_BELOW, REACHED, SIBLING_COUNT, TYPE_COUNT
 
 # The ids that pass a node test: those at most `range` above `lowest`.
 cdef struct NodeTest:
@@ -67,8 +67,9 @@ cdef class Program:
     cdef int32_t* by_name
     cdef int32_t* candidates
     cdef uint64_t* candidate_bits  # for each name, the step_bit()s of those steps
-    # The step_bit()s of the COUNT and NEAREST steps, which match without an entry.
+    # The step_bit()s of the COUNT, NEAREST and COUNT_TYPES steps, which match without an entry.
     cdef uint64_t counting_bits
+    cdef bint counts_types  # whether there is a COUNT_TYPES step
     cdef NameId other_name  # the id used for every name that no step mentions
     cdef readonly tuple custom_names
     cdef tuple plans

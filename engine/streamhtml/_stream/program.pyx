@@ -57,11 +57,12 @@ cdef class Program:
                 step.axis, step.role, node_test(names, step.test), step.guard, step.condition,
                 step.next, self.text(step.attribute), NULL,
             )
+            self.counts_types |= self.steps[index].role == COUNT_TYPES
 
         self.test_count = len(tables.tests)
         self.tests = <Test*>self.allocate(self.test_count * sizeof(Test))
         for index, test in enumerate(tables.tests):
-            is_count = <Check>test.check == SIBLING_COUNT
+            is_count = <Check>test.check in (SIBLING_COUNT, TYPE_COUNT)
             match = comparison_code(test.match) if is_count else match_code(test.match)
             self.tests[index] = Test(
                 test.check, test.operand, test.sibling, node_test(names, test.test), match,
@@ -96,7 +97,7 @@ cdef class Program:
                 if self.steps[index].axis != SELF and passes(self.steps[index].test, name):
                     candidates.append(index)
                     self.candidate_bits[name] |= step_bit(index)
-                if self.steps[index].role in (COUNT, NEAREST):
+                if self.steps[index].role in (COUNT, NEAREST, COUNT_TYPES):
                     self.counting_bits |= step_bit(index)
         self.by_name = self.integers([*by_name, len(candidates)])
         self.candidates = self.integers(candidates)

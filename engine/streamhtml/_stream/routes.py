@@ -23,12 +23,13 @@ from streamhtml._stream.patterns import (
     Reached,
     Route,
     Timing,
+    TypeCount,
     all_of,
     any_of,
     timing_of,
 )
 from streamhtml._xpath.idioms import attribute_name
-from streamhtml._xpath.signatures import COMPARISONS
+from streamhtml._xpath.signatures import COMPARISONS, EARLIER_OF_TYPE, LATER_OF_TYPE, STATE
 from streamhtml._xpath.syntax import (
     CONTEXT,
     IS_FIRST,
@@ -165,6 +166,8 @@ def _condition(predicate: Expression, subject: NodeTest) -> Condition:
 
 def _condition_on_other_nodes(predicate: Expression) -> Condition:
     match predicate:
+        case Call(name, (Constant(state), _)) if name == STATE:
+            raise NotStreamable(f"it asks for a state ({state}) that other elements decide")
         case Call("boolean", (Path(None, steps),)):
             return _exists(steps)
         case Call(operator, (Path(None, (*steps, last)), Constant() as value)) if (
@@ -176,6 +179,12 @@ def _condition_on_other_nodes(predicate: Expression) -> Condition:
         match compared.subject:
             case Call("count", (Path(None, (step,)),)):
                 return _count(step, compared)
+            case Call(name) if name == EARLIER_OF_TYPE:
+                return TypeCount(
+                    compared.offset, compared.modulus, compared.operator, compared.bound
+                )
+            case Call(name) if name == LATER_OF_TYPE:
+                raise NotStreamable("it counts later siblings of a type that it does not name")
     if first := leaves.on_first_node(predicate):
         found = _exists(first.steps_if_it_holds)
         return any_of([found, Not(_exists(first.steps))]) if first.holds_without else found

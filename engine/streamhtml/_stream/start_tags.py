@@ -3,23 +3,24 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from cssselect import parse
-
 from streamhtml._stream.patterns import Direction, NotStreamable, Route, Timing, timing_of
 from streamhtml._stream.program import Program
 from streamhtml._stream.routes import routes_of
 from streamhtml._stream.tables import Tables
 from streamhtml._xpath.compiler import CACHED_PLANS, expression_of
-from streamhtml._xpath.html5_css import html5_css_to_xpath
+from streamhtml._xpath.css.parser import parse
+from streamhtml._xpath.css.translator import translate
+from streamhtml._xpath.css.writing import Target
 
 
 @lru_cache(maxsize=CACHED_PLANS)
 def start_tag_routes(selector: str) -> tuple[Route, ...]:
     """Raises cssselect's errors for invalid CSS, and ValueError if a start tag cannot decide it."""
     try:
+        xpath = translate(selector, Target.START_TAGS)
         if any(branch.pseudo_element for branch in parse(selector)):
-            raise NotStreamable("it selects text or an attribute rather than an element")
-        routes = tuple(routes_of(expression_of(html5_css_to_xpath(selector, quirks=False))))
+            raise NotStreamable("it selects text, an attribute or a pseudo-element, not an element")
+        routes = tuple(routes_of(expression_of(xpath)))
         for route in routes:
             _check(route)
     except NotStreamable as reason:

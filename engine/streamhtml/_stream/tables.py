@@ -8,6 +8,7 @@ from itertools import pairwise
 from streamhtml._stream import patterns
 from streamhtml._stream.patterns import (
     ALWAYS,
+    ANY_ELEMENT,
     ANY_NODE,
     Condition,
     Direction,
@@ -36,6 +37,8 @@ class Role(IntEnum):
     COUNT = 3
     #: Conditions on descendants read the nearest node that passed the guard, and no outer one.
     NEAREST = 4
+    #: Every element is counted among its siblings of the same name.
+    COUNT_TYPES = 5
 
 
 class Check(IntEnum):
@@ -54,6 +57,7 @@ class Check(IntEnum):
     EXISTS_BELOW = 10  # an EXIST step
     REACHED = 11  # a PROBE or NEAREST step
     SIBLING_COUNT = 12  # a COUNT step
+    TYPE_COUNT = 13  # the COUNT_TYPES step
 
 
 @dataclass
@@ -73,7 +77,7 @@ class Test:
     operand: int = NONE
     sibling: int = NONE
     test: NodeTest = ANY_NODE
-    #: How an attribute is compared, or for SIBLING_COUNT the comparison operator.
+    #: How an attribute is compared, or for a count the comparison operator.
     match: Match | str = Match.EXISTS
     name: str = ""
     value: str = ""
@@ -163,6 +167,15 @@ class Tables:
                 return Test(
                     Check.SIBLING_COUNT,
                     self._shared_step(Role.COUNT, Hop(Direction.SIBLING, test, counted)),
+                    match=operator,
+                    offset=offset,
+                    modulus=modulus,
+                    bound=bound,
+                )
+            case patterns.TypeCount(offset, modulus, operator, bound):
+                return Test(
+                    Check.TYPE_COUNT,
+                    self._shared_step(Role.COUNT_TYPES, Hop(Direction.SIBLING, ANY_ELEMENT)),
                     match=operator,
                     offset=offset,
                     modulus=modulus,

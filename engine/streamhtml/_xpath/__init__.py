@@ -1,1 +1,1 @@
-"""XPath 1.0 over the compact DOM. CSS arrives here translated to XPath."""
+"""XPath 1.0 over the compact DOM. CSS is translated to XPath, by parsel or by css/."""

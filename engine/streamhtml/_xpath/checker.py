@@ -6,6 +6,7 @@ would meet it.
 
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from streamhtml._xpath.signatures import (
     BOOLEAN,
@@ -17,6 +18,7 @@ from streamhtml._xpath.signatures import (
     OF_CONTEXT,
     SIGNATURES,
     STRING,
+    UNQUOTE,
     type_of,
 )
 from streamhtml._xpath.syntax import (
@@ -155,6 +157,10 @@ class Checker:
             return convert(arguments[0], Type[name.upper()])
         if name in ("true", "false"):
             return Constant(name == "true")
+        if name == UNQUOTE:
+            if not isinstance(text := arguments[0], Constant):
+                return Failure("Invalid type")
+            return Constant(unquote(str(text.value)))
         if name in ("position", "last") and not self._in_predicate:
             return Failure(f"Invalid context {'size' if name == 'last' else 'position'}")
         if name == "id" and type_of(arguments[0]) is not NODES:

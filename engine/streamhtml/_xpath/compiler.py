@@ -5,12 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
-from parsel.csstranslator import css2xpath
-
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.checker import TOO_DEEP, Checker
+from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
-from streamhtml._xpath.html5_css import html5_css_to_xpath
 from streamhtml._xpath.optimizer import optimize
 from streamhtml._xpath.parser import ascii_text, check_characters, parse_xpath
 from streamhtml._xpath.planner import build
@@ -89,10 +87,10 @@ def plan_of(expression: Expression, query: str) -> Plan:
 
 
 def css_to_xpath(query: str, arena: Arena | None = None) -> str:
-    """What CSS means depends on the arena's tree, by default lxml's, and on its quirks mode."""
+    """What CSS means depends on the arena's tree, which by default is lxml's."""
     if arena is not None and arena.is_html5:
         return html5_css_to_xpath(query, quirks=arena.in_quirks_mode)
-    return css2xpath(query)
+    return lxml_css_to_xpath(query)
 
 
 def compile_css(query: str, arena: Arena | None = None) -> Plan:

@@ -10,7 +10,7 @@ from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
-from streamhtml._dom.arena cimport DOCUMENT_NODE, IN_EXTRA, NO_NODE
+from streamhtml._dom.arena cimport DOCUMENT_NODE, HTML, IN_EXTRA, NO_NODE, SVG
 from streamhtml._dom.foreign_names cimport attribute_spelling, element_spelling
 from streamhtml._dom.values cimport (
     append_string_value,
@@ -20,10 +20,12 @@ from streamhtml._dom.values cimport (
 )
 from streamhtml._xpath.matching cimport (
     EQUAL,
+    HTML_WORD,
     NOT_EQUAL,
     clue_to,
     compare,
     comparison_code,
+    has_word,
     is_equality,
     match_code,
     may_pass,
@@ -77,7 +79,9 @@ from streamhtml._tokenizer.text cimport (
     view_decoded,
 )
 
-from streamhtml._xpath import regex, syntax
+from streamhtml._dom.arena import NAMESPACES
+from streamhtml._xpath import regex, signatures, syntax
+from streamhtml._xpath.css.states.page import PageStates
 from streamhtml._xpath.syntax import XPathError, in_query
 
 include "expressions/codes.pxi"
@@ -95,6 +99,7 @@ include "expressions/string_functions.pxi"
 include "expressions/page_text.pxi"
 include "expressions/node_functions.pxi"
 include "expressions/regular_expressions.pxi"
+include "expressions/css_functions.pxi"
 
 
 @cython.final

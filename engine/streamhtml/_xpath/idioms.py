@@ -2,6 +2,7 @@
 
 import re
 
+from streamhtml._xpath.signatures import HAS_WORD
 from streamhtml._xpath.syntax import (
     AttributeTest,
     Axis,
@@ -50,6 +51,8 @@ def _comparison(operator: str, subject: Expression, value: str) -> AttributeTest
         return None
     if name and operator in ("contains", "starts-with"):
         return AttributeTest(name, Match[operator.upper().replace("-", "_")], value)
+    if name and operator == HAS_WORD:
+        return AttributeTest(name, Match.HTML_WORD, value)
     match operator, subject:
         case "contains", Call(
             "concat", (Constant(" "), Call("normalize-space", (inner,)), Constant(" "))

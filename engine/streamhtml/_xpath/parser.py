@@ -57,11 +57,11 @@ _KIND_TEST = re.compile(f"({'|'.join(_KINDS)}){_SPACE}\\(")
 _NAME_TEST = re.compile(f"\\*|({_NAME})(?:{_SPACE}(:(?:\\*|{_NAME})))?")
 _BARE_SLASH = re.compile(f"/(?!/|{_SPACE}[{_NAME_START}.@*])")
 _SPARE_SLASHES = re.compile(f"//(?={_SPACE}/)")
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def check_characters(text: str) -> str:
-    if _NOT_XML.search(text):
+    if NOT_XML.search(text):
         raise ValueError(
             "All strings must be XML compatible: Unicode or ASCII, "
             f"no NULL bytes or control characters: {text[:100]!r}"

@@ -3,7 +3,18 @@
 from streamhtml._xpath import evaluator
 from streamhtml._xpath.first_nodes import split_for_table
 from streamhtml._xpath.optimizer import as_existence_test, position_limit
-from streamhtml._xpath.signatures import COMPARISONS, MIRRORED, type_of
+from streamhtml._xpath.signatures import (
+    COMPARISONS,
+    EARLIER_OF_TYPE,
+    HAS_WORD,
+    LATER_OF_TYPE,
+    MIRRORED,
+    NAMESPACE,
+    OF_ELEMENT,
+    STATE,
+    TAG_STATE,
+    type_of,
+)
 from streamhtml._xpath.syntax import (
     OWN_TEXT,
     POSITION,
@@ -32,7 +43,9 @@ _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
     evaluator.Contains: ("contains", "starts-with"),
     evaluator.Conversion: ("boolean", "number", "string"),
     evaluator.Distinct: ("set:distinct",),
+    evaluator.ElementNamespace: (NAMESPACE,),
     evaluator.HasClass: ("has-class",),
+    evaluator.HasWord: (HAS_WORD,),
     evaluator.Id: ("id",),
     evaluator.Junction: ("and", "or"),
     evaluator.Name: ("name", "local-name"),
@@ -50,6 +63,8 @@ _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
         "set:leading",
         "set:trailing",
     ),
+    evaluator.SiblingsOfType: (EARLIER_OF_TYPE, LATER_OF_TYPE),
+    evaluator.State: (STATE, TAG_STATE),
     evaluator.StringLength: ("string-length",),
     evaluator.Substring: ("substring",),
     evaluator.Total: ("count", "sum"),
@@ -59,7 +74,7 @@ _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
 _CLASS_OF = {name: cls for cls, names in _CLASSES.items() for name in names}
 _IS_LAST = Call("=", (POSITION, Call("last")))
 # These read the context node without having it as an argument.
-_CONTEXTUAL = frozenset(["position", "last", "has-class", "lang"])
+_CONTEXTUAL = frozenset(["position", "last", "has-class", "lang", *OF_ELEMENT])
 
 
 def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expression:

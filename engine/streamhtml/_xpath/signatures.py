@@ -21,6 +21,20 @@ COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 #: The comparison that means the same with its operands exchanged.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
+# The functions that css/ uses where XPath has no way to say what a selector means.
+#: (string, word): whether the word is among those that HTML's whitespace separates.
+HAS_WORD = "streamhtml-has-word"
+#: (): how many siblings before the context element, or after it, have its name.
+EARLIER_OF_TYPE, LATER_OF_TYPE = "streamhtml-earlier-of-type", "streamhtml-later-of-type"
+#: (): "html", "svg" or "math", for the context element.
+NAMESPACE = "streamhtml-namespace"
+#: (state, argument): see css/states/page.py. TAG_STATE reads nothing but the element's start tag.
+STATE, TAG_STATE = "streamhtml-state", "streamhtml-tag-state"
+#: (literal): decodes a percent-encoded string.
+UNQUOTE = "streamhtml-unquote"
+#: Those of them that read the context element.
+OF_ELEMENT = (EARLIER_OF_TYPE, LATER_OF_TYPE, NAMESPACE, STATE, TAG_STATE)
+
 
 class Signature(NamedTuple):
     result: Type
@@ -72,6 +86,10 @@ SIGNATURES = {
         ["set:difference", "set:intersection", "set:leading", "set:trailing"],
         _takes(NODES, NODES, NODES),
     ),
+    **dict.fromkeys([HAS_WORD, STATE, TAG_STATE], _takes(BOOLEAN, STRING, STRING)),
+    **dict.fromkeys([EARLIER_OF_TYPE, LATER_OF_TYPE], _takes(NUMBER)),
+    NAMESPACE: _takes(STRING),
+    UNQUOTE: _takes(STRING, STRING),
     "set:distinct": _takes(NODES, NODES),
     "set:has-same-node": _takes(BOOLEAN, NODES, NODES),
 }

@@ -10,9 +10,15 @@ from cssselect import SelectorError
 
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
 from streamhtml._stream.routes import routes_of
-from streamhtml._xpath.compiler import CACHED_PLANS, css_to_xpath, expression_of, plan_of
+from streamhtml._xpath.compiler import (
+    CACHED_PLANS,
+    css_to_xpath,
+    expression_of,
+    plan_of,
+)
+from streamhtml._xpath.css.meanings import html5_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
-from streamhtml._xpath.signatures import type_of
+from streamhtml._xpath.signatures import OF_ELEMENT, type_of
 from streamhtml._xpath.syntax import (
     AttributeTest,
     Axis,
@@ -49,14 +55,28 @@ class Streamed:
     formula: Plan | None = None
 
 
+def check_on_html5_tree(field: Field, name: str) -> None:
+    """Raises ValueError for CSS that parsel takes and a browser does not."""
+    try:
+        if field.css is not None:
+            html5_css_to_xpath(field.css, quirks=False)
+    except SelectorError as error:
+        raise _invalid(field, name, error) from error
+
+
+def _invalid(field: Field, name: str, error: BaseException) -> ValueError:
+    return ValueError(f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}")
+
+
 def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
     """How a field streams, or else why it does not. Raises ValueError for an invalid selector."""
     try:
         xpath = field.selector if field.css is None else css_to_xpath(field.css)
         return _streamed(xpath, field.kind is Kind.ROWS, in_row)
     except (SelectorError, ValueError, RecursionError) as error:
-        message = f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}"
-        raise ValueError(message) from error
+        # parsel's error may blame a part that we understand. Ours is then its cause.
+        reason = error.__cause__ if isinstance(error.__cause__, SelectorError) else error
+        raise _invalid(field, name, reason) from reason
 
 
 @lru_cache(maxsize=CACHED_PLANS)
@@ -118,6 +138,6 @@ def _formula(expression: Expression, parts: list[Part]) -> Expression:
             variable = Variable(str(len(parts)), variable_type)
             parts.append(part)
             return variable if name in ("string", "count") else Call(name, (variable,))
-        case Call(name, arguments) if name not in ("has-class", "id", "re:match"):
+        case Call(name, arguments) if name not in ("has-class", "id", "re:match", *OF_ELEMENT):
             return Call(name, tuple(_formula(argument, parts) for argument in arguments))
     raise NotStreamable("it computes with nodes other than by their string or their count")

@@ -9,6 +9,7 @@ from typing import Any, NoReturn, final
 
 from streamhtml._encoding.transcoding import Chunk, to_utf8
 from streamhtml._tree import build_tree, check_tree
+from streamhtml.extraction._selectors import check_on_html5_tree
 from streamhtml.extraction._sessions import (
     ItemReader,
     Readable,
@@ -57,6 +58,9 @@ class Query:
         assign("_limits", check_limits(limits))
         assign("_single", {})
         assign("_verdicts", judge(self._fields))
+        if self.tree == "html5":
+            for verdict in all_verdicts(self._verdicts):
+                check_on_html5_tree(verdict.field, verdict.name)
         streams = self.tree == "lxml" and not any(
             isinstance(verdict.how, str) for verdict in all_verdicts(self._verdicts)
         )

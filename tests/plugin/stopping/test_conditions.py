@@ -145,7 +145,7 @@ async def test_a_querys_own_limits_hold_during_the_download_and_else_the_crawls(
 @crawling
 async def test_an_invalid_value_fails_its_request_before_the_download(serve):
     reasons = [
-        ("h1[", "not a valid CSS selector, 'h1[': Expected ident"),
+        ("h1[", "not a valid CSS selector, 'h1[': Expected an attribute name"),
         ("", "not a valid CSS selector, ''"),
         ("//h1", "For XPath, give a Query"),
         (True, 'must be "head", a CSS selector, a Query or a StreamLoader class, not True'),

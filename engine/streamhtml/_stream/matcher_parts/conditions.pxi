@@ -17,6 +17,8 @@ cdef Truth evaluate(Matcher m, int32_t index) except -1 nogil:
         return await_match(m, test.operand)
     if test.check == REACHED:
         return is_reached(m, test.operand)
+    if test.check == TYPE_COUNT:
+        return compare_count(test, earlier_of_type(m) if m.name >= FIRST_ELEMENT else 0)
     if test.check == TAG_PLAN:
         return run_plan(m, test.operand, m.name, m.attributes, False)
     return await_text(m, index)
@@ -46,9 +48,14 @@ cdef inline int has_attribute(Matcher m, const Test* test) except -1 nogil:
 
 cdef bint has_sibling_count(Matcher m, const Test* test) noexcept nogil:
     cdef Handle entry = first_in_reach(m, test.operand)
-    cdef int64_t count = test.offset
+    cdef int64_t count = 0
     if entry:
-        count += entry_at(m, entry).count + (m.gates.now(entry_at(m, entry).truth) == TRUE)
+        count = entry_at(m, entry).count + (m.gates.now(entry_at(m, entry).truth) == TRUE)
+    return compare_count(test, count)
+
+
+cdef inline bint compare_count(const Test* test, int64_t count) noexcept nogil:
+    count += test.offset
     return compare(test.match, count % test.modulus if test.modulus else count, test.bound)
 
 

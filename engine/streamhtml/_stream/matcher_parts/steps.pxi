@@ -30,6 +30,9 @@ cdef int take_note(Matcher m, int32_t index) except -1 nogil:
     It adds an entry, which the conditions on later nodes then read.
     """
     cdef const Step* step = &m.program.steps[index]
+    if step.role == COUNT_TYPES:
+        earlier_of_type(m)
+        return 0
     if step.role == NEAREST and evaluate(m, step.guard) == FALSE:
         return 0
     cdef Truth truth = truth_of_step(m, index)

@@ -74,4 +74,5 @@ cdef dict VARIANTS = {
     "starts-with": AT_START,
     "substring-after": AFTER,
     "unsorted id": UNSORTED,
+    signatures.LATER_OF_TYPE: AFTER,
 }

@@ -39,6 +39,7 @@ cdef inline uint32_t slot_of(Ref ref) noexcept:
 @cython.final
 cdef class Run:
     cdef Arena arena
+    cdef Node context  # of the whole query
     cdef Node page_nodes  # any later ones were made by re:match()
     # Whether node sets may span several trees: dropped subtrees, or the results of re:match().
     # A node within another's interval is then not always its descendant.
@@ -221,6 +222,7 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
     if run is None:
         run = Run()
     run.arena = arena
+    run.context = context
     run.page_nodes = arena.count
     run.in_forest = arena.links is not None
     run.in_forest = run.top(context) != DOCUMENT_NODE

@@ -1,0 +1,86 @@
+"""Notices that a selector which found nothing would match in the other tree.
+
+A selector copied from a browser often names a <tbody> that only the html5 tree has.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from streamhtml import Query
+from streamhtml._cli.arguments import Job
+from streamhtml._tree import TREES
+from streamhtml.errors import LimitExceeded
+from streamhtml.extraction.fields import Field, Fields, Kind
+
+#: A larger page gets no hint, so that the command can stream it in little memory.
+_LARGEST_KEPT = 8 * 2**20
+
+#: The name of a field, after the names of the rows() fields that it is in.
+FieldPath = tuple[str, ...]
+
+
+class OtherTree:
+    """Keeps one page for as long as some field has found nothing in it."""
+
+    def __init__(self, job: Job, chunks: Iterable[bytes]) -> None:
+        self._job = job
+        self._unmatched = dict(_paths(tuple(job.query.fields.items())))
+        self._page: bytearray | None = bytearray()
+        #: The page's chunks, for the job to read.
+        self.chunks = self._keep(chunks)
+
+    def note(self, result: Mapping[str, Any]) -> None:
+        """Takes the query's result, or a part of it."""
+        if self._page is not None:
+            for path in _matched(result):
+                self._unmatched.pop(path, None)
+            if not self._unmatched:
+                self._page = None
+
+    def hint(self) -> str | None:
+        """Call it after the last result."""
+        while self._page is not None and next(self.chunks, None) is not None:
+            pass
+        if self._page is None:
+            return None
+        query = self._job.query
+        other = next(tree for tree in TREES if tree != query.tree)
+        try:
+            result = Query(query.fields, tree=other, limits=query.limits).extract(
+                bytes(self._page), encoding=self._job.encoding
+            )
+        except (LimitExceeded, ValueError, re.error):
+            return None
+        matched = set(_matched(result))
+        for path, field in self._unmatched.items():
+            if path in matched:
+                return (
+                    f"{field.selector!r} matches nothing in the {query.tree} tree, "
+                    f"but does with --tree {other}"
+                )
+        return None
+
+    def _keep(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            if self._page is not None and len(self._page) + len(chunk) <= _LARGEST_KEPT:
+                self._page += chunk
+            else:
+                self._page = None
+            yield chunk
+
+
+def _paths(fields: Fields, outer: FieldPath = ()) -> Iterator[tuple[FieldPath, Field]]:
+    for name, field in fields:
+        yield (*outer, name), field
+        if field.kind is Kind.ROWS:
+            yield from _paths(field.fields, (*outer, name))
+
+
+def _matched(result: Mapping[str, Any], outer: FieldPath = ()) -> Iterator[FieldPath]:
+    for name, value in result.items():
+        if value not in (None, 0, []):
+            yield (*outer, name)
+        for row in value if isinstance(value, list) else ():
+            if isinstance(row, Mapping):
+                yield from _matched(row, (*outer, name))

@@ -1,0 +1,48 @@
+"""Chooses who translates a selector: the installed parsel, or translator.py as a browser would."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from cssselect import SelectorError
+from parsel.csstranslator import css2xpath
+
+from streamhtml._xpath.css.translator import translate
+from streamhtml._xpath.css.writing import Target
+from streamhtml._xpath.parser import NOT_XML, parse_xpath
+
+#: Besides its own errors, cssselect fails an assertion on `:lang("")`. Before 1.5, it also raises
+#: RuntimeError for `:is(a` and UnicodeEncodeError for a surrogate.
+_REFUSALS = (SelectorError, AssertionError, RuntimeError, UnicodeEncodeError)
+#: The selectors for which parsel may write XPath that lxml refuses: those with a control character
+#: or an escape for one and, before cssselect 1.5, some with :has().
+_MAY_BE_MISTRANSLATED = re.compile(rf"{NOT_XML.pattern}|\\|:has\(", re.IGNORECASE)
+
+
+def html5_css_to_xpath(query: str, *, quirks: bool) -> str:
+    return translate(query, Target.HTML5_QUIRKS if quirks else Target.HTML5)
+
+
+def lxml_css_to_xpath(query: str) -> str:
+    """parsel's translation if stock Scrapy can run the selector, and otherwise ours."""
+    try:
+        xpath = css2xpath(query)
+    except _REFUSALS as refusal:
+        try:
+            return translate(query, Target.LXML)
+        except SelectorError as reason:
+            # Spiders expect parsel's error, though it may blame a part that we understand.
+            raise refusal from reason
+    if _MAY_BE_MISTRANSLATED.search(query) and not _is_xpath(xpath):
+        with suppress(SelectorError):
+            return translate(query, Target.LXML)
+    return xpath
+
+
+@lru_cache(maxsize=256)
+def _is_xpath(text: str) -> bool:
+    try:
+        parse_xpath(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
