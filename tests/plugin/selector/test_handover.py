@@ -1,6 +1,7 @@
 import random
 
 import pytest
+import scrapy
 from lxml import etree
 from parsel.xpathfuncs import has_class, set_xpathfunc
 from scrapy import FormRequest
@@ -57,6 +58,43 @@ def test_every_node_is_paired_with_lxmls():
         before = nodes.getall()
         assert nodes[0].root is not None
         assert nodes.getall() == before, page
+
+
+@needs_libxml2_2_14
+def test_a_few_nodes_are_paired_without_the_rest():
+    rng = random.Random(0)
+    for _ in trials(500):
+        page = "<!--a--><p>" + soup(rng)
+        query = f"(//* | //comment())[position() mod 7 = {rng.randrange(1, 4)}]"
+        nodes, stock = Selector(text=page).xpath(query), scrapy.Selector(text=page).xpath(query)
+        paths = [[n.root.getroottree().getpath(n.root) for n in each] for each in (nodes, stock)]
+        assert paths[0] == paths[1], page
+
+
+def test_only_the_branches_of_given_out_nodes_are_paired():
+    selector = Selector(text="<h1>Tea</h1><ul>" + "<li><a>x</a>" * 100)
+    assert selector.css("h1")[0].root.text == "Tea"
+    assert sorted({each.tag for each in selector._page._elements.values()}) == [
+        "body",
+        "h1",
+        "html",
+        "ul",
+    ]
+
+
+def test_a_page_that_is_used_only_for_its_root_is_not_parsed_twice():
+    selector = Selector(text=PAGE)
+    assert selector.root.tag == "html"
+    assert selector.css("#b::text").get() == "three"
+    assert not selector._page.source.is_parsed
+
+
+@pytest.mark.parametrize(
+    "body", [b"<p>\xff\xe2\x82</p>", b"<p>a</p>\xc2\xa0", b"\x1c<p>a\0</p> ", b"<p>\0</p>\n\0"]
+)
+def test_lxml_gets_the_text_that_scrapy_would_give_it(body):
+    stock, ours, _ = responses(body, encoding="utf-8")
+    assert etree.tostring(ours.selector.root) == etree.tostring(stock.selector.root)
 
 
 @pytest.fixture
