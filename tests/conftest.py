@@ -7,12 +7,8 @@ import pytest
 
 from corpus.server import Site
 from tests.support.effort import QUICK, SLOW, few_cases_of_each
-from tests.support.older_libraries import IS_OLDEST_PYTHON, unmet_need
 from tests.support.sanitizer import SANITIZED
 from tests.support.tls import key_and_certificate
-
-# Its queries need cssselect 1.6.
-collect_ignore = ["benchmarks/test_feed.py"] if IS_OLDEST_PYTHON else []
 
 # Scrapy's cookies and scrapy-poet would have tldextract download the public suffix list.
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
@@ -27,9 +23,6 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if need := unmet_need(item.name):
-            item.add_marker(pytest.mark.skip(f"needs {need}"))
     if QUICK or SANITIZED:
         items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
     if QUICK:

@@ -20,6 +20,10 @@ _OPENING_LENGTH = 4096
 _SPOILED = 8
 #: An http-equiv value that is not a plain word, and so could spell "refresh" with references.
 _OBSCURE_PRAGMA = re.compile(r"""http-equiv(?!=["']?[\w-]+["'\s>])""")
+#: Before 2.5, w3lib first removes comments and decodes references in the whole text. Any part of
+#: the tag may then be disguised, so only w3lib can tell whether there is one.
+_DISGUISED = '<meta http-<!---->equiv=refresh content="0;url=a">'
+_REWRITES_TEXT = bool(html.get_meta_refresh(_DISGUISED, "https://shop.example/")[1])
 
 
 def opening_of(response: TextResponse) -> str:
@@ -57,7 +61,7 @@ def may_refresh(response: TextResponse, ignored_tags: Sequence[str]) -> bool:
         return True
     opening = opening_of(response)
     lowered = opening.lower()
-    if "refresh" not in lowered and not _OBSCURE_PRAGMA.search(lowered):
+    if not (_REWRITES_TEXT or "refresh" in lowered or _OBSCURE_PRAGMA.search(lowered)):
         return False
     try:
         base_url = find_base_url(response)

@@ -26,7 +26,7 @@ NO_PARENT = (
 
 #: It skips whatever may be Unicode whitespace or a byte order mark.
 _XML_OR_JSON = re.compile(rb"(?:[\s\x1c-\x1f]|[\x80-\xff])*(?:<\?xml|[{[])")
-_JSON_VALUE = re.compile(rb"""\s*[-\d"{[tfnNI]""")
+_JSON_VALUE = re.compile(rb"""(?:\xef\xbb\xbf)?\s*[-\d"{[tfnNI]""")
 
 
 def _default_root(cls: type[parsel.Selector]) -> Any:
@@ -46,7 +46,8 @@ def stock(cls: type[S], *args: Any, **kwargs: Any) -> S:
 
 
 #: Before 1.12, parsel takes any valid JSON for JSON, even when it is told that it is HTML. It also
-#: has lxml decode `body`, where later versions use Python's codecs.
+#: has lxml decode `body`, where later versions use Python's codecs, and it runs queries on a
+#: comment, which later versions refuse.
 IS_BEFORE_1_12 = stock(parsel.Selector, text="1", type="html").type == "json"
 
 
@@ -60,16 +61,19 @@ def may_not_be_html(utf8: bytes, start: int, *, is_declared: bool) -> bool:
     if not (IS_BEFORE_1_12 and _JSON_VALUE.match(utf8, start)):
         return False
     try:
-        json.loads(utf8[start:].decode("utf-8", "replace"))
+        json.loads(utf8[start:].decode("utf-8-sig", "replace"))
     except ValueError:
         return False
     return True
 
 
-def is_plain_body(keywords: Mapping[str, Any]) -> bool:
-    """Whether parsel accepts the `body` keyword, and decodes it as Python's codecs do."""
+def is_plain_body(keywords: Mapping[str, Any], *, like_lxml: bool) -> bool:
+    """Whether parsel accepts the `body` keyword, and Python's codecs may decode it.
+
+    They always may unless the results have to be `like_lxml`.
+    """
     body = keywords.get("body")
-    if not IS_BEFORE_1_12:
+    if not (IS_BEFORE_1_12 and like_lxml):
         return bool(body) and isinstance(body, bytes | bytearray)
     if not isinstance(body, bytes) or keywords.get("encoding", "utf-8") != "utf-8":
         return False

@@ -44,7 +44,7 @@ def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
         )
     elif isinstance(text, str):
         source = Source(text.encode(), options)
-    elif text is None and selectors.is_plain_body(keywords):
+    elif text is None and selectors.is_plain_body(keywords, like_lxml=options.tree == "lxml"):
         source = Source.of_body(bytes(keywords["body"]), keywords.get("encoding", "utf-8"), options)
     else:
         return None

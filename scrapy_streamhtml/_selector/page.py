@@ -95,7 +95,7 @@ class Page(PageState):
         if any(map(handover.is_lxml_function, plan.functions)):
             return selector._xpath_in_lxml(query, namespaces, variables)
         node = self.index_of(selector._value)
-        if element_name(self.arena, node) is None:
+        if element_name(self.arena, node) is None and not selectors.IS_BEFORE_1_12:
             raise ValueError(selectors.NOT_AN_ELEMENT)
 
         found = plan.evaluate(self.arena, node, self.budget, values)

@@ -39,13 +39,12 @@ class TranscodingFinder:
         index = bisect_left(self._utf8_ends, utf8_offset) - 1
         before = b"".join(self._pieces[:index])
         transcoder = Transcoder(self._charset)
-        length, reached = len(before), len(transcoder.feed(before))
+        length, utf8 = len(before), bytearray(transcoder.feed(before))
         for byte in self._pieces[index]:
             length += 1
-            reached += len(transcoder.feed(bytes([byte])))
-            if reached >= utf8_offset:
+            utf8 += transcoder.feed(bytes([byte]))
+            if len(utf8) >= utf8_offset:
                 break
-        if reached > utf8_offset:
-            # Broken bytes are decoded only along with the "<" after them, which is not wanted.
-            length -= {"utf-16": 2, "utf-32": 4}.get(self._charset[:6], 1)
-        return length
+        # Broken bytes are decoded only along with the "<" or "<b" after them, which is not wanted.
+        unwanted = len(utf8[utf8_offset:].decode("utf-8", "replace"))
+        return length - unwanted * {"utf-16": 2, "utf-32": 4}.get(self._charset[:6], 1)

@@ -2,9 +2,11 @@ import codecs
 import random
 
 import pytest
+from charset_normalizer import from_bytes
 from w3lib.encoding import html_to_unicode
 
 from streamhtml._encoding.transcoding import Transcoder, to_utf8
+from tests.support.older_libraries import require_label
 from tests.support.sanitizer import trials
 from tests.support.soup import split
 
@@ -33,6 +35,7 @@ def whole(page, encoding=None):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_any_bytes_give_w3libs_text_however_they_are_split(encoding):
+    require_label(encoding)
     rng = random.Random(encoding)
     for _ in trials(1500):
         page = b"".join(rng.choices(PIECES, k=rng.randint(0, 12)))
@@ -44,6 +47,7 @@ def test_any_bytes_give_w3libs_text_however_they_are_split(encoding):
 @pytest.mark.parametrize("encoding", ENCODINGS[:-1])
 @pytest.mark.parametrize("unit", [b"\xfe", b"\xa4\xa2", b"\x81\x30", b"\x1b", b"\xd8"])
 def test_no_more_than_a_character_is_held_back(encoding, unit):
+    require_label(encoding)
     transcoder = Transcoder(encoding)
     for _ in trials(100):
         transcoder.feed(unit)
@@ -71,8 +75,17 @@ def test_no_more_than_a_character_is_held_back(encoding, unit):
 )
 def test_without_an_encoding_the_page_decides(page):
     expected = html_to_unicode(None, page)[1]
+    if "\ufffd" in expected:
+        # Before 2.6, w3lib makes no guess of its own.
+        expected = page.decode(from_bytes(page).best().encoding)
     assert whole(page) == streamed([page]) == expected
     assert streamed(page[index : index + 1] for index in range(len(page))) == expected
+
+
+@pytest.mark.parametrize("label", ["utf-7", "hz-gb-2312"])
+def test_a_declaration_cannot_change_what_ascii_means(label):
+    page = f"<meta charset={label}>+ADw-b+AD4-~{{<:Ky~}}"
+    assert whole(page.encode()) == streamed(bytes([byte]) for byte in page.encode()) == page
 
 
 def test_a_stream_waits_only_for_bytes_whose_meaning_is_open():

@@ -14,6 +14,7 @@ from scrapy.loader import ItemLoader
 from scrapy.spiders import CrawlSpider, Rule
 
 from scrapy_streamhtml import _patch
+from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._selector import like_parsel
 from tests.support.crawl import STOCK, crawl, crawling
 from tests.support.lxml_parses import lxml_parses
@@ -108,6 +109,15 @@ async def test_verification_compares_with_real_lxml(serve, name):
     assert (len(ours.items), ours.items) == (1, stock.items)
     assert ours.stats["streamhtml/verify/differences"] == (name != "scrapy subclass")
     assert ours.stats["streamhtml/verify/queries"] >= 1
+
+
+@pytest.mark.parametrize("text", ['[1, true, {"a": null}, "b"]', "<p>[1, true]", "12", ""])
+def test_values_from_json_keep_parsels_types(patched, text):
+    def describe(selector):
+        holders = [selector] if selector.type == "json" else selector.css("p")
+        return selector.type, [(x.type, x.get()) for each in holders for x in each.jmespath("@")]
+
+    assert describe(parsel.Selector(text)) == describe(selectors.stock(parsel.Selector, text))
 
 
 class Follower(CrawlSpider):

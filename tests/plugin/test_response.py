@@ -6,7 +6,7 @@ import weakref
 import pytest
 from scrapy import Field, Item, Request
 from scrapy.http import HtmlResponse, Response
-from scrapy.utils.response import response_from_dict
+from scrapy.utils import response as response_utils
 
 from scrapy_streamhtml import ItemLoader, Selector, StreamHtmlResponse
 from streamhtml import InputTooLarge, Limits, TooDeep, TooManyNodes
@@ -101,11 +101,17 @@ def test_the_document_goes_with_its_response_without_the_cycle_collector(use):
         gc.enable()
 
 
+def through_a_dict(response):
+    """Scrapy has response_from_dict() from 2.19 on."""
+    from_dict = getattr(response_utils, "response_from_dict", StreamHtmlResponse.from_dict)
+    return from_dict(response.to_dict())
+
+
 @pytest.mark.parametrize(
     "duplicate",
     [
         lambda response: response.replace(status=404),
-        lambda response: response_from_dict(response.to_dict()),
+        through_a_dict,
         lambda response: pickle.loads(pickle.dumps(response)),
         copy.deepcopy,
     ],

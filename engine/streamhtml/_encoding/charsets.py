@@ -1,6 +1,6 @@
 """Asks w3lib which encoding a page or a label stands for.
 
-w3lib 2.6 follows the Encoding Standard. Python 3.10 can only have 2.5, which uses Python's codecs.
+w3lib 2.6 follows the Encoding Standard. Earlier releases use Python's codecs.
 """
 
 from functools import lru_cache
@@ -11,7 +11,7 @@ from w3lib.encoding import html_body_declared_encoding, resolve_encoding, to_uni
 USES_PYTHON_CODECS = not hasattr(w3lib.encoding, "html_encoding")
 
 #: Includes the sequences that would switch a stateful encoding away from ASCII.
-_ASCII_SAMPLE = "<a b='c'>\x1b$B\x1b$)C\x0e~{</a>"
+_ASCII_SAMPLE = "<a b='c'>\x1b$B\x1b$)C\x0e~{+AOk-</a>"
 
 
 @lru_cache
@@ -45,8 +45,10 @@ def readable(declared: str) -> str:
     """Uses UTF-8 in place of the "replacement" encoding.
 
     Labels such as ISO-2022-KR map to that encoding, which decodes a whole page to one U+FFFD.
+    Before 2.6, w3lib may give HZ or UTF-7 instead. They change the meaning of plain ASCII, which a
+    stream has passed on by the time that it meets the declaration.
     """
-    return "utf-8" if declared == "replacement" else declared
+    return "utf-8" if declared in ("replacement", "hz", "utf-7") else declared
 
 
 def safe_for_w3lib(page: bytes) -> bytes:
@@ -55,8 +57,8 @@ def safe_for_w3lib(page: bytes) -> bytes:
 
 
 def _guess(page: bytes) -> str:
-    """Guesses the encoding with the library that Scrapy uses when w3lib makes no guess."""
-    from charset_normalizer import from_bytes  # Slow to import, and only w3lib 2.5 leads here.
+    """Guesses the encoding with the library that Scrapy 2.19 uses when w3lib makes no guess."""
+    from charset_normalizer import from_bytes  # Slow to import, and w3lib 2.6 needs none.
 
     if page.decode("utf-8", "ignore").encode() == page:
         return "utf-8"

@@ -8,6 +8,8 @@ from w3lib.encoding import to_unicode
 from streamhtml._encoding.charsets import USES_PYTHON_CODECS, is_ascii_compatible
 
 _UNFINISHED = "\ud800"  # a marker: no decoder outputs a lone surrogate
+#: What w3lib makes of a stray 0x80 in GB18030: a euro sign from 2.5 on.
+_GB18030_0X80 = to_unicode(b"\x80    ", "gb18030")[0]
 _ISO_2022_JP_ESCAPE = re.compile(rb".*(\x1b(?:\([BIJ]|\$[@B]))(.?)", re.DOTALL)
 
 
@@ -32,18 +34,20 @@ def decode_whole_characters(data: bytes, encoding: str) -> tuple[str, int]:
 
 
 def _mark_unfinished(error: UnicodeError) -> tuple[str, int]:
-    """Replaces errors as w3lib 2.5 does, but marks each byte of an incomplete character."""
+    """Replaces errors as w3lib does, but marks each byte of an incomplete character."""
     assert isinstance(error, UnicodeDecodeError)
     if error.reason.startswith("incomplete"):
         return _UNFINISHED * (error.end - error.start), error.end
     is_euro = error.encoding == "gb18030" and error.object[error.start] == 0x80
-    return "€" if is_euro else "\ufffd", error.end
+    return _GB18030_0X80 if is_euro else "\ufffd", error.end
 
 
 codecs.register_error("streamhtml_mark_unfinished", _mark_unfinished)
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:
+    if USES_PYTHON_CODECS and encoding.startswith("iso2022"):
+        return _PythonsIso2022Decoder(encoding)
     if encoding == "iso2022_jp":
         return _Iso2022JpDecoder()
     if is_ascii_compatible(encoding):
@@ -84,3 +88,27 @@ class _Iso2022JpDecoder(_LegacyDecoder):
             # after it. The U+FFFD for that byte is cut from the text below.
             self._context = last[1] + b"\xff" * len(last[2])
         return text[context.count(b"\xff") :], size - len(context)
+
+
+class _PythonsIso2022Decoder(codecs.BufferedIncrementalDecoder):
+    """Python's own decoder, which by itself fails if a chunk ends in a long broken escape."""
+
+    def __init__(self, encoding: str) -> None:
+        super().__init__()
+        self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        #: Kept apart from the decoder, so that a shallow copy has a state of its own.
+        self._state = self._decoder.getstate()
+
+    def _buffer_decode(self, data: bytes, errors: str, final: bool) -> tuple[str, int]:  # type: ignore[override]
+        size = len(data)
+        while True:
+            self._decoder.setstate(self._state)
+            try:
+                text = self._decoder.decode(data[:size], final)
+            except UnicodeError:  # It can hold back 8 bytes, and an escape may take 16.
+                if final or not size:
+                    raise
+                size -= 1
+            else:
+                self._state = self._decoder.getstate()
+                return text, size

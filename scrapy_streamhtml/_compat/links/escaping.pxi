@@ -82,8 +82,6 @@ cdef str escape(url, Repertoire repertoire):
     cdef uint8_t safe_in_query = SAFE_IN_WEB_QUERY if is_web else SAFE
     if is_web and (may_have_dot_segment(path) or has_empty_parameters(path)):
         return None
-    if is_web and length_of(path) == 0 and not FILLS_EMPTY_PATH:
-        return None
     if repertoire != ALL_UTF8 and classes_in(span(path.end, text.end)) & NOT_ASCII:
         return None
 
@@ -101,9 +99,10 @@ cdef str escape(url, Repertoire repertoire):
     ):
         return url
 
+    cdef bint needs_slash = FILLS_EMPTY_PATH and is_web and length_of(path) == 0
     cdef Buffer out = Buffer()
     out.append(origin)
-    append_escaped(out, word("/") if is_web and length_of(path) == 0 else path, SAFE)
+    append_escaped(out, word("/") if needs_slash else path, SAFE)
     append_part(out, query, safe_in_query)
     append_part(out, fragment, SAFE)
     return to_str(out.since(0))

@@ -44,6 +44,11 @@ ARGUMENTS = [
     {"process_value": last_segment},
 ]
 EVERYTHING = {"tags": "*", "attrs": "*", "deny_tags": ["div", "li"], "deny_attrs": "class"}
+if scrapy.version_info < (2, 17):  # It has no wildcards.
+    EVERYTHING = {
+        "tags": "a area base clipPath form img input link meta my-link script span svg use".split(),
+        "attrs": "action checked content href id rel src title viewBox xlink:href".split(),
+    }
 
 PAGE = """<base href="/base/"><title><a href=no></title>
 <ul class=nav><li><a href=" a b " rel="me,NoFollow">One <b>bold</b><!-- c --> &amp; <i>é</i></a>
@@ -223,7 +228,7 @@ def site_spider(extractor):
 async def test_a_crawl_spider_follows_the_same_links_without_lxml(serve, caplog):
     routes = {
         "/": b"<nav><a href=list/2>Next</a></nav><a href='item/1#top'>One</a><a href=item/secret>",
-        "/list/2": b"<base href=/item/><a href=2>Two</a><a href=3.pdf></a><a href=../item/3>3</a>",
+        "/list/2": b"<base href='/item/'><a href=2>Two</a><a href=3.pdf><a href=../item/3>3</a>",
         **{f"/item/{number}": Reply(b"<h1>Item</h1>") for number in (1, 2, 3)},
     }
     start_urls = [serve(routes).url("/")]

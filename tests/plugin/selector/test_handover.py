@@ -15,7 +15,7 @@ from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import slow_when_sanitized, trials
 from tests.support.soup import soup
 
-PAGE = """<base href=/other/><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
+PAGE = """<base href="/other/"><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
 <form action=go><input name=q value=tea></form>"""
 ONE_HANDOVER = {"streamhtml/lxml_handovers": 1}
 

@@ -127,7 +127,7 @@ def test_scripting_is_kept_by_copies_of_a_response():
 
 def test_loaders_links_and_forms_see_the_tree():
     page = response(
-        "<base href=/a/><table><td><a href=b>c</a><form action=d><input name=e value=f>"
+        "<base href='/a/'><table><td><a href=b>c</a><form action=d><input name=e value=f>"
     )
     loader = ItemLoader(item={}, response=page)
     loader.add_css("link", "tbody a::text")

@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import parsel
 import pytest
@@ -7,7 +8,9 @@ from parsel.selector import CannotDropElementWithoutParent, CannotRemoveElementW
 from scrapy.http import JsonResponse, TextResponse, XmlResponse
 
 from scrapy_streamhtml import Selector, SelectorList
-from tests.support.oracle import responses
+from tests.support import queries
+from tests.support.oracle import needs_libxml2_2_14, outcome, responses
+from tests.support.sanitizer import trials
 
 PAGE = """<ul id=menu><li class=a>one <b>1</b> more</li><li>two &amp; 2</li></ul><!--note-->
 <input checked value="x y"><script type=application/json>{"a": ["b", {"c": 1}]}</script>"""
@@ -23,7 +26,15 @@ USES = [
     lambda s: (s.css("input").attrib, s.css("i").attrib, s.xpath("//comment()").attrib),
     lambda s: s.css("li::text")[0].attrib,
     lambda s: s.css("li::text").xpath(".").getall() + s.css("li::text").css("b").getall(),
-    lambda s: s.xpath("//comment()").xpath(".."),
+    lambda s: s.xpath("//comment()").xpath("..").getall(),
+    lambda s: [(x.type, x.get()) for x in s.xpath("//text() | //@*") + s.xpath("1 + 1")],
+    lambda s: s.css("b::text").xpath(".").getall(),
+    lambda s: s.css("b::text").css("*").getall(),
+    lambda s: s.css("b::text")[0].attrib,
+    lambda s: (s.css("b::text").jmespath("@").getall(), s.css("b::text").re(r"\d")),
+    lambda s: [(x.type, x.get()) for x in s.css("script").jmespath("a[1].c")],
+    lambda s: [(x.type, x.get()) for x in s.css("b").jmespath("@")],
+    lambda s: (s.xpath("//comment()").drop(), s.get()),
     lambda s: [repr(s), repr(s.css("li")), repr(s.xpath("1 = 1")), str(s.css("b")[0])],
     lambda s: [bool(x) for x in s.xpath("//b") + s.xpath("''") + s.xpath("false()")],
     lambda s: [x.root for x in s.xpath("//@id") + s.xpath("count(//li)") + s.xpath("true()")],
@@ -59,6 +70,26 @@ def test_the_api_is_parsels_and_needs_no_handover(use):
     assert not stats
 
 
+@needs_libxml2_2_14
+def test_queries_on_a_comment_are_as_in_parsel():
+    """They are refused from parsel 1.12 on."""
+    rng = random.Random(0)
+    for _ in trials(40):
+        stock, ours, stats = responses(f"{queries.page(rng)}<!--a--><p>b")
+        for query in [queries.xpath(rng) for _ in range(20)]:
+            expected = outcome(stock.xpath("//body//comment()").xpath, query)
+            assert outcome(ours.xpath("//body//comment()").xpath, query) == expected, query
+        assert not stats
+
+
+@pytest.mark.filterwarnings("ignore:Method parsel.* is deprecated")
+@pytest.mark.skipif(not hasattr(parsel.Selector, "remove"), reason="parsel 1.11 removed it")
+def test_the_deprecated_remove_takes_the_following_text_too():
+    for response in responses(PAGE)[:2]:
+        response.css("b").remove()
+        assert response.css("li").get() == '<li class="a">one </li>'
+
+
 def test_instances_are_parsels_and_scrapys():
     found = Selector(text=PAGE).css("li")
     assert type(found) is type(found[:1]) is SelectorList
@@ -76,6 +107,8 @@ def test_instances_are_parsels_and_scrapys():
         {"text": '{"a": "<b>"}', "type": "json"},
         {"text": '{"a": "<b>"}'},
         {"text": "<b>x", "type": "text"},
+        *({"text": text} for text in ("", " ", "\0", "12", ' "<b>" ', "null", "NaN", "1 2")),
+        *({"body": body} for body in (b"", b" ", b"12", b"\xef\xbb\xbf[1]", bytearray(b"<b>"))),
         {"text": "\ufeff\ufeff\ufeff<b>é"},
         {"text": "<b>é".encode()},
         {"body": "\xa0<b>é \0".encode()},

@@ -125,7 +125,10 @@ async def test_a_selector_is_matched_in_the_pages_own_encoding(serve, declaratio
     page = (start + "<p>Как ваши дела сегодня вечером?" * 9000).encode("cp1251")
     url = serve({"/": Reply(page, content_type="text/html")}).url()
     response = (await fetch(url, meta=stop_after("p:contains('Цена')"))).response
-    assert (response.text, "download_stopped" in response.flags) == (start, bool(declaration))
+    # Before 2.19, Scrapy takes any such page for cp1252, in which the selector matches nothing.
+    stock = HtmlResponse(url, body=page)
+    assert response.text == (start if stock.css("p:contains('Цена')") else stock.text)
+    assert ("download_stopped" in response.flags) == bool(declaration)
 
 
 @crawling

@@ -6,6 +6,8 @@ from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml._stopping.cutter import Cutter, encoding_of_cut, find_cut
 from streamhtml import Limits
+from streamhtml._encoding.charsets import USES_PYTHON_CODECS
+from tests.support.older_libraries import READS_LATE_DECLARATIONS
 from tests.support.stopping import chunks_of, condition_for
 
 HEAD = condition_for("head")
@@ -60,10 +62,15 @@ def test_a_byte_order_mark_overrules_the_header(encoding):
 
 @pytest.mark.parametrize("padding", [0, 5000])
 @pytest.mark.parametrize("label", ["windows-1251", "shift_jis", "iso-2022-jp"])
-def test_a_declaration_counts_wherever_it_is_in_the_head(label, padding):
+def test_a_declaration_counts_wherever_in_the_head_scrapy_finds_it(label, padding):
     encoding = {"windows-1251": "cp1251", "shift_jis": "cp932"}.get(label, "iso2022_jp")
     head = f"{' ' * padding}<meta charset={label}><title>{TITLES[encoding]}</title></head>"
-    assert_cut((head + "<p>").encode(encoding), (head.encode(encoding), encoding))
+    page, cut = (head + "<p>").encode(encoding), head.encode(encoding)
+    if READS_LATE_DECLARATIONS or not padding:
+        assert_cut(page, (cut, encoding))
+    else:
+        assert streamed([page]) is None
+        assert find_cut(page_response(page), HEAD, Limits()) == (cut, page_response(page).encoding)
 
 
 def test_half_a_declaration_is_not_believed():
@@ -108,7 +115,11 @@ def test_the_text_of_a_cut_starts_the_text_of_the_page_even_with_broken_bytes(en
         if "<body>" in page.text:
             # A broken sequence of gb18030 gives its digit back only if something follows it.
             text = page.replace(body=cut.body).text
-            assert page.text.partition("<body>")[0] in (text, text + chr(cut.body[-1]))
+            expected = page.text.partition("<body>")[0]
+            if USES_PYTHON_CODECS and encoding == "iso2022_jp" and text.endswith("\ufffd"):
+                # Python gives one U+FFFD for all of a broken escape at the end of the input.
+                expected = expected[: len(text)]
+            assert expected in (text, text + chr(cut.body[-1]))
             assert streamed(chunks_of(page.body, rng.randint(1, 9)), encoding) == cut
 
 
