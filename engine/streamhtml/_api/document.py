@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 from typing import Any, Literal
 
 from streamhtml._api.selecting import check_query, select
 from streamhtml._api.source_map import SourceMap
+from streamhtml._content import walk
 from streamhtml._dom import inspection, navigation
 from streamhtml._dom.arena import QUIRKS_MODES, Arena
 from streamhtml._tokenizer.parse_errors import ParseError
@@ -85,6 +87,14 @@ class Document:
     def html(self) -> str:
         """The whole document, serialized as HTML. The same as `root.html`."""
         return self.root.html
+
+    def inner_text(self) -> str:
+        """The whole page's text as a browser lays it out. See `Node.inner_text()`."""
+        return self.root.inner_text()
+
+    def markdown(self) -> str:
+        """The whole page as Markdown. See `Node.markdown()`."""
+        return self.root.markdown()
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
@@ -260,6 +270,35 @@ class Node:
         offsets = navigation.attribute_offsets(self._document._arena(), self._index)
         return {name: source_map.position(offset) for name, offset in offsets.items()}
 
+    def inner_text(self) -> str:
+        """Returns the text as a browser lays it out, with its default styles and no scripts.
+
+        Unlike `text`, it separates blocks, collapses white space and leaves out scripts and hidden
+        elements. This node itself is read even if it is hidden.
+        """
+        return walk.inner_text_of(*self._place())
+
+    def markdown(self) -> str:
+        """Returns the node as CommonMark, with GitHub's tables and strikethrough.
+
+        Links and images are made absolute by the `url` given to `parse()` and the page's `<base>`.
+        """
+        return walk.markdown_of(*self._place())
+
+    def table(self) -> list[list[str]]:
+        """Returns a table's rows, all of one length, with each cell's inner text in every slot.
+
+        On another node it reads the first table inside, and raises `ValueError` if there is none.
+        """
+        return walk.table_of(*self._place())
+
+    def records(self) -> list[dict[str, str]]:
+        """Returns the rows of `table()` other than the header, as dicts keyed by the header.
+
+        Each column gets a key of its own, even if its header is empty or repeated.
+        """
+        return walk.records_of(*self._place())
+
     def css(self, query: str) -> list[Any]:
         """Returns the nodes that match a CSS selector, among this node and its descendants.
 
@@ -305,6 +344,10 @@ class Node:
         except DocumentClosed:
             return "<Node of a closed document>"
         return f"<Node {' '.join(filter(None, [kind, name, *labels]))}>"
+
+    def _place(self) -> tuple[Arena, int, float]:
+        """The tree, the node and the budget, which is what a reading of content takes."""
+        return self._document._arena(), self._index, self._document._limits.budget or inf
 
     def _other(self, index: int) -> Node | None:
         return None if index < 0 else Node(self._document, index)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from streamhtml._api.document import Document
 from streamhtml._api.source_map import SourceMap
 from streamhtml._base.guard import FeedGuard
+from streamhtml._content.urls import check_url
 from streamhtml._encoding.transcoding import Chunk, frozen, resolve, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree import Tree, build_tree, check_tree
@@ -31,6 +32,7 @@ def parse(
     *,
     tree: Tree = "html5",
     encoding: str | None = None,
+    url: str | None = None,
     scripting: bool = False,
     profile: Profile = "navigable",
     limits: Limits | None = None,
@@ -43,11 +45,13 @@ def parse(
     Bytes are decoded by their byte order mark if they have one, else by `encoding`, else by the
     encoding that the page declares. Failing all three, the encoding is guessed.
 
+    `url` is the page's address, with which Markdown makes links and images absolute.
+
     `profile` says how much is kept. `"minimal"` leaves out comments and processing instructions,
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    return _read(html, tree, None, "html", encoding, scripting, profile, limits)
+    return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
 
 
 def parse_fragment(
@@ -56,6 +60,7 @@ def parse_fragment(
     context: str = "body",
     namespace: str = "html",
     encoding: str | None = None,
+    url: str | None = None,
     scripting: bool = False,
     profile: Profile = "navigable",
     limits: Limits | None = None,
@@ -72,7 +77,7 @@ def parse_fragment(
     if namespace not in _NAMESPACES:
         raise ValueError(f"namespace must be 'html', 'svg' or 'math', not {namespace!r}")
     namespace = _NAMESPACES[namespace]
-    return _read(html, "html5", context, namespace, encoding, scripting, profile, limits)
+    return _read(html, "html5", context, namespace, encoding, url, scripting, profile, limits)
 
 
 class Parser:
@@ -88,6 +93,7 @@ class Parser:
         *,
         tree: Tree = "html5",
         encoding: str | None = None,
+        url: str | None = None,
         scripting: bool = False,
         profile: Profile = "navigable",
         limits: Limits | None = None,
@@ -98,6 +104,7 @@ class Parser:
             parse,
             tree=check_tree(tree),
             encoding=encoding,
+            url=check_url(url),
             scripting=scripting,
             profile=profile,
             limits=limits,
@@ -151,11 +158,13 @@ def _read(
     context: str | None,
     namespace: str,
     encoding: str | None,
+    url: str | None,
     scripting: bool,
     profile: str,
     limits: Limits | None,
 ) -> Document:
     limits = _check_options(profile, limits)
+    url = check_url(url)
     check_input(html, limits)
     html = frozen(html)  # A source map reads it later.
     page = to_utf8(html, encoding)
@@ -172,6 +181,7 @@ def _read(
         context=context,
         namespace=namespace,
     )
+    arena.url = url
     if profile in ("minimal", "navigable"):
         return Document(arena, limits, profile, None, None)
     source_map = SourceMap(html, page, arena)

@@ -45,6 +45,7 @@ cdef class Arena:
     cdef readonly bint is_html5, scripting
     cdef readonly int quirks
     cdef readonly int64_t max_result  # of the Limits that it was parsed under
+    cdef public str url  # of the page, or None. Whoever has it parsed sets this before any reading.
 
     cdef int set_source(self, object owner, Span source) except -1
     cdef int grow(self, Meter meter) except -1 nogil

@@ -5,6 +5,7 @@ QUIRKS_MODES: tuple[str, ...]
 
 @final
 class Arena:
+    url: str | None
     def __init__(self, *args: object, **kwargs: object) -> NoReturn: ...
     @property
     def root_element(self) -> int: ...

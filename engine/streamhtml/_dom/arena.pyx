@@ -199,6 +199,7 @@ cdef class Arena:
         copy.scripting = self.scripting
         copy.quirks = self.quirks
         copy.max_result = self.max_result
+        copy.url = self.url
         return copy
 
 

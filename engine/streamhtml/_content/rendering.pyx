@@ -1,0 +1,109 @@
+"""Decides what a browser would show of an element, for the readers of text and of Markdown."""
+
+from libc.stdint cimport uint32_t
+
+from streamhtml._base.spans cimport equal, equal_ignoring_case, length_of, word
+from streamhtml._content.reader cimport has_attribute
+from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
+from streamhtml._tokenizer.names cimport mark_names
+from streamhtml._tokenizer.tags cimport (
+    KNOWN_NAMES,
+    NO_NAME,
+    TAG_A,
+    TAG_AUDIO,
+    TAG_DETAILS,
+    TAG_DIALOG,
+    TAG_EMBED,
+    TAG_FIELDSET,
+    TAG_FOREIGNOBJECT,
+    TAG_INPUT,
+    TAG_LEGEND,
+    TAG_LISTING,
+    TAG_MATH,
+    TAG_MI,
+    TAG_OPTGROUP,
+    TAG_OPTION,
+    TAG_PRE,
+    TAG_SCRIPT,
+    TAG_SELECT,
+    TAG_SUMMARY,
+    TAG_SVG,
+    TAG_TABLE,
+    TAG_TEMPLATE,
+)
+from streamhtml._tokenizer.text cimport view_decoded
+
+include "default_styles.pxi"
+
+cdef struct Frame:
+    Context outer
+    uint8_t box
+    uint8_t note
+
+
+cdef class Rendering(Reader):
+    """Passes what is rendered on to enter(), write() and leave(), which subclasses define.
+
+    The first element is read even if it is hidden. Each open element costs one Frame.
+    """
+
+    def __cinit__(self):
+        self.out = Buffer()
+        self.frames = Buffer()
+
+    cdef int begin(self, bint is_preformatted) except -1 nogil:
+        """Gets ready for an element, which inherits `is_preformatted` from those around it."""
+        self.out.size = self.frames.size = 0
+        self.context = Context(FLOW, is_preformatted, False)
+        self.skips_newline = False
+        return 0
+
+    cdef int open(self, const Element* element) except -1 nogil:
+        cdef Element shown = element[0]
+        cdef Context inner = self.context
+        cdef Box box = lay_out(self, &shown, &inner)
+        if box == NO_BOX:
+            self.skips_newline = False
+            return False
+        # An HTML parser drops a newline that follows these tags, but lxml keeps it.
+        self.skips_newline = self.is_lxml and shown.name in (TAG_PRE, TAG_LISTING)
+        cdef Frame frame = Frame(self.context, box, 0)
+        self.context = inner
+        frame.note = self.enter(box, &shown)
+        (<Frame*>self.frames.extend(sizeof(Frame)))[0] = frame
+        return True
+
+    cdef int text(self, Span raw, int decoding) except -1 nogil:
+        if self.context.content >= FIRST_WITHOUT_TEXT or not length_of(raw):
+            return 0
+        self.scratch.size = 0
+        view_decoded(&raw, decoding, self.scratch)
+        if self.skips_newline:
+            self.skips_newline = False
+            raw.start += raw.start[0] == c'\n'
+        return self.write(raw) if length_of(raw) else 0
+
+    cdef int close(self) except -1 nogil:
+        self.frames.size -= sizeof(Frame)
+        cdef Frame frame = (<Frame*>(self.frames.data + self.frames.size))[0]
+        self.context = frame.outer
+        self.skips_newline = False
+        return self.leave(<Box>frame.box, frame.note)
+
+    cdef int enter(self, Box box, const Element* element) except -1 nogil:
+        """Returns a note of one byte for leave(). Only an HTML element has a name here."""
+        return 0
+
+    cdef int write(self, Span text) except -1 nogil:
+        """`text` is decoded, and not empty."""
+        return 0
+
+    cdef int leave(self, Box box, int note) except -1 nogil:
+        return 0
+
+    cdef int finish(self) except -1 nogil:
+        """Completes `out`."""
+        return 0
+
+    cdef Py_ssize_t size(self) noexcept nogil:
+        return self.out.size

@@ -1,0 +1,184 @@
+import random
+import re
+from urllib.parse import urljoin
+
+import pytest
+
+from streamhtml import parse
+from tests.support import shared
+from tests.support.content import PARSER, blocks, inline, meaning, tokens_of
+from tests.support.soup import soup
+
+TREES = ["html5", "lxml"]
+
+EXAMPLES = {
+    "<title>t</title><h2>A <i>b</i></h2>c<hr>": "## A *b*\n\nc\n\n---",
+    "<h1>a<br>b<div>C#</div></h1><h2> </h2>": "# a b C\\#",
+    "<p>a\n  b<br>c<br><br>d<br><p>&nbsp;": "a b\\\nc\n\nd",
+    "<b> a </b><b>b&nbsp;</b><i></i>c": "**a b**\xa0c",
+    "<b>a <i>b</i></b> un<em>tie</em>d": "**a _b_** un*tie*d",
+    "<b>a</b> <b>b</b>": "**a** **b**",
+    '<b>"a"</b>b': '**"a"**&#98;',
+    "10<sup>3</sup> H<sub>2</sub>O": "10<sup>3</sup> H<sub>2</sub>O",
+    "2<sup>2<sup>3</sup></sup>": "2<sup>2<sup>3</sup></sup>",
+    "1<s>2</s>3<del>4</del><ins>5</ins>6": "1~~2~~3~~4~~<ins>5</ins>6",
+    "<a href='/a b(c)'>x</a> <a href=' Java\nScript:go()'>y</a>": "[x](/a%20b\\(c\\)) y",
+    "<a href=/><img src=a alt='[b]'></a><img src='data:,' alt=c><img>": "[![\\[b\\]](a)](/)![c]()",
+    "<a href=/><h1>a</h1><p>b</a>": "# [a](/)\n\n[b](/)",
+    "<code>a`b</code> <kbd>*</kbd>": "``a`b`` `*`",
+    "<a href=/><code>a]: b</code></a>": "[<code>a\\]: b</code>](/)",
+    "<pre><code class='x language-sh'>a  <b>*</b><br>```\n</code></pre>": "````sh\na  *\n```\n````",
+    "<pre class=lang-c++>\n<div>a</div><div>b</div></pre>": "```c++\na\nb\n```",
+    "<blockquote><pre class='lang-`'>a&#13;# b\n\nc</pre>": "> ```\n> a\n> # b\n>\n> c\n> ```",
+    "<ol start=9><li>a<li>b<ul><li>c</ul><li value=3>d</ol>": "9. a\n10. b\n    - c\n3. d",
+    "<ul><li>a</li><ul><li>b</ul></ul><ul><li><li>c</ul>": "- a\n  - b\n\n+ c",
+    "<blockquote><p>a</p><ul><li><p>b<p>c</ul></blockquote>": "> a\n>\n> - b\n>\n>   c",
+    "<dl><dt>a<dd>b</dl>": "a\n\nb",
+    "# a *b* snake_case &lt;i> &amp;lt; AT&T 2.": "\\# a \\*b\\* snake_case \\<i> \\&lt; AT&T 2.",
+    "<p>1. a<p>1.5<p>- b<p>-5": "1\\. a\n\n1.5\n\n\\- b\n\n-5",
+    "<script>a</script><p hidden><b>b</b></p>c\x1b[0m": "c\\[0m",
+    "a <math><mi>x</mi><mn>2</mn></math> b": "a x 2 b",
+}
+
+TABLES = {
+    "<tr><th colspan=2>a|b<tr><td>c<p>d<td>-": "| a\\|b | a\\|b |\n| --- | --- |\n| c d | - |",
+    "<tr><td rowspan=9>a<td>b<tr><td>c": "| a | b |\n| --- | --- |\n| a | c |",
+    "<tr><td>a<tr><td>b<td>c": "| a |  |\n| --- | --- |\n| b | c |",
+    "<caption>a</caption><tfoot><tr><td>c<tbody><tr><td>b": "a\n\n| b |\n| --- |\n| c |",
+    "<tr><th>a<tr><td><ul><li>b<li>c</ul><pre>d</pre>": "| a |\n| --- |\n| b c `d` |",
+    "<tr><th>a<tr><td><table><tr><td>b<td>c</table>": "| a |\n| --- |\n| b c |",
+    "<tr><td>- menu<td><h1>a</h1>b<td>c": "\\- menu\n\n# a\n\nb\n\nc",
+    "<tr><td>a<table><tr><td>b</table><td>c": "a\n\n| b |\n| --- |\n\nc",
+    "<tr><td> <td>": "",
+}
+
+
+def markdown(html, tree="html5", url=None):
+    return parse(html, tree=tree, url=url).markdown()
+
+
+@pytest.mark.parametrize("tree", TREES)
+@pytest.mark.parametrize(("html", "expected"), EXAMPLES.items())
+def test_examples(html, expected, tree):
+    assert markdown(html, tree) == expected
+
+
+@pytest.mark.parametrize(("html", "expected"), TABLES.items())
+def test_tables(html, expected):
+    assert markdown(f"<table>{html}</table>") == expected
+
+
+def test_a_table_that_says_it_is_layout_gives_paragraphs():
+    assert markdown("<table role=presentation><tr><th>a<td>b") == "a\n\nb"
+
+
+@pytest.mark.parametrize(
+    ("selector", "expected"),
+    [
+        ("li", "- [a](/)"),
+        ("a", "[a](/)"),
+        ("code", "```c\n b\n```"),
+        ("tbody", "| c | d |\n| --- | --- |"),
+        ("td", "c"),
+    ],
+)
+def test_the_element_asked_keeps_its_own_form(selector, expected):
+    page = "<ol><li><a href=/>a</a></ol><pre><code class=lang-c> b</pre><table><td>c<td>d</table>"
+    assert parse(page).css(selector)[0].markdown() == expected
+
+
+@pytest.mark.parametrize("url", ["https://a.test/b/c?d#e", "http://a.test", "file:///a/b", ""])
+def test_addresses_are_resolved_as_urljoin_does(url):
+    references = """
+        x x/y /x //b.test/x ?q #f ./x ../x ../../../x . .. ../ x/../y /x/./y /.x x?a/../b /
+        https://b.test/x mailto:a@b.test é
+    """.split()
+    for reference in references:
+        written = markdown(f'<a href="{reference}">x</a>', url=url)
+        assert written == f"[x]({urljoin(url, reference)})", reference
+
+
+@pytest.mark.parametrize("tree", TREES)
+def test_the_first_base_applies_to_the_addresses_after_it(tree):
+    page = parse(
+        "<template><base href=/t/></template><base target=x><a href=a>a</a> <base href=b/>"
+        "<base href=/c/><a href=d>d</a>",
+        tree=tree,
+        url="http://a.test/x/",
+    )
+    links = ["[a](http://a.test/x/a)", "[d](http://a.test/x/b/d)"]
+    assert page.markdown() == " ".join(links)
+    assert [link.markdown() for link in page.css("a")] == links
+
+
+@pytest.mark.parametrize("base", ["javascript:x", "data:,", "http://[bad"])
+def test_a_base_that_is_of_no_use_is_ignored(base):
+    page = f"<base href='{base}'><a href=a>a</a>"
+    assert markdown(page, url="http://a.test/") == "[a](http://a.test/a)"
+
+
+@pytest.mark.parametrize("tree", TREES)
+@pytest.mark.parametrize(
+    ("start", "unit"),
+    [
+        ("<a href=/{}>", "<div>a</div>"),
+        ("<p><a href=/{}>", "a<p>"),
+        ("<a href=/{}><div>", "a<a href=b>c</a>"),
+        ("<base href=http://shop.example/{}/>", "<a href=a>a</a> "),
+        ("<table><tr><td rowspan=0>{}", "<tr><td>a"),
+        ("<table><tr><td>{}", "<tr><td colspan=1000>a"),
+    ],
+)
+def test_what_is_long_or_wide_does_not_multiply_the_output(start, unit, tree):
+    html = start.format("x" * 50_000) + unit * 1000
+    assert len(markdown(html, tree)) < 2 * len(html)
+
+
+def test_deep_nesting_does_not_multiply_the_output():
+    written = markdown("<blockquote><ul><li>a" * 2000)
+    assert len(written) < 2000 * 50
+    assert PARSER.render(written).count("<p>a</p>") == 2000
+
+
+def test_text_and_styles_are_read_back():
+    rng = random.Random(1)
+    for _ in range(2000):
+        html = f"<p>{inline(rng)}</p>"
+        assert meaning(PARSER.render(markdown(html))) == meaning(html), (html, markdown(html))
+
+
+def test_blocks_are_read_back():
+    rng = random.Random(2)
+    for _ in range(200):
+        html = blocks(rng, 2)
+        assert meaning(PARSER.render(markdown(html))) == meaning(html), (html, markdown(html))
+
+
+def visible(text):
+    return re.sub(r"[\s\0-\x1f\x7f-\x9f]", "", text)
+
+
+def read_back(document):
+    """The text that a parser finds in the Markdown, in which the page made no HTML."""
+    tokens = tokens_of(document.markdown())
+    html = {token.content for token in tokens if token.type.startswith("html")}
+    assert all(re.fullmatch("</?(sup|sub|ins|code)>", tag) for tag in html), html
+    return visible("".join(t.content for t in tokens if t.type in ("text", "code_inline", "fence")))
+
+
+@pytest.mark.parametrize("tree", TREES)
+def test_tag_soup_loses_no_text_and_gains_none(tree):
+    rng = random.Random(3)
+    for _ in range(500):
+        html = soup(rng, 10) + inline(rng, 1) + soup(rng, 40)
+        document = parse(html, tree=tree)
+        if not document.css("math"):
+            assert sorted(read_back(document)) == sorted(visible(document.inner_text())), html
+
+
+@pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
+def test_real_pages_keep_their_text(path):
+    document = parse(shared.unzip(path), encoding="utf-8", url="https://a.test/")
+    text = read_back(document)
+    for line in document.inner_text().splitlines():
+        assert visible(line) in text
