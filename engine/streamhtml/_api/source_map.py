@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from codecs import IncrementalDecoder
 from copy import copy
-from functools import cached_property
 from operator import itemgetter
 
 from w3lib.encoding import read_bom
@@ -20,7 +19,8 @@ _STRIDE = 256
 class SourceMap:
     """Maps offsets back through the transcoding, stripping and NUL removal done before parsing.
 
-    Each index is built when it is first needed.
+    Each index is built when it is first needed. No lock is held meanwhile, as cached_property would
+    hold one for all instances on Python 3.11, so two threads that race both build it.
     """
 
     def __init__(self, original: str | bytes, page: Utf8Page, arena: Arena) -> None:
@@ -28,6 +28,7 @@ class SourceMap:
         self._skipped = arena.source_start
         self._lost_nuls = not arena.is_html5
         self._lines = LineIndex(page.data, self._skipped if arena.is_html5 else page.start)
+        self._nuls: list[tuple[int, int]] | None = None
         self._transcoded = None
         if isinstance(original, bytes) and page.encoding not in (None, "utf-8"):
             self._transcoded = _Transcoded(original, page)
@@ -35,14 +36,14 @@ class SourceMap:
     def position(self, offset: int) -> Position:
         offset += self._skipped
         if self._lost_nuls:
-            offset += self._nuls[bisect_right(self._nuls, offset, key=itemgetter(0)) - 1][1]
+            nuls = self._nuls = self._nuls or self._find_nuls()
+            offset += nuls[bisect_right(nuls, offset, key=itemgetter(0)) - 1][1]
         position = self._lines.position(offset)
         if self._transcoded is None:
             return position
         return position._replace(offset=self._transcoded.original_offset(offset))
 
-    @cached_property
-    def _nuls(self) -> list[tuple[int, int]]:
+    def _find_nuls(self) -> list[tuple[int, int]]:
         """Pairs of an offset and how many NULs were removed before it, for the lxml tree."""
         runs = [(0, 0)]
         for run in re.finditer(b"\0+", self._page.data):
@@ -59,9 +60,9 @@ class _Transcoded:
         self._original = original
         self._utf8 = page.data
         self._encoding = page.encoding
+        self._checkpoints: list[tuple[int, int, IncrementalDecoder]] | None = None
 
-    @cached_property
-    def _checkpoints(self) -> list[tuple[int, int, IncrementalDecoder]]:
+    def _make_checkpoints(self) -> list[tuple[int, int, IncrementalDecoder]]:
         """Every _STRIDE bytes: the UTF-8 bytes written, the bytes read, and the decoder's state."""
         decoder = decoder_for(self._encoding)
         checkpoints = []
@@ -81,8 +82,9 @@ class _Transcoded:
 
     def _read_for(self, wanted: int) -> int:
         """The fewest bytes of the original that decode to `wanted` bytes of UTF-8."""
-        index = max(bisect_left(self._checkpoints, wanted, key=itemgetter(0)) - 1, 0)
-        written, read, decoder = self._checkpoints[index]
+        checkpoints = self._checkpoints = self._checkpoints or self._make_checkpoints()
+        index = max(bisect_left(checkpoints, wanted, key=itemgetter(0)) - 1, 0)
+        written, read, decoder = checkpoints[index]
 
         def output(size: int) -> int:
             return written + len(copy(decoder).decode(self._original[read : read + size]).encode())
