@@ -1,6 +1,7 @@
 """Scanner reads a page through handlers as it streams by, and Rewriter edits it."""
 
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from copy import copy
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -23,6 +24,8 @@ def _program(selectors: tuple[str, ...]) -> Program:
 
 
 class _Handlers:
+    _as_lxml = False
+
     def __init__(self, *, scripting: bool = False, limits: Limits | None = None) -> None:
         """With `scripting`, the content of `<noscript>` is read as text."""
         self._scripting = scripting
@@ -38,18 +41,20 @@ class _Handlers:
         end: ElementHandler | None = None,
         comment: CommentHandler | None = None,
         collect_text: bool = False,
+        whole_text: bool = False,
     ) -> Self:
         """Registers handlers for the elements that match a CSS selector, and returns `self`.
 
         Each handler is called as `handler(part, state)`. `element` receives an `Element` at its
         start tag, and `end` receives one where it ends. `text` receives each `TextFragment`, and
         `comment` each `SourceComment`, anywhere inside the element. With `collect_text`, the `end`
-        handler can read `Element.text`.
+        handler can read `Element.text`. With `whole_text`, a long text node is not split: `text`
+        gets it in one call, provided that it is within `max_token`.
 
         The selector `None` means the whole page, and takes only `text` and `comment`. A selector
         that cannot be decided at the start tag, such as `:last-child`, raises `ValueError`.
         """
-        rule = Rule(selector, element, text, end, comment, collect_text)
+        rule = Rule(selector, element, text, end, comment, collect_text, whole_text)
         rule.check()
         if selector is not None:
             start_tag_routes(selector)
@@ -59,7 +64,15 @@ class _Handlers:
     def _new_pass(self, state: Any, encoding_at: Callable[[int], str | None] | None = None) -> Pass:
         rules = self._rules
         program = _program(tuple([rule.selector for rule in rules if rule.selector is not None]))
-        return Pass(program, rules, state, self._scripting, self.limits, encoding_at)
+        return Pass(program, rules, state, self._scripting, self.limits, encoding_at, self._as_lxml)
+
+    def _for_tree(self: Self, tree: str, *, scripting: bool, limits: Limits) -> Self:
+        """A copy that tells text from markup as that tree does. Its own limits come first."""
+        reader = copy(self)
+        reader._as_lxml = tree == "lxml"
+        reader._scripting = scripting and not reader._as_lxml
+        reader.limits = self.limits or limits
+        return reader
 
 
 class Scanner(_Handlers):

@@ -15,6 +15,7 @@ class Pass:
         scripting: bool,
         limits: Limits | None,
         encoding_at: Callable[[int], str | None] | None,
+        as_lxml: bool,
     ) -> Pass: ...
     @property
     def stopped(self) -> bool: ...

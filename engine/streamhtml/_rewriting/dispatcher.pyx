@@ -60,7 +60,7 @@ cdef class Dispatcher(SourceNesting):
     cdef set watching
     cdef list text_handlers, comment_handlers
     cdef int32_t collectors
-    cdef bint wants_text, watching_comments
+    cdef bint wants_text, wants_whole_text, watching_comments
     cdef Buffer collected
     # Text is buffered here until it fills a fragment or the text node ends.
     cdef Buffer fragment
@@ -216,14 +216,16 @@ cdef class Pass:
     cdef Dispatcher dispatcher
     cdef Machine machine
 
-    def __cinit__(self, program, tuple rules, state, scripting, limits, encoding_at):
+    def __cinit__(self, program, tuple rules, state, scripting, limits, encoding_at, bint as_lxml):
         """With `encoding_at` (see Output) the pass rewrites the page. With None it only scans."""
         cdef Meter meter = Meter(limits)
         cdef Matcher matcher = start_tag_matcher(program, meter, 0)
         cdef OpenElements stack = OpenElements(matcher.names, meter, forget_names=True)
         self.dispatcher = Dispatcher(stack, scripting, matcher, rules, state)
+        self.dispatcher.as_lxml = as_lxml
+        self.dispatcher.wants_instructions = not as_lxml
         if encoding_at is not None:
-            self.dispatcher.output = Output(stack, encoding_at)
+            self.dispatcher.output = Output(stack, encoding_at, as_lxml)
         self.machine = Machine(self.dispatcher, meter)
 
     @property

@@ -21,7 +21,7 @@ cdef int start_element(Dispatcher d, const Token* tag, bint empty) except -1 wit
     d.pending.append(part)
     d.pending_depth = part.depth
     d.discarding = part.removed or part.content_removed
-    d.misread += changes_reading(part)
+    d.misread += changes_reading(d, part)
     if part.watching_rules or part.collected is not None:
         d.collectors += part.collected is not None
         choose_handlers(d)
@@ -29,7 +29,7 @@ cdef int start_element(Dispatcher d, const Token* tag, bint empty) except -1 wit
 
 
 cdef int apply_rule(Dispatcher d, ElementPart part, int index) except -1:
-    _, on_element, on_text, on_end, on_comment, collects_text = <tuple>d.rules[index]
+    _, on_element, on_text, on_end, on_comment, collects_text, _ = <tuple>d.rules[index]
     if on_element is not None:
         call(d, on_element, Element.__new__(Element), part)
     if on_end is not None:
@@ -38,6 +38,7 @@ cdef int apply_rule(Dispatcher d, ElementPart part, int index) except -1:
     if collects_text:
         part.collected = d.collected
         part.text_start = d.collected.size
+        part.meter = d.stack.meter
     if (on_text is not None or on_comment is not None) and index not in d.watching:
         part.watching_rules = part.watching_rules or []
         part.watching_rules.append(index)
@@ -55,9 +56,9 @@ cdef inline bint has_edits_to_finish(ElementPart part):
     )
 
 
-cdef inline bint changes_reading(ElementPart part):
+cdef inline bint changes_reading(Dispatcher d, ElementPart part):
     """Whether raw text inside the element may be markup once its tags are gone."""
-    return part.unwrapped and (part.mode != DATA or part.namespace != HTML)
+    return part.unwrapped and (part.mode != DATA or (part.namespace != HTML and not d.as_lxml))
 
 
 cdef int write_start(Dispatcher d, ElementPart part, Span source) except -1:
@@ -84,7 +85,7 @@ cdef int end_element(Dispatcher d, Ending ending, const Token* end_tag) except -
     d.discarding = False
     if d.output is not None:
         finish_edits(d, part, ending, end_tag)
-    d.misread -= changes_reading(part)
+    d.misread -= changes_reading(d, part)
     if part.watching_rules or part.collected is not None:
         d.watching.difference_update(part.watching_rules or ())
         d.collectors -= part.collected is not None

@@ -109,7 +109,12 @@ cdef class Element(Handle):
                 "an element's text is known only in an end handler that was registered with "
                 "collect_text=True"
             )
-        return to_str(part.collected.since(part.text_start))
+        if part.text is None:
+            part.meter.check_decoding(part.collected.since(part.text_start))
+            text = to_str(part.collected.since(part.text_start))
+            part.meter.charge_text(text)
+            part.text = text
+        return part.text
 
     def get_attribute(self, name, default=None):
         """Returns an attribute's decoded value, or `default`. The name may be in any case."""
@@ -160,8 +165,8 @@ cdef class Element(Handle):
 cdef class TextFragment(Handle):
     """A piece of text, as a `text` handler receives it.
 
-    It is a whole text node, or about 4 KiB of a longer one, and is valid only during the handler's
-    call.
+    It is a whole text node or, without `whole_text=True`, about 4 KiB of a longer one. It is valid
+    only during the handler's call.
     """
 
     @property

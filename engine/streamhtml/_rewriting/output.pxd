@@ -20,6 +20,7 @@ cdef class Output:
     # Maps an input offset to the encoding for content inserted there, or to None if that is not
     # known yet.
     cdef object encoding_at
+    cdef bint as_lxml  # the output is for lxml, which skips no newline and deletes every NUL
     cdef int64_t offset  # how many bytes of input have been passed on or left out
     cdef OutputBuffer written
     cdef Span chunk  # the input being read
@@ -62,7 +63,7 @@ cdef class Output:
     cdef inline void enter_element(self) noexcept nogil:
         """The current element's start tag has been written."""
         self.at_seam = self.in_script_comment = False
-        if self.stack.top in (TAG_PRE, TAG_LISTING, TAG_TEXTAREA):
+        if self.stack.top in (TAG_PRE, TAG_LISTING, TAG_TEXTAREA) and not self.as_lxml:
             self.newline_skipped_at = self.size()
 
     cdef inline int append(self, Span markup) except -1 nogil:

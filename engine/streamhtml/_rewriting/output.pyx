@@ -19,9 +19,10 @@ cdef class Output:
     Without one, what is inserted after `<li>a` would be inside that element.
     """
 
-    def __cinit__(self, OpenElements stack not None, encoding_at):
+    def __cinit__(self, OpenElements stack not None, encoding_at, bint as_lxml):
         self.stack = stack
         self.encoding_at = encoding_at
+        self.as_lxml = as_lxml
         self.written = OutputBuffer()
         self.owed = Buffer()
         self.drained_tail = b""
@@ -80,6 +81,7 @@ cdef class Output:
             encoded = self.encode(content, raw)
             if raw and not is_html:
                 separate(self, encoded)
+            self.stack.meter.check_unfinished(self.written.size + len(encoded))
             self.write(span_of(encoded))
             self.at_seam = True
         return 0
@@ -99,6 +101,7 @@ cdef class Output:
     cdef bytes drain(self):
         """The output since begin()."""
         self.drained_tail = tail_of(self)
+        self.stack.meter.check_unfinished(self.written.size)
         self.drained += self.written.size
         self.chunk = self.run = word("")
         return self.written.detach()
@@ -139,6 +142,7 @@ cdef object markup_here(Output output):
 
 cdef str escape(Output output, str text, TextMode mode):
     if is_raw(output, mode):
+        text = text.replace("\0", "") if output.as_lxml else text
         return escaping.escape_raw_text(text, markup_here(output))
     if mode == PLAINTEXT and not output.in_doubt:
         return text

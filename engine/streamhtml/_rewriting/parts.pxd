@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint64_t
 from streamhtml._rewriting.charset cimport Charset
 from streamhtml._rewriting.output cimport Output
 from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.machine cimport TextMode
 
 
@@ -46,6 +47,8 @@ cdef class ElementPart(Part):
     cdef list ending_rules, watching_rules  # indices into Dispatcher.rules
     cdef Buffer collected  # holds the element's text from `text_start` on, or is None
     cdef Py_ssize_t text_start
+    cdef Meter meter  # to charge that text to
+    cdef str text  # None until it is asked for
 
     cdef str name(self)
     cdef dict attributes(self)

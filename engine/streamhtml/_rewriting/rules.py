@@ -19,6 +19,8 @@ class Rule(NamedTuple):
     end: ElementHandler | None
     comment: CommentHandler | None
     collect_text: bool
+    #: A rule that was pickled without this field gets the default.
+    whole_text: bool = False
 
     def check(self) -> None:
         if not isinstance(self.selector, str | None):
@@ -33,6 +35,8 @@ class Rule(NamedTuple):
             raise TypeError("the whole page is no element; use the selector '*' for every element")
         if self.collect_text and self.end is None:
             raise TypeError("collect_text needs an end= handler to give the text to")
+        if self.whole_text and self.text is None:
+            raise TypeError("whole_text needs a text= handler to give the text to")
 
 
 def check_callback(name: str, callback: object) -> None:

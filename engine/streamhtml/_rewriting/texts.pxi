@@ -9,9 +9,12 @@ cdef int choose_handlers(Dispatcher d) except -1:
     d.text_handlers = [rule.text for rule in rules if rule.text is not None]
     d.comment_handlers = [rule.comment for rule in rules if rule.comment is not None]
     d.wants_text = d.collectors or len(d.text_handlers)
+    d.wants_whole_text = any([rule.whole_text for rule in rules])
     d.watching_comments = len(d.comment_handlers)
     if not d.collectors:
         d.collected.size = 0
+        # The texts of nested elements overlap, so together they count as one result.
+        d.stack.meter.forget_results()
     return 0
 
 
@@ -20,6 +23,9 @@ cdef int add_text(Dispatcher d, const Token* text) except -1 nogil:
     cdef Span rest = text.source
     cdef Py_ssize_t count
     d.fragment_mode = text.mode
+    if d.wants_whole_text and not d.stopped:
+        d.stack.meter.check_token(d.fragment.size + length_of(rest))
+        return d.fragment.append(rest)
     while length_of(rest) and not d.stack.meter.halted:
         count = min(length_of(rest), d.fragment_limit + 1 - d.fragment.size)
         d.fragment.append(span_at(rest.start, count))

@@ -57,6 +57,8 @@ cdef int open_foreign(SourceNesting nesting, const Token* tag, int namespace) ex
     scope.namespace = namespace
     scope.content = content
     scope.mode = DATA
+    if nesting.as_lxml and not tag.self_closing:
+        scope.mode = traits[tag.known_name] & TEXT_MODE
     if content != NO_TAGS:
         scope.special = scope.boundary = scope.item_boundary = nesting.stack.depth - 1
     return announce(nesting, tag, tag.self_closing)

@@ -29,6 +29,9 @@ cdef enum Ending:
 cdef class SourceNesting(Sink):
     cdef OpenElements stack
     cdef bint scripting
+    # Whether to agree with lxml, and not with a browser, on what is text and what is markup. There
+    # "/>" ends any element, and SVG and MathML have raw text but no CDATA.
+    cdef bint as_lxml
     cdef Buffer scopes  # one for the document, then one for each open element
     cdef Buffer scratch
 

@@ -77,7 +77,7 @@ cdef class SourceNesting(Sink):
         return self.content(token)
 
     cdef int cdata_allowed(self) except -1 nogil:
-        return self.current().namespace != HTML
+        return self.current().namespace != HTML and not self.as_lxml
 
     cdef int end_of_input(self) except -1 nogil:
         return close_from(self, 0)
@@ -129,6 +129,9 @@ cdef inline int open_html(SourceNesting nesting, const Token* tag, uint32_t kind
         scope.boundary = index
     if kind & ITEM_BOUNDARY:
         scope.item_boundary = index
+    if tag.self_closing and nesting.as_lxml:
+        scope.mode = DATA
+        return announce(nesting, tag, True)
     return announce(nesting, tag, kind & VOID)
 
 
