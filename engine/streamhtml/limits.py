@@ -7,6 +7,8 @@ from streamhtml.errors import InputTooLarge
 
 #: Documents index their bytes and nodes with 32-bit integers.
 LARGEST_LIMIT = 2**31 - 1
+#: Results have no such index, so only the memory bounds them.
+LARGEST_RESULT = 10**18
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,8 +35,9 @@ class Limits:
             value = getattr(self, name)
             if isinstance(value, bool) or not isinstance(value, int):
                 raise TypeError(f"{name} must be a whole number, not {value!r}")
-            if not 1 <= value <= LARGEST_LIMIT:
-                raise ValueError(f"{name} must be from 1 to {LARGEST_LIMIT:,}, not {value!r}")
+            largest = LARGEST_RESULT if name == "max_result" else LARGEST_LIMIT
+            if not 1 <= value <= largest:
+                raise ValueError(f"{name} must be from 1 to {largest:,}, not {value!r}")
         if self.budget is None:
             return
         if isinstance(self.budget, bool) or not isinstance(self.budget, int | float):

@@ -6,6 +6,7 @@ from math import inf
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.compiler import bind_variables, compile_xpath, naming, types_of
 from streamhtml._xpath.regex import Matched
+from streamhtml.extraction._account import check_results
 from streamhtml.limits import Limits
 
 
@@ -24,7 +25,8 @@ def select(
     plan = compile_xpath(xpath, variables=types_of(values))
     found = plan.evaluate(arena, context, limits.budget or inf, values)
     if not isinstance(found, list):
-        return [str(int(found) if isinstance(found, bool) else found)]
+        found = [str(int(found) if isinstance(found, bool) else found)]
+    check_results(arena, found)
     return [item if isinstance(item, int | str) else _as_text(item) for item in found]
 
 

@@ -11,4 +11,5 @@ cdef class Html5Writer:
     cdef Buffer out, decoded
     cdef AttributeList attributes
 
+    cdef int tags(self, Arena arena, Node element) except -1 nogil
     cdef int subtree(self, Arena arena, Node root) except -1 nogil

@@ -146,6 +146,11 @@ cdef class Html5Writer:
         self.decoded = Buffer()
         self.attributes = attributes
 
+    cdef int tags(self, Arena arena, Node element) except -1 nogil:
+        """Writes an element without its content."""
+        write_start_tag(self, arena, element)
+        return write_end_tag(self, arena, element)
+
     cdef int subtree(self, Arena arena, Node root) except -1 nogil:
         cdef Node end = arena.nodes.end[root]
         cdef Node outside = arena.nodes.parent[root] if arena.is_element(root) else root

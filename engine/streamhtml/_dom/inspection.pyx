@@ -1,6 +1,7 @@
 """Reads single nodes from Python."""
 
 cimport cython
+from libc.stdint cimport int64_t
 
 from streamhtml._dom.arena cimport NO_NODE, SVG, Arena
 from streamhtml._dom.columns cimport Node
@@ -9,10 +10,13 @@ from streamhtml._dom.html5_writer cimport Html5Writer
 from streamhtml._dom.lxml_writer cimport LxmlWriter
 from streamhtml._dom.values cimport attribute_dict, doctype_of, instruction_target, string_value
 from streamhtml._base.buffer cimport Buffer
+from streamhtml._base.meter cimport WIDEST_CHARACTER, size_as_text, size_of_text
+from streamhtml._base.spans cimport Span, length_of
 from streamhtml._tokenizer.tags cimport COMMENT, DOCTYPE, DOCUMENT, FRAGMENT, INSTRUCTION, TEXT
 from streamhtml._tokenizer.text cimport to_str
 
 from streamhtml._dom.arena import NAMESPACES
+from streamhtml.errors import ResultTooLarge
 
 cdef dict KINDS = {
     DOCTYPE: "doctype",
@@ -74,11 +78,23 @@ cdef int check(Arena arena, Node node) except -1:
     return 0
 
 
+cdef inline int check_size(Arena arena, int64_t size) except -1:
+    if size > arena.max_result:
+        raise ResultTooLarge(size, arena.max_result)
+    return 0
+
+
+cdef inline str to_result(Arena arena, Span utf8):
+    if WIDEST_CHARACTER * <int64_t>length_of(utf8) > arena.max_result:
+        check_size(arena, size_as_text(utf8))
+    return to_str(utf8)
+
+
 cpdef str outer_html(Arena arena, Node node):
     check(arena, node)
     cdef Writers writers = take_writers()
     writers.subtree(arena, node)
-    html = to_str(writers.lxml.out.since(0))
+    html = to_result(arena, writers.lxml.out.since(0))
     give_back(writers)
     return html
 
@@ -90,7 +106,7 @@ def inner_html(Arena arena, Node node):
     while child != NO_NODE:
         writers.subtree(arena, child)
         child = arena.next_sibling(child)
-    html = to_str(writers.lxml.out.since(0))
+    html = to_result(arena, writers.lxml.out.since(0))
     give_back(writers)
     return html
 
@@ -142,6 +158,7 @@ def text_of(Arena arena, Node node):
     check(arena, node)
     cdef Writers writers = take_writers()
     text = string_value(arena, node, writers.lxml.out)
+    check_size(arena, size_of_text(text))
     give_back(writers)
     return text
 

@@ -9,7 +9,7 @@ A row is itself a candidate, whose value is the slots of its fields. The page is
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
@@ -23,7 +23,7 @@ from streamhtml._stream.program cimport Program
 from streamhtml._base.buffer cimport Buffer, out_of_memory
 from streamhtml._base.guard cimport FeedGuard
 from streamhtml._tokenizer.machine cimport Machine, Sink, Skipped, Token, decoding_of
-from streamhtml._base.meter cimport Meter
+from streamhtml._base.meter cimport Meter, size_of_text
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
 from streamhtml._tokenizer.tags cimport COMMENT, TEXT
@@ -39,6 +39,8 @@ from streamhtml._tokenizer.text cimport (
 from streamhtml._tree.lxml_nesting cimport LxmlNesting
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
+from streamhtml.errors import ResultTooLarge
+
 cdef enum:
     # A smaller chunk is read in microseconds, while getting the GIL back may take milliseconds.
     WORTH_RELEASING_THE_GIL = 8192
@@ -46,8 +48,10 @@ cdef enum:
 include "extractor_parts/schema.pxi"
 include "extractor_parts/listener.pxi"
 include "extractor_parts/queues.pxi"
+include "extractor_parts/waiting.pxi"
 include "extractor_parts/captures.pxi"
 include "extractor_parts/log.pxi"
+include "extractor_parts/collector.pxi"
 include "extractor_parts/stopping.pxi"
 
 
@@ -60,7 +64,6 @@ cdef class Extraction:
     """
 
     cdef Extractor extractor
-    cdef Collector collector
     cdef LxmlFeed input
     cdef Meter meter
     cdef StopAtMarkup stop
@@ -72,10 +75,10 @@ cdef class Extraction:
         if find_stop:
             sink = self.stop = StopAtMarkup(sink, self.extractor)
         else:
-            self.collector = Collector(self.extractor)
+            self.extractor.collector = Collector(schema, self.meter)
         self.input = LxmlFeed(Machine(sink, self.meter))
         self.extractor.begin(halts=not find_stop)
-        self.collect()
+        collect(self.extractor)
 
     @property
     def done(self):
@@ -96,7 +99,11 @@ cdef class Extraction:
         A row is a list of the same form. The caller may remove items from the top-level fields'
         lists.
         """
-        return self.collector.page
+        return (<Collector?>self.extractor.collector).page.fields
+
+    def iterate(self):
+        """Says that the caller removes the items of the only field after each chunk."""
+        (<Collector?>self.extractor.collector).is_iterated = True
 
     def feed(self, bytes data not None, Py_ssize_t start=0):
         cdef Span chunk = span_of(data)
@@ -113,7 +120,7 @@ cdef class Extraction:
                 with nogil:
                     self.read(chunk)
         finally:
-            self.collect()
+            collect(self.extractor)
         return 0
 
     cdef int read(self, Span chunk) except -1 nogil:
@@ -127,13 +134,7 @@ cdef class Extraction:
                 self.meter.enter()
                 self.input.finish()
                 self.meter.leave()
-        self.collect()
-
-    cdef int collect(self) except -1:
-        if self.collector is not None:
-            self.collector.read(self.extractor.log.since(0))
-        self.extractor.log.size = 0
-        return 0
+        collect(self.extractor)
 
 
 cdef class Inlet:

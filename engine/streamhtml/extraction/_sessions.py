@@ -113,6 +113,12 @@ class ItemReader(Session):
             raise
         yield from self._build(values)
 
+    def _begun(self) -> Extraction:
+        extraction = super()._begun()
+        if isinstance(extraction.values[0], list):
+            extraction.iterate()
+        return extraction
+
     def _ready(self) -> Iterator[Any]:
         if self._lane is not None and self._extraction is not None:
             yield from self._build(self._lane.take_items(self._extraction))

@@ -106,6 +106,6 @@ cdef inline int end_loans(Extractor x, Buffer loans, bint is_markup) except -1 n
         candidate = candidate_at(x, pop_handle(loans))
         if candidate.loan.is_open and candidate.loan.is_markup == is_markup:
             x.meter.spend(candidate.size >> 6)
-            keep_copy(candidate, borrowed_value(x, candidate))
+            keep_copy(x, candidate, borrowed_value(x, candidate))
             candidate.loan.is_open = False
     return 0

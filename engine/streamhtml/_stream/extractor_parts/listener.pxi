@@ -11,6 +11,9 @@ cdef class Extractor(Listener):
     cdef Pool candidates
     cdef Handle page  # the outermost row
     cdef Buffer log, scratch
+    cdef Collector collector  # None when no values are wanted
+    cdef uint32_t moment  # counts the calls of settle(), which outputs all that has become ready
+    cdef int64_t copied  # the bytes of the values that candidates keep
     cdef bint is_done, halts, has_root, in_text
 
     cdef Buffer captures

@@ -1,4 +1,4 @@
-# The log of results, and the objects that are made from it.
+# The log of results, which is written without the GIL and read by the collector.
 
 cdef enum:
     ROW_BEGUN  # `number` is how many fields it has; their selectors start at `selector`
@@ -11,91 +11,37 @@ cdef enum:
 
 cdef enum:
     DECODING_SHIFT = 3
+    # One end tag can release gigabytes, so a longer log does not wait for the end of the chunk.
+    LONGEST_LOG = 1 << 24
 
 cdef struct Record:
     int32_t kind
     Handle row
     int32_t selector
+    uint32_t moment
     int64_t number
 
 
-cdef inline int write_record(Extractor x, Record record) except -1 nogil:
+cdef inline int write_record(
+    Extractor x, int32_t kind, Handle row, int32_t selector, int64_t number
+) except -1 nogil:
+    cdef Record record = Record(kind, row, selector, x.moment, number)
     memcpy(x.log.extend(sizeof(Record)), &record, sizeof(Record))
-    return 0
+    return collect(x) if x.log.size > LONGEST_LOG else 0
 
 
 cdef inline int write_value(Extractor x, Handle handle, Span value, int decoding) except -1 nogil:
     cdef Slot* slot = slot_at(x, handle)
     cdef int32_t kind = VALUE | decoding << DECODING_SHIFT
-    cdef Record record = Record(kind, slot.row, slot.owner.selector, length_of(value))
+    cdef Record record = Record(kind, slot.row, slot.owner.selector, x.moment, length_of(value))
     cdef uint8_t* written = <uint8_t*>x.log.extend(sizeof(Record) + length_of(value))
     memcpy(written, &record, sizeof(Record))
     memcpy(written + sizeof(Record), value.start, length_of(value))
-    return 0
+    return collect(x) if x.log.size > LONGEST_LOG else 0
 
 
-@cython.final
-cdef class OpenRow:
-    cdef list fields
-    cdef int32_t first_selector
-
-
-@cython.final
-cdef class Collector:
-    cdef Schema schema
-    cdef list page
-    cdef list rows  # by handle
-    cdef Buffer scratch
-
-    def __cinit__(self, Extractor extractor not None):
-        self.schema = extractor.schema
-        self.rows = []
-        self.scratch = Buffer()
-
-    cdef int read(self, Span log) except -1:
-        cdef Record record
-        cdef OpenRow row
-        while length_of(log):
-            memcpy(&record, log.start, sizeof(Record))
-            log.start += sizeof(Record)
-            if record.kind == ROW_BEGUN:
-                self.begin_row(record)
-                continue
-            if record.kind == ROW_FORGOTTEN:
-                self.rows[record.row] = None
-                continue
-            row = <OpenRow>self.rows[record.row]
-            if record.kind == COUNTED:
-                row.fields[record.selector - row.first_selector] = record.number
-                continue
-            if record.kind == ROW_GIVEN:
-                value = (<OpenRow>self.rows[record.number]).fields
-            else:
-                value = self.value(record, span_at(log.start, record.number))
-                log.start += record.number
-            (<list?>row.fields[record.selector - row.first_selector]).append(value)
-        return 0
-
-    cdef int begin_row(self, Record record) except -1:
-        cdef OpenRow row = OpenRow.__new__(OpenRow)
-        cdef int32_t selector
-        row.first_selector = record.selector
-        row.fields = [
-            0 if self.schema.output(selector).kind == COUNT else []
-            for selector in range(record.selector, record.selector + <int32_t>record.number)
-        ]
-        if self.page is None:
-            self.page = row.fields
-        while len(self.rows) <= record.row:
-            self.rows.append(None)
-        self.rows[record.row] = row
-        return 0
-
-    cdef str value(self, Record record, Span raw):
-        cdef int decoding = record.kind >> DECODING_SHIFT
-        self.scratch.size = 0
-        if self.schema.output(record.selector).reading != NORMALIZED_TEXT:
-            return decode(raw, decoding, self.scratch)
-        append_decoded(self.scratch, raw, decoding)
-        self.scratch.size = normalize_space(self.scratch.data, self.scratch.size)
-        return to_str(self.scratch.since(0))
+cdef int collect(Extractor x) except -1 with gil:
+    """Empties the log. That comes first, so that no record is read again after an error."""
+    cdef Span log = x.log.since(0)
+    x.log.size = 0
+    return 0 if x.collector is None else x.collector.read(log)

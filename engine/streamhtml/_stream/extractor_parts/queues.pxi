@@ -59,7 +59,7 @@ cdef int add_slots(Extractor x, Handle row, int32_t first, int32_t count) except
     candidate_at(x, row).open_slots = count
     if count == 0:
         complete_row(x, row)
-    return write_record(x, Record(ROW_BEGUN, row, first, count))
+    return write_record(x, ROW_BEGUN, row, first, count)
 
 
 cdef int start_row(Extractor x, Handle row) except -1 nogil:
@@ -139,6 +139,7 @@ cdef Handle enqueue(Extractor x, Handle slot, Truth truth) except -1 nogil:
         slot_at(x, slot).head = handle
     slot_at(x, slot).tail = handle
     slot_at(x, slot).owner.holds += 1
+    check_waiting(x)
     return handle
 
 
@@ -162,8 +163,7 @@ cdef int remove(Extractor x, Handle handle) except -1 nogil:
         abandon_capture(x, candidate.capture - 1)
     if output_of(x, candidate.slot).kind == ROWS:
         dissolve_row(x, handle)
-    free(candidate.value)
-    candidate.value = NULL
+    drop_copy(x, candidate)
     candidate.loan.is_open = False
     x.candidates.give_back(handle)
     return 0
@@ -176,7 +176,7 @@ cdef int dissolve_row(Extractor x, Handle row) except -1 nogil:
         finish(x, slot)
         review_later(x, slot)
         slot = slot_at(x, slot).next_in_row
-    return write_record(x, Record(ROW_FORGOTTEN, row, 0, 0))
+    return write_record(x, ROW_FORGOTTEN, row, 0, 0)
 
 
 cdef int finish(Extractor x, Handle handle) except -1 nogil:
@@ -189,7 +189,7 @@ cdef int finish(Extractor x, Handle handle) except -1 nogil:
     if not slot.row:
         return 0
     if slot.count:
-        write_record(x, Record(COUNTED, slot.row, slot.owner.selector, slot.count))
+        write_record(x, COUNTED, slot.row, slot.owner.selector, slot.count)
     candidate_at(x, slot.row).open_slots -= 1
     return 0 if candidate_at(x, slot.row).open_slots else complete_row(x, slot.row)
 
@@ -205,17 +205,7 @@ cdef int complete(Extractor x, Handle handle, Span value) except -1 nogil:
     if not candidate.previous and x.matcher.gates.now(candidate.truth) == TRUE:
         remove(x, handle)
         return give_value(x, slot, value, DECODED)
-    return keep_copy(candidate, value)
-
-
-cdef int keep_copy(Candidate* candidate, Span value) except -1 nogil:
-    candidate.value = <uint8_t*>malloc(length_of(value) + 1)
-    if candidate.value == NULL:
-        out_of_memory()
-    memcpy(candidate.value, value.start, length_of(value))
-    candidate.size = length_of(value)
-    candidate.is_complete = True
-    return 0
+    return keep_copy(x, candidate, value)
 
 
 cdef int complete_from_source(
@@ -241,6 +231,7 @@ cdef int settle(Extractor x) except -1 nogil:
             x.ignores_text = not (
                 x.captures.size or x.matcher.text_readers or x.matcher.may_match(TEXT)
             )
+            x.moment += 1
             return 0
 
 
@@ -266,7 +257,7 @@ cdef int review(Extractor x, Handle handle) except -1 nogil:
         if not head.is_complete or x.matcher.gates.now(head.truth) != TRUE:
             break
         if output_of(x, handle).kind == ROWS:
-            write_record(x, Record(ROW_GIVEN, slot.row, slot.owner.selector, slot.head))
+            write_record(x, ROW_GIVEN, slot.row, slot.owner.selector, slot.head)
         elif head.loan.is_open:
             x.meter.spend(head.size >> 6)
             give_value(x, handle, borrowed_value(x, head), DECODED)
