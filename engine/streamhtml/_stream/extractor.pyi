@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from enum import Enum
 from typing import Any, final
 
 from streamhtml._base.guard import FeedGuard
@@ -8,7 +9,7 @@ from streamhtml.limits import Limits
 @final
 class Schema:
     def __new__(
-        cls, program: Program, outputs: Sequence[tuple[int, int, int, int]], page_outputs: int
+        cls, program: Program, outputs: Sequence[tuple[Enum, Enum, int, int]], page_outputs: int
     ) -> Schema: ...
 
 @final
@@ -27,6 +28,8 @@ class Extraction:
     def stopped_at(self) -> int | None: ...
     @property
     def values(self) -> list[Any]: ...
+    @property
+    def max_result(self) -> int: ...
     def iterate(self) -> None: ...
     def feed(self, data: bytes, start: int = 0) -> None: ...
     def close(self) -> None: ...

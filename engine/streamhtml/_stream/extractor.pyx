@@ -101,6 +101,10 @@ cdef class Extraction:
         """
         return (<Collector?>self.extractor.collector).page.fields
 
+    @property
+    def max_result(self):
+        return self.meter.max_result
+
     def iterate(self):
         """Says that the caller removes the items of the only field after each chunk."""
         (<Collector?>self.extractor.collector).is_iterated = True

@@ -20,6 +20,7 @@ cdef struct Owner:
     int32_t holds
     bint retired  # it wants no more hits
     int64_t last_hit  # the `serial` of the last node that it had a hit on
+    int64_t last_wait  # and of the last node that it got an entry for
 
 # The current node, or one of its attributes, is selected for an owner if `truth` turns out true.
 cdef struct Hit:

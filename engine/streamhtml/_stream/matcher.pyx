@@ -26,6 +26,7 @@ from streamhtml._stream.program cimport (
     ALL,
     ANY,
     ATTRIBUTE,
+    CHILD,
     CONTAINS_TEXT,
     COUNT,
     COUNT_TYPES,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from streamhtml._xpath.syntax import AttributeTest, Expression, Test
@@ -19,11 +19,11 @@ class NotStreamable(Exception):
 
 
 class Direction(IntEnum):
-    CHILD = 0
-    DESCENDANT = 1
-    DESCENDANT_OR_SELF = 2
-    SIBLING = 3
-    SELF = 4
+    CHILD = auto()
+    DESCENDANT = auto()
+    DESCENDANT_OR_SELF = auto()
+    SIBLING = auto()
+    SELF = auto()
 
 
 class Timing(IntEnum):

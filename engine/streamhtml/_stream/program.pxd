@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span
 
-# The enums and structs here mirror the classes of tables.py, which describes them.
+# The C forms of the classes of tables.py, which describes them. program.pyx matches them by name.
 
 cdef enum:
     NONE = -1

@@ -9,11 +9,44 @@ from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport span_of
 from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, KNOWN_NAMES, NO_NAME, TEXT
 
+from streamhtml._stream import patterns, tables as described
 from streamhtml._xpath import syntax
 
+cdef dict AXES = {
+    patterns.Direction.CHILD: CHILD,
+    patterns.Direction.DESCENDANT: DESCENDANT,
+    patterns.Direction.DESCENDANT_OR_SELF: DESCENDANT_OR_SELF,
+    patterns.Direction.SIBLING: SIBLING,
+    patterns.Direction.SELF: SELF,
+}
+cdef dict ROLES = {
+    described.Role.SELECT: SELECT,
+    described.Role.EXIST: EXIST,
+    described.Role.PROBE: PROBE,
+    described.Role.COUNT: COUNT,
+    described.Role.NEAREST: NEAREST,
+    described.Role.COUNT_TYPES: COUNT_TYPES,
+}
+cdef dict CHECKS = {
+    described.Check.ALL: ALL,
+    described.Check.ANY: ANY,
+    described.Check.NOT: NOT,
+    described.Check.NAME: NAME,
+    described.Check.ATTRIBUTE: ATTRIBUTE,
+    described.Check.TAG_PLAN: TAG_PLAN,
+    described.Check.CONTAINS_TEXT: CONTAINS_TEXT,
+    described.Check.EQUALS_TEXT: EQUALS_TEXT,
+    described.Check.STARTS_WITH_TEXT: STARTS_WITH_TEXT,
+    described.Check.TEXT_PLAN: TEXT_PLAN,
+    described.Check.EXISTS_BELOW: EXISTS_BELOW,
+    described.Check.REACHED: REACHED,
+    described.Check.SIBLING_COUNT: SIBLING_COUNT,
+    described.Check.TYPE_COUNT: TYPE_COUNT,
+}
 
-cdef NodeTest node_test(Names names, described) except *:
-    test, name = described
+
+cdef NodeTest node_test(Names names, wanted) except *:
+    test, name = wanted
     cdef bytes spelling = name.encode()
     cdef NameId lowest
     if test is syntax.Test.NAME and spelling == spelling.lower():
@@ -54,18 +87,18 @@ cdef class Program:
         self.steps = <Step*>self.allocate(self.step_count * sizeof(Step))
         for index, step in enumerate(tables.steps):
             self.steps[index] = Step(
-                step.axis, step.role, node_test(names, step.test), step.guard, step.condition,
-                step.next, self.text(step.attribute), NULL,
+                AXES[step.axis], ROLES[step.role], node_test(names, step.test), step.guard,
+                step.condition, step.next, self.text(step.attribute), NULL,
             )
             self.counts_types |= self.steps[index].role == COUNT_TYPES
 
         self.test_count = len(tables.tests)
         self.tests = <Test*>self.allocate(self.test_count * sizeof(Test))
         for index, test in enumerate(tables.tests):
-            is_count = <Check>test.check in (SIBLING_COUNT, TYPE_COUNT)
+            is_count = <Check>CHECKS[test.check] in (SIBLING_COUNT, TYPE_COUNT)
             match = comparison_code(test.match) if is_count else match_code(test.match)
             self.tests[index] = Test(
-                test.check, test.operand, test.sibling, node_test(names, test.test), match,
+                CHECKS[test.check], test.operand, test.sibling, node_test(names, test.test), match,
                 self.text(test.name), self.text(test.value), NULL,
                 test.offset, test.modulus, test.bound,
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 from itertools import pairwise
 
 from streamhtml._stream import patterns
@@ -28,36 +28,36 @@ class Role(IntEnum):
     """What the matcher does when a node passes a step. matcher.pyx explains entries and hits."""
 
     #: A match goes on to the next step or, from the last, is a hit.
-    SELECT = 0
+    SELECT = auto()
     #: A match makes the gate of the innermost context true.
-    EXIST = 1
+    EXIST = auto()
     #: It selects nothing. A condition asks whether the current node is on its axis from an entry.
-    PROBE = 2
+    PROBE = auto()
     #: A match is counted among its siblings.
-    COUNT = 3
+    COUNT = auto()
     #: Conditions on descendants read the nearest node that passed the guard, and no outer one.
-    NEAREST = 4
+    NEAREST = auto()
     #: Every element is counted among its siblings of the same name.
-    COUNT_TYPES = 5
+    COUNT_TYPES = auto()
 
 
 class Check(IntEnum):
     """The kinds of test. The comments say what Test.operand is the index of."""
 
-    ALL = 0  # the first test, which `sibling` links to the others
-    ANY = 1
-    NOT = 2  # a test
-    NAME = 3
-    ATTRIBUTE = 4
-    TAG_PLAN = 5  # a plan
-    CONTAINS_TEXT = 6
-    EQUALS_TEXT = 7
-    STARTS_WITH_TEXT = 8
-    TEXT_PLAN = 9  # a plan
-    EXISTS_BELOW = 10  # an EXIST step
-    REACHED = 11  # a PROBE or NEAREST step
-    SIBLING_COUNT = 12  # a COUNT step
-    TYPE_COUNT = 13  # the COUNT_TYPES step
+    ALL = auto()  # the first test, which `sibling` links to the others
+    ANY = auto()
+    NOT = auto()  # a test
+    NAME = auto()
+    ATTRIBUTE = auto()
+    TAG_PLAN = auto()  # a plan
+    CONTAINS_TEXT = auto()
+    EQUALS_TEXT = auto()
+    STARTS_WITH_TEXT = auto()
+    TEXT_PLAN = auto()  # a plan
+    EXISTS_BELOW = auto()  # an EXIST step
+    REACHED = auto()  # a PROBE or NEAREST step
+    SIBLING_COUNT = auto()  # a COUNT step
+    TYPE_COUNT = auto()  # the COUNT_TYPES step
 
 
 @dataclass

@@ -123,7 +123,7 @@ class ItemReader(Session):
         if self._lane is not None and self._extraction is not None:
             yield from self._build(self._lane.take_items(self._extraction))
 
-    def _build(self, values: list[Any]) -> Iterator[Any]:
+    def _build(self, values: Iterable[Any]) -> Iterator[Any]:
         [(name, field)] = self._query._fields
         return (build_item(field, value, "", name) for value in values)
 

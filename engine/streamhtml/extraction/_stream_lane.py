@@ -5,9 +5,9 @@ A *lane* is one of the two ways to run a query. The other is in _tree_lane.py.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from enum import IntEnum
-from functools import cache
+from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
@@ -17,18 +17,19 @@ from streamhtml._stream.patterns import Direction, Route
 from streamhtml._stream.program import Program
 from streamhtml._stream.tables import Tables
 from streamhtml._tree.lxml_builder import build_lxml_tree
-from streamhtml.extraction._selectors import Streamed, streamed
-from streamhtml.extraction._strings import as_string
+from streamhtml._xpath.evaluator import Plan
+from streamhtml.extraction._account import Account
+from streamhtml.extraction._selectors import Part, Streamed, streamed
 from streamhtml.extraction.fields import Field, Fields, Found, Kind
 from streamhtml.limits import Limits
 
 
 class Reading(IntEnum):
-    MARKUP = 0
-    STRING_VALUE = 1
-    NORMALIZED_TEXT = 2
+    MARKUP = auto()
+    STRING_VALUE = auto()
+    NORMALIZED_TEXT = auto()
     #: For a count: it is complete at its first match.
-    EXISTENCE = 3
+    EXISTENCE = auto()
 
 
 class Verdict(NamedTuple):
@@ -70,7 +71,7 @@ class StreamLane:
         self._verdicts = verdicts
         self._has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
         tables = Tables()
-        outputs: list[tuple[int, int, int, int]] = []
+        outputs: list[tuple[Kind, Reading, int, int]] = []
         groups = [verdicts]
         next_output = page_outputs = _output_count(verdicts)
         for verdict in (verdict for group in groups for verdict in group):
@@ -103,44 +104,60 @@ class StreamLane:
 
     def found(self, extraction: Extraction) -> Found:
         values = extraction.values
-        return _apply_formulas(self._verdicts, values) if self._has_formulas else values
+        if not self._has_formulas:
+            return values
+        return _Formulas(extraction.max_result).apply(self._verdicts, values)
 
-    def take_items(self, extraction: Extraction) -> list[Any]:
+    def take_items(self, extraction: Extraction) -> Iterable[Any]:
         """Removes and returns the items found so far, for a query whose only field is a list."""
         if _how(self._verdicts[0]).formula:
             return []
-        items: list[Any] = self.found(extraction)[0].copy()
+        items: list[Any] = extraction.values[0].copy()
         extraction.values[0].clear()
-        return items
+        if not self._has_formulas:
+            return items
+        inner = self._verdicts[0].inner
+        return (_Formulas(extraction.max_result).apply(inner, row) for row in items)
 
 
 def _output_count(verdicts: tuple[Verdict, ...]) -> int:
     return sum(len(_how(verdict).parts) for verdict in verdicts)
 
 
-@cache
-def _empty_page() -> Arena:
-    return build_lxml_tree(b"")
+@lru_cache(maxsize=16)
+def _empty_page(max_result: int) -> Arena:
+    return build_lxml_tree(b"", Limits(max_result=max_result))
 
 
-def _apply_formulas(verdicts: tuple[Verdict, ...], outputs: Found) -> Found:
-    found: Found = []
-    rest = iter(outputs)
-    for verdict in verdicts:
-        field, how = verdict.field, _how(verdict)
-        if how.formula is None:
-            values = next(rest)
-            if field.kind is Kind.ROWS:
-                values = [_apply_formulas(verdict.inner, row) for row in values]
-        else:
-            variables = {
-                str(index): "".join(next(rest)) if part.read_by == "string" else float(next(rest))
-                for index, part in enumerate(how.parts)
-            }
-            value = how.formula.evaluate(_empty_page(), 0, inf, variables)
-            values = 1 if field.kind is Kind.COUNT else [as_string(value, text=field.text)]
-        found.append(values)
-    return found
+class _Formulas:
+    """Computes the fields that have formulas. Their values together are within max_result."""
+
+    def __init__(self, max_result: int) -> None:
+        self._page = _empty_page(max_result)
+        self._account = Account(self._page, inf)
+
+    def apply(self, verdicts: tuple[Verdict, ...], outputs: Found) -> Found:
+        found: Found = []
+        rest = iter(outputs)
+        for verdict in verdicts:
+            how = _how(verdict)
+            if how.formula is not None:
+                found.append(self._compute(verdict.field, how.formula, how.parts, rest))
+            elif verdict.field.kind is Kind.ROWS:
+                found.append([self.apply(verdict.inner, row) for row in next(rest)])
+            else:
+                found.append(next(rest))
+        return found
+
+    def _compute(
+        self, field: Field, formula: Plan, parts: tuple[Part, ...], outputs: Iterator[Any]
+    ) -> Any:
+        variables = {
+            str(index): "".join(next(outputs)) if part.read_by == "string" else float(next(outputs))
+            for index, part in enumerate(parts)
+        }
+        value = formula.evaluate(self._page, 0, inf, variables)
+        return 1 if field.kind is Kind.COUNT else self._account.to_strings([value], field.text)
 
 
 def can_end_early(verdict: Verdict) -> bool:

@@ -1,11 +1,19 @@
 # What to do with the matches of each selector.
 
-# These mirror Kind in extraction/fields.py and Reading in extraction/_stream_lane.py.
 cdef enum:
     FIRST, EVERY, COUNT, ROWS
 
 cdef enum:
     MARKUP, STRING_VALUE, NORMALIZED_TEXT, EXISTENCE
+
+# By the names of Kind in extraction/fields.py, and of Reading in extraction/_stream_lane.py.
+cdef dict KINDS = {"FIRST": FIRST, "EVERY": EVERY, "COUNT": COUNT, "ROWS": ROWS}
+cdef dict READINGS = {
+    "MARKUP": MARKUP,
+    "STRING_VALUE": STRING_VALUE,
+    "NORMALIZED_TEXT": NORMALIZED_TEXT,
+    "EXISTENCE": EXISTENCE,
+}
 
 cdef struct Output:
     int32_t kind
@@ -31,7 +39,7 @@ cdef class Schema:
         self.outputs = Buffer()
         for kind, reading, first_field, field_count in outputs:
             (<Output*>self.outputs.extend(sizeof(Output)))[0] = Output(
-                kind, reading, first_field, field_count
+                KINDS[kind.name], READINGS[reading.name], first_field, field_count
             )
 
     cdef inline const Output* output(self, int32_t selector) noexcept nogil:

@@ -99,6 +99,11 @@ cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nog
     cdef int32_t depth = m.depth - (step.axis == SIBLING)
     cdef Handle entry = state_of(m, index).top
     cdef Py_ssize_t passed = 0
+    if owner and m.owner(owner).last_wait != m.serial:
+        m.owner(owner).last_wait = m.serial
+        # The entries in reach were all made for this node. Each nested row would search the others.
+        if step.axis == CHILD:
+            return push_entry(m, index, depth, owner, truth)
     while entry and (reaches_down(step) or entry_at(m, entry).depth == depth):
         if entry_at(m, entry).owner == owner:
             break
