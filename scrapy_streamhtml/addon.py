@@ -5,7 +5,7 @@ from scrapy.settings import BaseSettings
 
 from scrapy_streamhtml._settings import Options
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
-from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
+from scrapy_streamhtml.meta_refresh import _Substitution
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 
 #: Responses pass HttpCompressionMiddleware (590), which resets their class, just before this,
@@ -26,5 +26,5 @@ class Addon:
         settings.setdefault_in_component_priority_dict(
             "DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY
         )
-        MetaRefreshMiddleware.substitute(settings)
+        settings.setdefault_in_component_priority_dict("EXTENSIONS", _Substitution, 0)
         StopAwareFingerprinter.wrap_setting(settings)

@@ -1,6 +1,6 @@
 """Scrapy's MetaRefreshMiddleware, without decoding the pages that have no refresh."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -38,14 +38,6 @@ class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):
             }
             settings.set(name, entries, settings.getpriority(name) or 0)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Any:
-        # An add-on that ran after ours has moved or disabled Scrapy's.
-        is_substitute = global_object_name(cls) in crawler.settings.getdict(f"{_SETTING}_BASE")
-        if is_substitute and any(map(_is_stock, crawler.settings.getdict(_SETTING))):
-            raise NotConfigured
-        return super().from_crawler(crawler)
-
     def process_response(  # type: ignore[override]
         self, request: Request, response: Response
     ) -> Request | Response:
@@ -53,6 +45,18 @@ class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):
             return response
         result: Request | Response = super().process_response(request, response)
         return result
+
+
+class _Substitution:
+    """An extension only so that it runs after every add-on, while settings can still change.
+
+    Thus other add-ons find Scrapy's own entry, to move, replace or disable as they would.
+    """
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> NoReturn:
+        MetaRefreshMiddleware.substitute(crawler.settings)
+        raise NotConfigured
 
 
 def _is_stock(component: Any) -> bool:

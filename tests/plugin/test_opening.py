@@ -79,6 +79,14 @@ class DisablingAddon:
         settings["DOWNLOADER_MIDDLEWARES"][STOCK_PATH] = None
 
 
+class ReplacingAddon:
+    def update_settings(self, settings):
+        stock = redirect.MetaRefreshMiddleware
+        name = "DOWNLOADER_MIDDLEWARES"
+        name += "" if STOCK_PATH in settings[name] else "_BASE"
+        settings.replace_in_component_priority_dict(name, stock, OwnRefresh)
+
+
 class Neighbour:
     pass
 
@@ -95,6 +103,8 @@ class Neighbour:
         ({STOCK_PATH: None, OwnRefresh: 580}, {}),
         ({}, {DisablingAddon: 1}),
         ({}, {DisablingAddon: 900}),
+        ({}, {ReplacingAddon: 900}),
+        ({STOCK_PATH: 10}, {ReplacingAddon: 900}),
     ],
 )
 @crawling
