@@ -14,7 +14,8 @@ HTML = "text/html; charset=utf-8"
 
 @dataclass(frozen=True)
 class Reply:
-    #: Bytes are sent with a Content-Length. An iterable is sent with chunked encoding.
+    #: Bytes are sent with a Content-Length. An iterable is sent with chunked encoding, unless
+    #: `headers` has a Content-Length.
     body: bytes | Iterable[bytes]
     status: int = 200
     content_type: str | None = HTML
@@ -113,6 +114,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         if isinstance(reply.body, bytes):
             self._send_whole(reply.body)
+        elif "Content-Length" in reply.headers:
+            self._send_segments(reply.body)
         else:
             self._send_chunks(reply.body)
 
@@ -120,9 +123,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_whole(self, body: bytes) -> None:
         self.send_header("Content-Length", str(len(body)))
+        starts = range(0, len(body), self._SEGMENT)
+        self._send_segments(body[start : start + self._SEGMENT] for start in starts)
+
+    def _send_segments(self, segments: Iterable[bytes]) -> None:
         self.end_headers()
-        for start in range(0, len(body), self._SEGMENT):
-            segment = body[start : start + self._SEGMENT]
+        for segment in segments:
             self.server.transmit(len(segment))
             self.wfile.write(segment)
 

@@ -1,4 +1,4 @@
-"""Crawls the demo shop three times: with stock Scrapy, with the add-on, and stopping at </head>."""
+"""Crawls the demo shop three times: with stock Scrapy, with the add-on, and stopping early."""
 
 import sys
 from typing import Any
@@ -43,7 +43,7 @@ def main(products: int = 100, *, page_size: int = PAGE_SIZE) -> None:
         f"as fast, and all {products} items are the same"
     )
     print(
-        f"Stopping at </head> {heads.seconds:5.2f} s, {saved:,} of {whole:,} bytes saved "
+        f"Metadata only       {heads.seconds:5.2f} s, {saved:,} of {whole:,} bytes saved "
         f"({saved / whole:.0%})"
     )
 

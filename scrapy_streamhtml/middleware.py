@@ -12,7 +12,7 @@ from scrapy_streamhtml._call_sites import CallSite
 from scrapy_streamhtml._compat.responses import cached_selector
 from scrapy_streamhtml._compat.text import make_readable
 from scrapy_streamhtml._engine import DEFAULT_LIMITS
-from scrapy_streamhtml._neighbours import Neighbours
+from scrapy_streamhtml._neighbours import Neighbours, size_in_stats
 from scrapy_streamhtml._report import Report, TextUsage, Usage
 from scrapy_streamhtml._responses import foreign
 from scrapy_streamhtml._responses.base import EngineResponse
@@ -74,12 +74,29 @@ class StreamHtmlMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         """Cuts and rewrites an HTML response if that was asked for, and puts it on the engine."""
+        if not self._neighbours.counts_late:
+            return self._processed(request, response)
+        received = size_in_stats(response)
+        result = self._processed(request, response)
+        if isinstance(result, Response):
+            self._neighbours.correct_stats(received, result)
+        return result
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        """Raises the error for which the plugin abandoned a download, if the handler has not."""
+        self._stopper.raise_cause(exception)
+
+    def _processed(self, request: Request, response: Response) -> Request | Response:
         if is_left_alone(request):
             if isinstance(response, HtmlResponse):
                 self._report.note_skipped("meta")
             return response
         result = self._neighbours.decompressed(request, response)
-        if isinstance(result, Request) or not _is_for_engine(result):
+        if isinstance(result, Request):
+            return result
+        if emptied := self._stopper.emptied(request, result):
+            return emptied
+        if not _is_for_engine(result):
             return result
         page = cast("TextResponse", result)
         if reason := foreign.reason_to_skip(page):
@@ -87,10 +104,6 @@ class StreamHtmlMiddleware:
             return page
         make_readable(page)
         return self._adopted(request, self._rewritten(request, self._stopper.cut(request, page)))
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        """Raises the error for which the plugin abandoned a download, if it did."""
-        self._stopper.raise_cause(exception)
 
     def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
         tree, usage = self._options.tree_for(request), Usage(self._report)

@@ -128,3 +128,14 @@ STOPPING = Part(
     },
     copied={},
 )
+
+DRAINING = Part(
+    name="STREAMHTML_DRAIN_BYTES",
+    instead="a download is stopped at its cut, however little of it is left",
+    private={"scrapy.core.downloader.handlers.http11": ["_ResponseReader", "_fail_on_dataloss"]},
+    copied={
+        "scrapy.core.downloader.handlers.http11": _members(
+            "_ResponseReader", "connectionLost dataReceived"
+        )
+    },
+)

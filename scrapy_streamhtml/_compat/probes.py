@@ -8,14 +8,18 @@ from typing import Any
 import parsel
 import scrapy
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
+from scrapy.exceptions import StopDownload
 from scrapy.http import HtmlResponse, Request
 from scrapy.linkextractors import LinkExtractor
 from scrapy.loader import ItemLoader
 from scrapy.settings import Settings
+from scrapy.signalmanager import SignalManager
 from scrapy.utils.response import get_base_url, get_meta_refresh
+from twisted.internet.defer import Deferred
 from w3lib.url import canonicalize_url, safe_url_string
 
 from scrapy_streamhtml._compat import downloads, opening, parts, responses, selectors, text
+from scrapy_streamhtml._compat.draining import Drain
 from scrapy_streamhtml._compat.links import steps, urls
 
 Probe = Callable[[], bool]
@@ -164,3 +168,27 @@ def _a_body_can_be_replaced_and_kept_from_the_cache() -> bool:
     downloads.keep_from_cache(request)
     cache.process_response(request, page)
     return page.body == b"<p>" and not stored and not request.meta
+
+
+@_probe_of(parts.DRAINING)
+def _a_download_can_be_stopped_between_its_chunks() -> bool:
+    from scrapy.core.downloader.handlers import http11
+
+    drains = []
+
+    def receive(data: bytes) -> None:
+        if not data:
+            raise StopDownload(fail=False)
+        drains.append(Drain.of_chunk(data))
+
+    finished: Deferred[Any] = Deferred()
+    crawler: Any = SimpleNamespace(signals=SignalManager(object()), spider=None)
+    crawler.signals.connect(receive, scrapy.signals.bytes_received)
+    reader: Any = http11._ResponseReader(finished, crawler, Request(_URL), 0, 0, True, crawler)
+    reader.transport = SimpleNamespace(stopProducing=lambda: None, loseConnection=lambda: None)
+    reader.dataReceived(b"<p>")
+    [drain] = drains
+    if drain is None or finished.called or not reader._fail_on_dataloss:
+        return False
+    drain.wake()
+    return finished.called

@@ -4,9 +4,9 @@
 
 #: For each release that the tests cover, a digest of the files that parts.py names.
 TESTED_RELEASES = {
-    "scrapy 2.14.2": "a710aac91569",
-    "scrapy 2.17.0": "0b95a73685f8",
-    "scrapy 2.19.0": "311850595996",
+    "scrapy 2.14.2": "77497df53a99",
+    "scrapy 2.17.0": "4b3a4695edd2",
+    "scrapy 2.19.0": "56493e4e1846",
     "parsel 1.10.0": "ca5c47094cae",
     "parsel 1.11.0": "c93d48b0bf19",
     "parsel 1.12.1": "ba2be144d865",
@@ -36,6 +36,8 @@ ORIGINALS = {
     "parsel.selector.SelectorList.getall": "214fdfb7d862",
     "parsel.selector.SelectorList.xpath": "d920a8472509",
     "parsel.xpathfuncs.has_class": "59c5800cc461 fd86ec324eab",
+    "scrapy.core.downloader.handlers.http11._ResponseReader.connectionLost": "21d9c64e61cf 3ad762f10a3c c2f49c714cad",
+    "scrapy.core.downloader.handlers.http11._ResponseReader.dataReceived": "25e0333d9b50 55176ea29fd3 75dd066fdf31",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware.__init__": "7afc26b9f31f",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware.process_response": "7732cb27f8fa e90390b8c2e6",
     "scrapy.http.response.text.TextResponse.follow": "4a4e46269497 dd25c16bfff1",

@@ -58,7 +58,7 @@ def problems_of(part: Part, libraries: dict[str, Library]) -> Iterator[str]:
         for name in names or [""]:
             original = f"{module}.{name}".rstrip(".")
             digest = libraries[_library_of(module)].digest_of_logic(module, name)
-            if digest not in recorded.ORIGINALS[original].split():
+            if digest not in recorded.ORIGINALS.get(original, "").split():
                 yield f"{original} has changed"
     try:
         with warnings.catch_warnings():

@@ -1,10 +1,12 @@
 """Undoes content codings as their bytes arrive, a bounded piece at a time."""
 
+import gzip
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from scrapy.downloadermiddlewares.httpcompression import ACCEPTED_ENCODINGS
 from scrapy.http import Headers
 
 from scrapy_streamhtml._compat.decompressors import brotli, zstd
@@ -111,6 +113,25 @@ def codings_of(headers: Headers) -> list[bytes]:
 
 def can_decode(codings: list[bytes]) -> bool:
     return len(codings) <= _MOST_CODINGS and all(coding in _STAGES for coding in codings)
+
+
+def scrapy_decodes(codings: list[bytes]) -> bool:
+    """Before 2.18, that depends on other packages than can_decode() does."""
+    return all(coding in ACCEPTED_ENCODINGS or coding == b"x-gzip" for coding in codings)
+
+
+def encode(body: bytes, codings: list[bytes]) -> bytes:
+    """Applies codings that can_decode() accepts, as quickly as each allows."""
+    for coding in codings:
+        if coding == b"br":
+            body = brotli.compress(body, quality=0)
+        elif coding == b"zstd":
+            body = zstd.compress(body, level=1)
+        elif coding == b"deflate":
+            body = zlib.compress(body, level=1)
+        else:
+            body = gzip.compress(body, compresslevel=1, mtime=0)
+    return body
 
 
 class Decoder:

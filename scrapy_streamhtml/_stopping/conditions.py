@@ -31,12 +31,17 @@ class Condition:
     new_finder: Callable[[Limits], Finder]
     #: Why it can never be met before a page ends, if it cannot.
     obstacle: str | None = None
+    #: Whether a response that is not HTML is abandoned after its headers.
+    wants_only_html: bool = False
 
 
-_HEAD = Condition("head", HeadFinder)
+_NAMED = {
+    "head": Condition("head", HeadFinder),
+    ":metadata": Condition(":metadata", partial(HeadFinder, until_text=True), wants_only_html=True),
+}
 _NOT_LXML = (
     "it is for the html5 tree, in which later markup can move or extend what came before it. "
-    'Only "head" and a Query with tree="lxml" can stop such a request'
+    'Only "head", ":metadata" and a Query with tree="lxml" can stop such a request'
 )
 
 
@@ -45,8 +50,8 @@ def condition_of(request: Request, options: Options) -> Condition | None:
     value = request.meta.get(META_KEY)
     if value is None or value is False or is_left_alone(request):
         return None
-    if value == "head":
-        return _HEAD
+    if isinstance(value, str) and value in _NAMED:
+        return _NAMED[value]
     query = _query_of(value)
     if not query.fields:
         raise ValueError(f"{META_KEY} has nothing to wait for: {value!r} has no fields")

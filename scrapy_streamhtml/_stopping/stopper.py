@@ -4,20 +4,19 @@ import logging
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Headers, TextResponse
+from scrapy.http import Response, TextResponse
 
 from scrapy_streamhtml._neighbours import Neighbours
 from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import can_decode
 from scrapy_streamhtml._stopping.conditions import META_KEY, condition_of
+from scrapy_streamhtml._stopping.content_types import is_another_type
 from scrapy_streamhtml._stopping.cutter import encoding_of_cut, find_cut
+from scrapy_streamhtml._stopping.errors import Abandoned
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
-from scrapy_streamhtml._stopping.watcher import PARTIAL_FLAG, Abandoned, Watcher
+from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG, header_to_flag
+from scrapy_streamhtml._stopping.watcher import Watcher
 
 logger = logging.getLogger(__name__)
-
-#: Scrapy's offer less zstd, whose blocks of 128 KiB arrive too late to save anything.
-_ACCEPT_ENCODING = b"gzip, deflate, br" if can_decode([b"br"]) else b"gzip, deflate"
 
 
 class Stopper:
@@ -28,39 +27,50 @@ class Stopper:
         self._neighbours = neighbours
         # Signals hold their receivers weakly.
         self._watcher = Watcher(crawler, options, neighbours)
-        default_headers = Headers(crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"))
-        self._offers_codings = neighbours.decompresses and not default_headers.get(
-            "Accept-Encoding"
-        )
         self._reported_obstacles: set[str] = set()
 
     def prepare(self, request: Request) -> None:
         condition = condition_of(request, self._options)
-        if condition is None:
-            return
-        if condition.obstacle:
+        if condition and condition.obstacle:
             self._report(request, condition.obstacle)
-        elif self._offers_codings:
-            request.headers.setdefault("Accept-Encoding", _ACCEPT_ENCODING)
+
+    def emptied(self, request: Request, response: Response) -> Response | None:
+        """The response without its body, if it is not HTML and the request wants nothing else."""
+        condition = condition_of(request, self._options)
+        if not (condition and condition.wants_only_html):
+            return None
+        if not is_another_type(response.headers, response.url):
+            return None
+        header_to_flag(response)
+        if PARTIAL_FLAG not in response.flags:
+            if not response.body:
+                return None
+            response = response.replace(body=b"", flags=[*response.flags, PARTIAL_FLAG])
+        self._note_partial(request, response)
+        return response
 
     def cut(self, request: Request, response: TextResponse) -> TextResponse:
         condition = condition_of(request, self._options)
         if condition is None or condition.obstacle:
             return response
+        header_to_flag(response)
         if PARTIAL_FLAG in response.flags:
             response = response.replace(encoding=encoding_of_cut(response))
         elif cut := find_cut(response, condition, self._options.limits):
             flags = [*response.flags, PARTIAL_FLAG]
             response = response.replace(body=cut.body, encoding=cut.encoding, flags=flags)
-            if self._neighbours.caches_late:
-                self._neighbours.shield_cache(request)
         else:
             return response
-        self._stats.inc_value("streamhtml/partial_responses")
+        self._note_partial(request, response)
         return response
 
+    def _note_partial(self, request: Request, response: Response) -> None:
+        self._stats.inc_value("streamhtml/partial_responses")
+        if self._neighbours.caches_late:
+            self._neighbours.prepare_cache(request, response)
+
     def raise_cause(self, exception: Exception) -> None:
-        """Raises the error for which a download was abandoned, if it was."""
+        """For a handler that raises a StopDownload without giving it the response."""
         if isinstance(exception, Abandoned):
             raise exception.error from None
 

@@ -1,41 +1,44 @@
 """Follows downloads through Scrapy's signals, which come whatever the middleware's priority."""
 
-import gzip
 import logging
 from dataclasses import dataclass
-from urllib.parse import urldefrag
+from time import monotonic
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest, StopDownload
-from scrapy.http import Headers, HtmlResponse, Response
-from scrapy.responsetypes import responsetypes
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from scrapy_streamhtml._compat.downloads import Transport, set_body, transport_of
+from scrapy_streamhtml._compat.draining import Drain
 from scrapy_streamhtml._compat.parts import STOPPING
 from scrapy_streamhtml._compat.text import header_encoding
-from scrapy_streamhtml._compat.versions import DownloadCancelledError
-from scrapy_streamhtml._neighbours import Neighbours
+from scrapy_streamhtml._neighbours import Neighbours, size_in_stats
 from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import PACKAGES, TooLarge, can_decode, codings_of
-from scrapy_streamhtml._stopping.conditions import META_KEY, Condition, condition_of
+from scrapy_streamhtml._stopping.codings import (
+    PACKAGES,
+    TooLarge,
+    can_decode,
+    codings_of,
+    encode,
+    scrapy_decodes,
+)
+from scrapy_streamhtml._stopping.conditions import Condition, condition_of
+from scrapy_streamhtml._stopping.content_types import is_another_type, is_html
 from scrapy_streamhtml._stopping.cutter import Cutter
 from scrapy_streamhtml._stopping.download import Download
+from scrapy_streamhtml._stopping.errors import Abandoned, too_large
+from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG
 from streamhtml import LimitExceeded
 
 logger = logging.getLogger(__name__)
 
-PARTIAL_FLAG = "streamhtml_partial"
-
-
-class Abandoned(StopDownload):
-    """Carries an error out of a signal, through which only a StopDownload can pass."""
-
-    def __init__(self, error: Exception) -> None:
-        super().__init__(fail=True)
-        self.error = error
+#: How long to read on after the cut, in the hope of keeping the connection.
+_DRAIN_SECONDS = 1.0
+_MAX_SIZE = "download_maxsize"
 
 
 @dataclass
@@ -43,9 +46,12 @@ class _Watch:
     condition: Condition
     transport: Transport
     max_size: float
-    #: The request's own download_maxsize, while that is lifted.
-    own_max_size: float | None
+    #: The request's own download_maxsize, if it has one, to put back after it was lifted.
+    own_meta: dict[str, Any]
     download: Download | None = None
+    drain: Drain | None = None
+    #: When the handler will give up on the download, by monotonic().
+    deadline: float = 0.0
     stopped: bool = False
     #: Signals name the request alone, so the chunks of two downloads of it cannot be told apart.
     is_shared: bool = False
@@ -80,44 +86,60 @@ class Watcher:
                 watch.download.give_up()
             return
         condition = condition_of(request, self._options)
-        if condition is None or condition.obstacle or not STOPPING.works:
+        if not condition or condition.obstacle or request.method == "HEAD" or not STOPPING.works:
             return
         if not self._is_listening:
             self._listen()
-        own_max_size = request.meta.get("download_maxsize")
-        max_size = self._default_max_size() if own_max_size is None else own_max_size
-        watch = _Watch(condition, self._transport(request), max_size, own_max_size)
+        own_meta = {_MAX_SIZE: request.meta[_MAX_SIZE]} if _MAX_SIZE in request.meta else {}
+        max_size = own_meta.get(_MAX_SIZE, self._default_max_size()) or 0
+        watch = _Watch(condition, self._transport(request), max_size, own_meta)
         self._watches[request] = watch
         if watch.transport is Transport.HTTP11:
             # The handler would refuse a long page by its Content-Length. Download counts instead.
-            request.meta["download_maxsize"] = 0
+            request.meta[_MAX_SIZE] = 0
 
     def _end(self, request: Request) -> None:
         watch = self._watches.pop(request, None)
         if watch is None:
             return
-        if watch.own_max_size is None:
-            request.meta.pop("download_maxsize", None)
-        else:
-            request.meta["download_maxsize"] = watch.own_max_size
+        if watch.drain:
+            watch.drain.close()
+        if watch.transport is Transport.HTTP11:
+            request.meta.pop(_MAX_SIZE, None)
+            request.meta.update(watch.own_meta)
 
     def _read_headers(self, headers: Headers, body_length: object, request: Request) -> None:
         watch = self._watches.get(request)
         if watch is None or watch.transport is Transport.HTTP2:
             return
+        timeout = request.meta.get("download_timeout") or _DRAIN_SECONDS
+        watch.deadline = monotonic() - request.meta.get("download_latency", 0) + timeout
         watch.download = Download(
             length=body_length if isinstance(body_length, int) else None,
             max_size=watch.max_size,
             drain_bytes=self._options.drain_bytes,
         )
-        codings = codings_of(headers)
-        self._report_missing_packages(codings, request)
-        is_readable = not codings or (self._neighbours.decompresses and can_decode(codings))
-        if is_readable and not watch.is_shared and _is_html(headers, request.url):
-            cutter = Cutter(watch.condition, self._options.limits, header_encoding(headers))
-            watch.download.search(codings, cutter)
+        # Nobody reads the body of a redirect, and it must not fail for one of the engine's limits.
+        if not (watch.is_shared or watch.download.is_complete or "Location" in headers):
+            self._plan(watch.download, watch.condition, headers, request)
         # What cannot be cut may be refused for its length alone.
         self._read_bytes(b"", request)
+
+    def _plan(
+        self, download: Download, condition: Condition, headers: Headers, request: Request
+    ) -> None:
+        codings = codings_of(headers)
+        if condition.wants_only_html and is_another_type(headers, request.url):
+            download.kept = b""
+        elif is_html(headers, request.url):
+            self._report_missing_packages(codings, request)
+            if self._is_readable(codings):
+                cutter = Cutter(condition, self._options.limits, header_encoding(headers))
+                download.search(codings, cutter)
+
+    def _is_readable(self, codings: list[bytes]) -> bool:
+        is_undone = self._neighbours.decompresses and scrapy_decodes(codings)
+        return not codings or (is_undone and can_decode(codings))
 
     def _report_missing_packages(self, codings: list[bytes], request: Request) -> None:
         for coding in self._unreported_codings.intersection(codings):
@@ -132,25 +154,42 @@ class Watcher:
         watch = self._watches.get(request)
         if watch is None or watch.download is None:
             return
-        if error := _feed(watch.download, data, request):
+        if error := _feed(watch.download, data, request, watch.max_size):
             watch.download = None
             raise Abandoned(error)
-        if watch.download.is_worth_stopping():
+        if watch.download.kept is None or watch.download.is_complete:
+            return
+        if not (watch.download.is_worth_draining() and _may_drain(watch, data)):
             watch.stopped = True
             raise StopDownload(fail=False)
 
     def _cut_response(self, response: Response, request: Request) -> None:
         watch = self._watches.get(request)
-        if watch is None or watch.download is None or watch.download.cut is None:
+        if watch is None:
             return
-        download = watch.download
-        _replace_body(response, watch.download.cut.body)
-        response.flags.append(PARTIAL_FLAG)
-        self._neighbours.shield_cache(request)
-        if watch.stopped:
-            self._crawler.stats.inc_value("streamhtml/stopped")
-            unread = (download.length or download.received) - download.received
-            self._crawler.stats.inc_value("streamhtml/bytes_saved", unread)
+        if response.status == 304:
+            _keep_cached_coding(response, request)
+        elif watch.download and watch.download.kept is not None:
+            self._replace_body(response, request, watch.download.kept)
+            if watch.stopped:
+                download = watch.download
+                self._crawler.stats.inc_value("streamhtml/stopped")
+                unread = (download.length or download.received) - download.received
+                self._crawler.stats.inc_value("streamhtml/bytes_saved", unread)
+
+    def _replace_body(self, response: Response, request: Request, body: bytes) -> None:
+        """Leaves a response that the cache and every middleware can read as any other.
+
+        The stump of a compressed stream would not do: Scrapy loses the end of one in zstd, and any
+        may expand past DOWNLOAD_MAXSIZE after the cut.
+        """
+        received = size_in_stats(response)
+        codings = codings_of(response.headers)
+        set_body(response, encode(body, codings) if self._is_readable(codings) else body)
+        # Whatever the connection lost lies after the cut.
+        response.flags[:] = [*(flag for flag in response.flags if flag != "dataloss"), PARTIAL_FLAG]
+        self._neighbours.prepare_cache(request, response)
+        self._neighbours.correct_stats(received, response)
 
     def _default_max_size(self) -> int:
         setting = self._crawler.settings.getint("DOWNLOAD_MAXSIZE")
@@ -171,40 +210,33 @@ class Watcher:
         return self._transports[scheme]
 
 
-def _is_html(headers: Headers, url: str) -> bool:
-    """Whether Scrapy will make an HtmlResponse of it, whatever the body turns out to be."""
-    decompressed = headers.copy()
-    decompressed.pop("Content-Encoding", None)
-    return responsetypes.from_args(headers=decompressed, url=urldefrag(url).url) is HtmlResponse
+def _may_drain(watch: _Watch, data: bytes) -> bool:
+    """Reading on is safe only while the download can be ended at will, ahead of its timeout."""
+    if watch.drain is None and data:
+        watch.drain = Drain.of_chunk(data)
+        if watch.drain:
+            watch.drain.forgive_data_loss()
+            watch.drain.wake_in(max(0, min(_DRAIN_SECONDS, (watch.deadline - monotonic()) / 2)))
+    return watch.drain is not None and not watch.drain.is_overdue
 
 
-def _replace_body(response: Response, body: bytes) -> None:
-    """Leaves a response that the cache and every middleware can read as any other.
-
-    The stump of a compressed stream would not do: Scrapy loses the end of one in zstd, and any
-    may expand past DOWNLOAD_MAXSIZE after the cut.
-    """
-    if codings_of(response.headers):
-        # HttpCompressionMiddleware chooses the response's class only if it has a coding to undo.
-        response.headers["Content-Encoding"] = "gzip"
-        body = gzip.compress(body, compresslevel=1, mtime=0)
-    set_body(response, body)
+def _keep_cached_coding(response: Response, request: Request) -> None:
+    """The cache copies a 304's headers to the cut that it holds, whose coding may be another."""
+    cached = request.meta.get("cached_response")
+    if cached and PARTIAL_FLAG in cached.flags and "Content-Encoding" in response.headers:
+        del response.headers["Content-Encoding"]
+        if codings := cached.headers.getlist("Content-Encoding"):
+            response.headers.setlist("Content-Encoding", codings)
 
 
-def _feed(download: Download, data: bytes, request: Request) -> Exception | None:
-    """Returns a limit's error with no traceback, which would keep the page alive in an errback."""
+def _feed(download: Download, data: bytes, request: Request, max_size: float) -> Exception | None:
+    """Returns an error without its traceback, which would keep the parser alive in an errback."""
     try:
         download.feed(data)
+    except TooLarge:
+        return too_large(request, max_size)
     except LimitExceeded as error:
         return error.with_traceback(None)
-    except TooLarge as excess:
-        message = (
-            f"Gave up on {request}: more than DOWNLOAD_MAXSIZE ({download.max_size} B) would have "
-            f"to be {'decompressed' if excess.decompressed else 'read'} to meet {META_KEY}."
-        )
-        logger.warning(message)
-        # These are what Scrapy raises when it enforces the limit itself.
-        return IgnoreRequest(message) if excess.decompressed else DownloadCancelledError(message)
     except Exception as error:
         # Scrapy would only log it, and go on downloading without a size limit.
         return error

@@ -7,8 +7,8 @@ from tests.support import shared
 PATIENCE = 64 * 1024
 
 
-def end_of_head(page, chunk_size=None, limits=None):
-    finder = HeadFinder(limits)
+def end_of_head(page, chunk_size=None, limits=None, until_text=False):
+    finder = HeadFinder(limits, until_text=until_text)
     chunk_size = chunk_size or len(page) or 1
     for start in range(0, len(page), chunk_size):
         if (found := finder.feed(page[start : start + chunk_size])) is not None:
@@ -50,6 +50,36 @@ def test_the_cut_is_at_the_mark_however_the_page_is_split(marked):
     expected = marked.encode().find(b"|") if "|" in marked else None
     page = marked.replace("|", "").encode()
     assert {end_of_head(page, size) for size in range(1, len(page) + 2)} == {expected}
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<head></head><body><meta name=late><title>a</title><p> |Tea<meta name=lost>",
+        "<head><body></head><link>\n&#32;|&amp;",
+        "<head>stray<meta name=a></head><meta name=b>|text",
+        "<head></head>|é",
+        "</head><script>a</script><style>b</style><!--c--><iframe>d</iframe>|e",
+        "</head><noscript>Enable <b>scripts</b></noscript><template>a</template>|b",
+        "</head><svg><title>Logo</title></svg><a href=x>|Skip",
+        "<title>a</title><div><meta name=b>|text<p>more",
+        "</head>|a<body>b",
+        "<head></head><body><div id=app></div><script>a</script>",
+        "<head>stray</head>",
+        "",
+    ],
+)
+def test_the_later_cut_is_before_the_first_visible_text_after_the_head(marked):
+    expected = marked.encode().find(b"|") if "|" in marked else None
+    page = marked.replace("|", "").encode()
+    sizes = range(1, len(page) + 2)
+    assert {end_of_head(page, size, until_text=True) for size in sizes} == {expected}
+
+
+def test_the_later_cut_is_reported_before_the_page_ends():
+    assert HeadFinder(until_text=True).feed(b"</head><p>a<p>") == 10
+    assert HeadFinder(until_text=True).feed(b"<p>a" + b"<p>b" * PATIENCE + b"<body>c") == 3
+    assert HeadFinder(until_text=True).feed(b"<p>" * PATIENCE + b"a<p>") == 3 * PATIENCE
 
 
 @pytest.mark.parametrize("chunk_size", [None, 7, 4096])
@@ -96,3 +126,6 @@ def test_real_pages_are_cut_at_a_tag(path):
     cut = end_of_head(page)
     assert cut == end_of_head(page, 1400)
     assert page[:cut].lower().endswith(b"</head>") or page[cut:].lower().startswith(b"<body")
+    later = end_of_head(page, until_text=True)
+    assert later == end_of_head(page, 1400, until_text=True)
+    assert later is None or later >= cut

@@ -13,7 +13,7 @@ from corpus.server import Reply
 from scrapy_streamhtml import StreamLoader
 from scrapy_streamhtml._compat.decompressors import brotli, zstd
 from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import can_decode
+from scrapy_streamhtml._stopping.codings import can_decode, scrapy_decodes
 from scrapy_streamhtml._stopping.conditions import condition_of
 from streamhtml import Query, first
 
@@ -56,9 +56,13 @@ def condition_for(value):
     return condition_of(request, Options.from_settings(Settings()))
 
 
+def is_installed(coding):
+    return can_decode([coding.encode()]) and scrapy_decodes([coding.encode()])
+
+
 def compress(body, codings):
     for coding in codings.lower().split(", "):
-        if not can_decode([coding.encode()]):
+        if not is_installed(coding):
             pytest.skip(f"the package for {coding} is not installed")
         body = _COMPRESSORS[coding](body)
     return body

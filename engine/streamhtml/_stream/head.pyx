@@ -3,6 +3,9 @@
 That is after </head> or before <body>, whichever comes first. A stray <div> ends the head for a
 parser while the metadata goes on, so such an implied end counts only if neither tag starts
 within PATIENCE bytes of it.
+
+Some pages have more metadata even after those tags. For them there is a later cut, before the
+first visible text that follows the head.
 """
 
 cimport cython
@@ -49,18 +52,21 @@ mark_names(traits, "plaintext", PLAINTEXT)
 cdef class HeadSink(Sink):
     cdef Meter meter
     cdef Buffer scratch
-    cdef int64_t end, implied_end
+    cdef bint until_text
+    cdef int64_t cut, end, implied_end
+    cdef int64_t first_text  # the first visible text after `end`, or else after `implied_end`
     cdef int64_t open_holders
 
-    def __cinit__(self, Meter meter not None):
+    def __cinit__(self, Meter meter not None, bint until_text):
         self.meter = meter
+        self.until_text = until_text
         self.scratch = Buffer()
-        self.end = self.implied_end = NOT_FOUND
+        self.cut = self.end = self.implied_end = self.first_text = NOT_FOUND
 
     cdef int start_tag(self, const Token* token) except -1 nogil:
         cdef uint32_t kind = traits[token.known_name]
-        if token.known_name == TAG_BODY and self.is_in_time(token.offset):
-            self.end_at(token.offset)
+        if token.known_name == TAG_BODY and self.may_end_at(token.offset):
+            self.end_at_tag(token.offset)
         elif not kind & BELONGS_IN_HEAD:
             self.imply_end(token.offset)
         self.move_past(token)
@@ -72,8 +78,8 @@ cdef class HeadSink(Sink):
         return kind & TEXT_MODE
 
     cdef int end_tag(self, const Token* token) except -1 nogil:
-        if token.known_name == TAG_HEAD and self.is_in_time(token.offset):
-            self.end_at(token.offset + length_of(token.source))
+        if token.known_name == TAG_HEAD and self.may_end_at(token.offset):
+            self.end_at_tag(token.offset + length_of(token.source))
         elif token.known_name in (TAG_BODY, TAG_HTML, TAG_BR):
             self.imply_end(token.offset)
         elif traits[token.known_name] & HOLDS_ANYTHING and self.open_holders:
@@ -82,46 +88,56 @@ cdef class HeadSink(Sink):
 
     cdef int text(self, const Token* token) except -1 nogil:
         cdef Bytes content
-        if token.mode == DATA and self.implied_end == NOT_FOUND:
+        if token.mode == DATA and self.first_text == NOT_FOUND and not self.open_holders:
             content = skip_written_spaces(token.source, decoding_of(DATA), self.scratch)
             if content < token.source.end:
-                self.imply_end(token.offset + (content - token.source.start))
+                self.first_text = token.offset + (content - token.source.start)
+                self.imply_end(self.first_text)
         return self.move_past(token)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         return self.move_past(token)
 
     cdef int end_of_input(self) except -1 nogil:
-        self.end = self.implied_end
+        self.cut = self.first_text if self.until_text else self.implied_end
         return 0
 
-    cdef inline void end_at(self, int64_t offset) noexcept nogil:
-        self.end = offset
-        self.meter.halted = True
+    cdef inline void end_at_tag(self, int64_t offset) noexcept nogil:
+        self.end, self.first_text = offset, NOT_FOUND
 
     cdef inline void imply_end(self, int64_t offset) noexcept nogil:
         if self.implied_end == NOT_FOUND and not self.open_holders:
             self.implied_end = offset
 
-    cdef inline bint is_in_time(self, int64_t offset) noexcept nogil:
+    cdef inline bint may_end_at(self, int64_t offset) noexcept nogil:
+        if self.end != NOT_FOUND:
+            return False
         return self.implied_end == NOT_FOUND or offset - self.implied_end <= PATIENCE
 
     cdef inline int move_past(self, const Token* token) noexcept nogil:
-        if not self.meter.halted and not self.is_in_time(token.offset + length_of(token.source)):
-            self.end_at(self.implied_end)
+        if self.may_end_at(token.offset + length_of(token.source)):
+            return 0
+        if self.end == NOT_FOUND:
+            self.end = self.implied_end
+        self.cut = self.first_text if self.until_text else self.end
+        if self.cut != NOT_FOUND:
+            self.meter.halted = True
         return 0
 
 
 @cython.final
 cdef class HeadFinder:
-    """Takes a page's UTF-8 in chunks. Both methods return the offset of the head's end, or None."""
+    """Takes a page's UTF-8 in chunks. Both methods return the offset of the head's end, or None.
+
+    With `until_text`, the offset is that of the first visible text after the head.
+    """
 
     cdef HeadSink sink
     cdef Machine machine
     cdef bint unusable  # while it reads, after an error, and once closed
 
-    def __cinit__(self, limits=None):
-        self.sink = HeadSink(Meter(limits))
+    def __cinit__(self, limits=None, *, bint until_text=False):
+        self.sink = HeadSink(Meter(limits), until_text)
         self.machine = Machine(self.sink, self.sink.meter)
 
     def feed(self, bytes chunk not None):
@@ -141,4 +157,4 @@ cdef class HeadFinder:
             self.machine.feed(span_of(chunk))
         self.sink.meter.leave()
         self.unusable = is_last
-        return None if self.sink.end == NOT_FOUND else self.sink.end
+        return None if self.sink.cut == NOT_FOUND else self.sink.cut

@@ -36,10 +36,10 @@ class ProductsSpider(Spider):
 
 
 class HeadsSpider(ProductsSpider):
-    """Needs only each product's metadata, so it stops each download at the end of <head>."""
+    """Needs only each product's metadata, so it stops each download once that has arrived."""
 
     name = "heads"
-    product_meta: ClassVar[dict[str, Any]] = {"streamhtml_stop_after": "head"}
+    product_meta: ClassVar[dict[str, Any]] = {"streamhtml_stop_after": ":metadata"}
 
     def parse_product(self, response: Response) -> Iterator[dict[str, Any]]:
         yield {

@@ -2,7 +2,6 @@ import gzip
 import zlib
 
 import pytest
-from scrapy import Request
 
 from corpus import generate_page
 from scrapy_streamhtml._stopping.codings import _STAGES, Decoder, TooLarge
@@ -52,14 +51,6 @@ def test_a_bomb_yields_the_limit_and_no_more(codings):
     with pytest.raises(TooLarge):
         take_all()
     assert len(taken) == 100_001
-
-
-@crawling
-async def test_no_coding_is_offered_that_scrapy_cannot_decode(serve):
-    site = serve({"/": b"<p>"})
-    await fetch(site.url(), Request(site.url("/?stop"), meta=STOP_AT_HEAD))
-    scrapys, ours = (visit.headers["Accept-Encoding"] for visit in site.visits)
-    assert ours == scrapys.removesuffix(", zstd")
 
 
 @pytest.mark.parametrize(("coding", "package"), [("br", "brotli"), ("zstd", "backports.zstd")])

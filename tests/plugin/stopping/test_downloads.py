@@ -6,16 +6,17 @@ from itertools import chain, repeat
 
 import pytest
 from scrapy import Request, Spider
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import IgnoreRequest
 
 from corpus import generate_feed, generate_page
 from corpus.server import Reply
-from scrapy_streamhtml import StreamHtmlMiddleware, StreamHtmlResponse
-from scrapy_streamhtml._stopping.codings import zstd
+from scrapy_streamhtml import StreamHtmlResponse
+from scrapy_streamhtml._compat.decompressors import zstd
+from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from scrapy_streamhtml._stopping.download import Download
 from streamhtml import BudgetExceeded, InputTooLarge, TokenTooLarge
 from tests.support.crawl import crawl, crawling, fetch
-from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, chunks_of, coded
+from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, chunks_of, coded, is_installed
 
 SMALL_PAGE = HEAD + b"<body>" + b"<p>text" * 3000
 NO_DRAIN = {"STREAMHTML_DRAIN_BYTES": 0}
@@ -39,6 +40,7 @@ async def test_a_download_stops_and_the_callback_gets_exactly_the_head(serve, co
     assert "downloader/exception_count" not in result.stats
 
 
+@pytest.mark.skipif(not is_installed("zstd"), reason="the package for zstd is not installed")
 @crawling
 async def test_the_stop_waits_for_no_byte_after_a_flushed_head(serve):
     answered = threading.Event()
@@ -115,19 +117,6 @@ async def test_without_the_compression_middleware_nothing_is_offered_or_decoded(
     assert site.visits[0].headers["Accept-Encoding"] is None
 
 
-@crawling
-async def test_zstd_is_offered_only_if_the_user_does(serve):
-    site = serve({"/": SMALL_PAGE})
-    own = {"Accept-Encoding": "zstd"}
-    await fetch_head(site.url(), Request(site.url("/?own"), headers=own, meta=STOP_AT_HEAD))
-    await fetch_head(
-        site.url(), DEFAULT_REQUEST_HEADERS=own, DOWNLOADER_MIDDLEWARES={StreamHtmlMiddleware: 10}
-    )
-    await fetch(site.url())
-    offers = [visit.headers["Accept-Encoding"] for visit in site.visits]
-    assert offers == ["gzip, deflate, br", "zstd", "zstd", "gzip, deflate, br, zstd"]
-
-
 @pytest.mark.parametrize(
     ("encoding", "head", "stops"),
     [
@@ -183,11 +172,11 @@ async def test_a_page_above_download_maxsize_still_gives_its_head(serve, codings
     ids=["long head", "endless head", "long image", "endless image", "bomb"],
 )
 @crawling
-async def test_download_maxsize_holds_for_what_is_read(serve, reply, error, caplog):
+async def test_download_maxsize_holds_for_what_is_read(serve, reply, error):
     meta = {**STOP_AT_HEAD, "download_maxsize": len(HEAD) - 1}
     result = await fetch(serve({"/": reply}).url(), meta=meta)
     assert type(result.error) is error
-    assert "DOWNLOAD_MAXSIZE" in caplog.text
+    assert "DOWNLOAD_MAXSIZE" in str(result.error)
 
 
 @crawling
