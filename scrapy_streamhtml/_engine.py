@@ -15,6 +15,7 @@ from streamhtml._dom.inspection import (
     long_tags,
     markup_nodes,
     name_of,
+    namespace_of,
     outer_html,
     text_of,
 )
@@ -25,6 +26,7 @@ from streamhtml._moved import keep_old_names
 from streamhtml._rewriting.original_bytes import can_rewrite
 from streamhtml._stream.head import HeadFinder
 from streamhtml._tree import TREES, build_tree, check_tree
+from streamhtml._tree.html5.builder import parsed_form_owners
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml._xpath.checker import Function
 from streamhtml._xpath.compiler import (
@@ -99,11 +101,13 @@ __all__ = [
     "markup_nodes",
     "name_of",
     "named",
+    "namespace_of",
     "naming",
     "normalized",
     "obstacle_to_stopping",
     "outer_html",
     "parent_of",
+    "parsed_form_owners",
     "read_tree",
     "safe_for_w3lib",
     "text_of",

@@ -21,6 +21,7 @@ from scrapy_streamhtml._engine import (
     text_of,
 )
 from scrapy_streamhtml._selector.handover import NOT_XML, REFUSED_IN_TEXT
+from scrapy_streamhtml._selector.html5_forms import tie_controls
 
 # lxml reads a name that starts with "{" as one with a namespace.
 _REFUSED_IN_NAME = re.compile(f"""[{NOT_XML}&<>"']|^{{""")
@@ -37,6 +38,8 @@ class Html5Origin(html.HTMLParser):
         super().__init__()
         self.in_quirks_mode = arena.in_quirks_mode
         self.raw_text = RAW_TEXT_ELEMENTS + ["noscript"] * arena.scripting
+        #: Keeps the forms that tie_controls() has changed alive as long as their tree.
+        self.forms: list[Any] = []
 
 
 def origin_of(value: object) -> Html5Origin | None:
@@ -77,6 +80,8 @@ def rebuild(arena: Arena, base_url: str | None) -> dict[int, etree._Element]:
                 continue
             (made[parent].append if parent else last_child[0].addnext)(made[node])
             last_child[parent] = made[node]
+    if isinstance(origin, Html5Origin):
+        origin.forms = tie_controls(arena, made)
     # To release an element, lxml climbs to an ancestor that is still held. So children go first.
     return dict(reversed(made.items()))
 

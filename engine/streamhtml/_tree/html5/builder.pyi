@@ -13,4 +13,6 @@ def build_html5_tree(
     errors: list[ParseError] | None = None,
     context: str | None = None,
     namespace: str = "html",
+    form_ends: dict[int, int] | None = None,
 ) -> Arena: ...
+def parsed_form_owners(arena: Arena) -> dict[int, int]: ...

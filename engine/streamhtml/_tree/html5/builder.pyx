@@ -83,7 +83,7 @@ from streamhtml._tokenizer.text cimport (
 
 from streamhtml._dom.arena import NAMESPACES, QUIRKS_MODES, new_arena
 from streamhtml.errors import TooManyCopies
-from streamhtml.limits import DEFAULT_LIMITS
+from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, Limits
 from streamhtml._tokenizer.error_recorder import MAX_ERRORS
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree.html5.quirks import quirks_mode_of
@@ -108,6 +108,7 @@ include "sink.pxi"
 include "insertion.pxi"
 include "closing.pxi"
 include "adoption_agency.pxi"
+include "form_owners.pxi"
 include "modes/before_body.pxi"
 include "modes/in_body.pxi"
 include "modes/in_body_start_tags.pxi"
@@ -128,6 +129,7 @@ def build_html5_tree(
     list errors=None,
     str context=None,
     namespace="html",
+    dict form_ends=None,
 ):
     """Parses the UTF-8 of `page[start:]`, to which the arena then refers.
 
@@ -149,6 +151,7 @@ def build_html5_tree(
     arena.scripting = scripting
     arena.add(DOCUMENT if context is None else FRAGMENT, NO_NODE, 0, 0, 0, meter)
     cdef Builder builder = Builder(arena, meter, comments, errors)
+    builder.form_ends = form_ends
     cdef Sink sink = builder if errors is None else ErrorRecorder(builder, errors)
     cdef Machine machine = Machine(sink, meter)
     if context is not None:

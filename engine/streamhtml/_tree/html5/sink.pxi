@@ -23,6 +23,7 @@ cdef class Builder(Sink):
     cdef NameId context  # of a fragment, if that is an HTML element
     cdef bint frameset_ok, fostering, keeps_comments, has_selected_content
     cdef list errors  # or None
+    cdef dict form_ends  # or None. The offset of each form's end tag, by that of its start tag
     # The current start tag's self-closing flag is acknowledged, in the standard's sense.
     cdef bint acknowledged
     # The arena must be repacked: it is out of document order, or its `end` column is wrong.

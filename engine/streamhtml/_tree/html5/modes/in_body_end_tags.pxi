@@ -18,7 +18,7 @@ cdef int end_tag_in_body(Builder b, Event* tag) except -1 nogil:
             b.mode = AFTER_BODY
             return REPROCESS if name == TAG_HTML else DONE
     elif name == TAG_FORM:
-        end_form(b)
+        end_form(b, tag)
     elif name == TAG_P:
         if not close_paragraph(b):
             insert_implied(b, TAG_P)
@@ -53,12 +53,14 @@ cdef void end_heading(Builder b) noexcept nogil:
     close(b, slot)
 
 
-cdef void end_form(Builder b) noexcept nogil:
+cdef int end_form(Builder b, const Event* tag) except -1 nogil:
     cdef Slot slot = b.stack.find_in_scope(TAG_FORM)
     if b.stack.find(TAG_TEMPLATE):
         close(b, slot)
-        return
+        return 0
+    note_form_end(b, tag.data.start)
     if slot and b.stack.at(slot).node == b.form:
         generate_implied_end_tags(b, NO_NAME)
         remove_from_stack(b, slot)
     b.form = NO_NODE
+    return 0
