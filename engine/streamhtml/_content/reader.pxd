@@ -7,8 +7,8 @@ from streamhtml._tokenizer.names cimport NameId, Names
 
 cdef enum:
     NOT_A_NUMBER = -1
-    BYTES_PER_REPEATED_STEP = 16
-    FREE_REPEATED_STEPS = 1 << 26
+    BYTES_PER_REPEATED_STEP = 32
+    FREE_REPEATED_STEPS = 1 << 25
 
 cdef struct Element:
     NameId name

@@ -159,9 +159,14 @@ cdef Addresses addresses_of(Walk walk):
     return addresses
 
 
-cdef Walk start_walk(Arena arena, Node node, double budget):
+cdef int check_node(Arena arena, Node node) except -1:
     if arena is None or not 0 <= node < arena.count:
         raise IndexError(f"there is no node {node}")
+    return 0
+
+
+cdef Walk start_walk(Arena arena, Node node, double budget):
+    check_node(arena, node)
     cdef Meter meter = Meter(None)
     meter.budget = budget
     meter.max_result = arena.max_result
@@ -185,6 +190,17 @@ def inner_text_of(Arena arena, Node node, double budget):
 
 def markdown_of(Arena arena, Node node, double budget):
     return start_walk(arena, node, budget).read(node, MARKDOWN)
+
+
+def contents_of(Arena arena, places, double budget):
+    """For each (node, is_markdown) in document order, its Markdown or else its inner text."""
+    cdef Walk walk = start_walk(arena, 0, budget)
+    cdef list contents = []
+    for node, is_markdown in places:
+        check_node(arena, node)
+        contents.append(walk.read(node, MARKDOWN if is_markdown else INNER_TEXT))
+        walk.meter.charge_text(contents[-1])
+    return contents
 
 
 def table_of(Arena arena, Node node, double budget):

@@ -9,7 +9,10 @@ from streamhtml.limits import Limits
 @final
 class Schema:
     def __new__(
-        cls, program: Program, outputs: Sequence[tuple[Enum, Enum, int, int]], page_outputs: int
+        cls,
+        program: Program,
+        outputs: Sequence[tuple[Enum, Enum, str | None, int, int]],
+        page_outputs: int,
     ) -> Schema: ...
 
 @final
@@ -21,6 +24,7 @@ class Extraction:
         *,
         from_str: bool = False,
         find_stop: bool = False,
+        url: str | None = None,
     ) -> Extraction: ...
     @property
     def done(self) -> bool: ...

@@ -13,6 +13,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
+from streamhtml._content.reader cimport Element
+from streamhtml._content.readings cimport Readings
+from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN, Format
 from streamhtml._dom.lxml_writer cimport LxmlWriter
 from streamhtml._xpath.matching cimport normalize_space
 from streamhtml._stream.gates cimport FALSE, PENDING, TRUE, Truth
@@ -26,7 +29,7 @@ from streamhtml._tokenizer.machine cimport Machine, Sink, Skipped, Token, decodi
 from streamhtml._base.meter cimport Meter, size_of_text
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
-from streamhtml._tokenizer.tags cimport COMMENT, TEXT
+from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, TEXT
 from streamhtml._tokenizer.text cimport (
     ATTRIBUTE_VALUE,
     DECODED,
@@ -39,6 +42,7 @@ from streamhtml._tokenizer.text cimport (
 from streamhtml._tree.lxml_nesting cimport LxmlNesting
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
+from streamhtml._xpath import signatures
 from streamhtml.errors import ResultTooLarge
 
 cdef enum:
@@ -68,9 +72,11 @@ cdef class Extraction:
     cdef Meter meter
     cdef StopAtMarkup stop
 
-    def __cinit__(self, Schema schema not None, limits, *, bint from_str=False, find_stop=False):
+    def __cinit__(
+        self, Schema schema not None, limits, *, bint from_str=False, find_stop=False, str url=None
+    ):
         self.meter = Meter(limits)
-        self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0)
+        self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0, url)
         cdef Sink sink = LxmlNesting(self.extractor, self.extractor.stack)
         if find_stop:
             sink = self.stop = StopAtMarkup(sink, self.extractor)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.checker import TOO_DEEP, Checker
+from streamhtml._xpath.contents import check_places, may_read_content
 from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.optimizer import optimize
@@ -58,20 +59,27 @@ def compile_xpath(
             raise TypeError("setting default namespace is not supported in XPath")
     checker = Checker(dict(namespaces), dict(variables))
     with naming(query):
-        expression = build(optimize(checker.check(parse_xpath(query))))
+        expression = build(optimize(checker.check(_parse(query))))
     return Plan(expression, query, tuple(checker.functions))
 
 
 def expression_of(query: str) -> Expression:
     """Optimizes a query without variables. Errors that lxml raises while it runs are raised now."""
     with naming(query):
-        checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(parse_xpath(query))
+        checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(_parse(query))
         for part in walk(checked):
             if isinstance(part, Failure):
                 raise XPathError(part.message)
             if isinstance(part, Call) and part.name.startswith("re:"):
                 _check_pattern(part.arguments[1])
         return optimize(checked)
+
+
+def _parse(query: str) -> Expression:
+    parsed = parse_xpath(query)
+    if may_read_content(query):
+        check_places(parsed)
+    return parsed
 
 
 def _check_pattern(pattern: Expression) -> None:

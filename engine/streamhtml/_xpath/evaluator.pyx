@@ -10,6 +10,8 @@ from libc.math cimport INFINITY, NAN, ceil, copysign, floor, fmod, isnan
 from libc.stdint cimport UINT32_MAX, int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
+from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN
+from streamhtml._content.walk cimport Walk as ContentWalk
 from streamhtml._dom.arena cimport DOCUMENT_NODE, HTML, IN_EXTRA, NO_NODE, SVG
 from streamhtml._dom.foreign_names cimport attribute_spelling, element_spelling
 from streamhtml._dom.values cimport (
@@ -114,8 +116,8 @@ cdef class Plan:
     cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables):
         """A bool, a float, a str, or a list with an item for each node but the document.
 
-        The item is the value of a text or an attribute, the (prefix, URI) of a namespace, a
-        regex.Matched, or the index of any other node.
+        The item is the value of a text or an attribute, an element's content, the (prefix, URI) of
+        a namespace, a regex.Matched, or the index of any other node.
         """
         if arena is None or not 0 <= context < arena.count:
             raise IndexError(f"there is no node {context}")
@@ -138,10 +140,18 @@ cdef list list_nodes(Run run):
     cdef Py_ssize_t index
     cdef Ref ref
     cdef list items = []
+    cdef ContentWalk walk = None
     for index in range(run.height()):
         ref = run.at(index)
         if slot_of(ref) == NAMESPACE_SLOT:
             items.append(("xml", XML_NAMESPACE.decode()))
+        elif slot_of(ref) in (INNER_TEXT_SLOT, MARKDOWN_SLOT):
+            walk = walk or ContentWalk(run.arena, run.meter)
+            content = walk.read(
+                node_of(ref), MARKDOWN if slot_of(ref) == MARKDOWN_SLOT else INNER_TEXT
+            )
+            run.meter.charge_text(content)
+            items.append(content)
         elif slot_of(ref) or run.arena.nodes.name[node_of(ref)] == TEXT:
             items.append(run.value(ref))
         elif run.arena.nodes.name[node_of(ref)] == DOCUMENT:

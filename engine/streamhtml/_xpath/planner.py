@@ -5,6 +5,7 @@ from streamhtml._xpath.first_nodes import split_for_table
 from streamhtml._xpath.optimizer import as_existence_test, position_limit
 from streamhtml._xpath.signatures import (
     COMPARISONS,
+    CONTENT_FUNCTIONS,
     EARLIER_OF_TYPE,
     HAS_WORD,
     LATER_OF_TYPE,
@@ -41,6 +42,7 @@ _CLASSES: dict[type[evaluator.Operation], tuple[str, ...]] = {
     evaluator.Comparison: COMPARISONS,
     evaluator.Concat: ("concat",),
     evaluator.Contains: ("contains", "starts-with"),
+    evaluator.Content: CONTENT_FUNCTIONS,
     evaluator.Conversion: ("boolean", "number", "string"),
     evaluator.Distinct: ("set:distinct",),
     evaluator.ElementNamespace: (NAMESPACE,),

@@ -34,6 +34,8 @@ STATE, TAG_STATE = "streamhtml-state", "streamhtml-tag-state"
 UNQUOTE = "streamhtml-unquote"
 #: Those of them that read the context element.
 OF_ELEMENT = (EARLIER_OF_TYPE, LATER_OF_TYPE, NAMESPACE, STATE, TAG_STATE)
+#: (nodes): the text or the Markdown of each. See contents.py.
+INNER_TEXT, MARKDOWN = CONTENT_FUNCTIONS = ("streamhtml-inner-text", "streamhtml-markdown")
 
 
 class Signature(NamedTuple):
@@ -88,6 +90,7 @@ SIGNATURES = {
     ),
     **dict.fromkeys([HAS_WORD, STATE, TAG_STATE], _takes(BOOLEAN, STRING, STRING)),
     **dict.fromkeys([EARLIER_OF_TYPE, LATER_OF_TYPE], _takes(NUMBER)),
+    **dict.fromkeys(CONTENT_FUNCTIONS, _takes(NODES, NODES)),
     NAMESPACE: _takes(STRING),
     UNQUOTE: _takes(STRING, STRING),
     "set:distinct": _takes(NODES, NODES),

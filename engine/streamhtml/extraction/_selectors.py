@@ -16,6 +16,7 @@ from streamhtml._xpath.compiler import (
     expression_of,
     plan_of,
 )
+from streamhtml._xpath.contents import split_content
 from streamhtml._xpath.css.meanings import html5_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.signatures import OF_ELEMENT, type_of
@@ -41,6 +42,8 @@ class Part:
     routes: tuple[Route, ...]
     #: In a formula, the XPath function that turns these nodes into a value.
     read_by: Literal["string", "count", "boolean"] = "string"
+    #: For ::inner-text and ::markdown, the function that reads each element.
+    content: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,16 +84,21 @@ def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
 
 @lru_cache(maxsize=CACHED_PLANS)
 def _streamed(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
-    expression = expression_of(xpath)
-    if has_rows and not _may_select_elements(expression):
+    expression, contents = split_content(expression_of(xpath))
+    if has_rows and (contents != {None} or not _may_select_elements(expression)):
         raise ValueError("rows() needs a selector of elements")
+    if len(contents) > 1:
+        return "its selectors do not all end in the same ::inner-text or ::markdown"
+    [content] = contents
+    if content and not _may_select_elements(expression):
+        return "it reads the content of something other than elements"
     parts: list[Part] = []
     formula = None
     try:
         if type_of(expression) is not Type.NODES:
             formula = plan_of(_formula(expression, parts), xpath)
-        elif has_rows:
-            parts.append(Part(tuple(_to_elements(routes_of(expression)))))
+        elif has_rows or content:
+            parts.append(Part(tuple(_to_elements(routes_of(expression))), content=content))
         else:
             parts.append(Part(tuple(routes_of(expression))))
     except NotStreamable as reason:
@@ -113,7 +121,7 @@ def _may_select_elements(expression: Expression) -> bool:
 
 
 def _to_elements(routes: list[Route]) -> list[Route]:
-    """Narrows a final node() test to elements, since only an element can be a row."""
+    """Narrows a final node() test to elements, since only they are rows or have content."""
     return [
         replace(route, hops=(*route.hops[:-1], replace(route.hops[-1], test=ANY_ELEMENT)))
         if route.hops[-1].test == ANY_NODE

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
+from streamhtml._content.urls import check_url
 from streamhtml._encoding.transcoding import Chunk, Transcoder, frozen
 from streamhtml._stream.extractor import Extraction, Inlet
 from streamhtml.errors import LimitExceeded
@@ -29,8 +30,9 @@ class Session(Inlet):
     Call `feed()` with each chunk, and then `close()` for the result.
     """
 
-    def __init__(self, query: Query, encoding: str | None) -> None:
+    def __init__(self, query: Query, encoding: str | None, url: str | None = None) -> None:
         self._query = query
+        self._url = check_url(url)
         self._lane = query._stream_lane
         self._transcoder = Transcoder(encoding)
         self._extraction: Extraction | None = None
@@ -74,7 +76,9 @@ class Session(Inlet):
         if self._extraction is None:
             assert self._lane is not None
             from_str = bool(self._transcoder.from_str)
-            self._extraction = self._lane.begin(self._query.limits, from_str=from_str)
+            self._extraction = self._lane.begin(
+                self._query.limits, from_str=from_str, url=self._url
+            )
         return self._extraction
 
     def _finish(self) -> Found:
@@ -83,7 +87,8 @@ class Session(Inlet):
             self._guard.closed = True
             if self._lane is None:
                 page, self._page = bytes(self._page), bytearray()
-                return self._query._read_as_tree(page, 0, from_str=bool(self._transcoder.from_str))
+                from_str = bool(self._transcoder.from_str)
+                return self._query._read_as_tree(page, 0, from_str=from_str, url=self._url)
             self._begun().close()
             return self._lane.found(self._begun())
 

@@ -71,7 +71,7 @@ class StreamLane:
         self._verdicts = verdicts
         self._has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
         tables = Tables()
-        outputs: list[tuple[Kind, Reading, int, int]] = []
+        outputs: list[tuple[Kind, Reading, str | None, int, int]] = []
         groups = [verdicts]
         next_output = page_outputs = _output_count(verdicts)
         for verdict in (verdict for group in groups for verdict in group):
@@ -84,20 +84,31 @@ class StreamLane:
                     is_test = part.read_by == "boolean"
                     reading = Reading.EXISTENCE if is_test else Reading.STRING_VALUE
                 tables.add_selector(part.routes)
-                outputs.append((kind, reading, next_output, inner_outputs))
+                outputs.append((kind, reading, part.content, next_output, inner_outputs))
             groups.append(verdict.inner)
             next_output += inner_outputs
         self._schema = Schema(Program(tables), outputs, page_outputs)
 
     def begin(
-        self, limits: Limits | None, *, from_str: bool = False, find_stop: bool = False
+        self,
+        limits: Limits | None,
+        *,
+        from_str: bool = False,
+        find_stop: bool = False,
+        url: str | None = None,
     ) -> Extraction:
-        return Extraction(self._schema, limits, from_str=from_str, find_stop=find_stop)
+        return Extraction(self._schema, limits, from_str=from_str, find_stop=find_stop, url=url)
 
     def read(
-        self, page: bytes, start: int, limits: Limits | None, *, from_str: bool = False
+        self,
+        page: bytes,
+        start: int,
+        limits: Limits | None,
+        *,
+        from_str: bool = False,
+        url: str | None = None,
     ) -> Found:
-        extraction = self.begin(limits, from_str=from_str)
+        extraction = self.begin(limits, from_str=from_str, url=url)
         extraction.feed(page, start)
         extraction.close()
         return self.found(extraction)

@@ -7,6 +7,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import Any, NoReturn, final
 
+from streamhtml._content.urls import check_url
 from streamhtml._encoding.transcoding import Chunk, to_utf8
 from streamhtml._tree import build_tree, check_tree
 from streamhtml.extraction._selectors import check_on_html5_tree
@@ -97,27 +98,36 @@ class Query:
             lines.append(f"  {name}: {field.kind.name.lower()} {field.selector!r} {outcome}")
         return "\n".join(lines)
 
-    def extract(self, body: Chunk, *, encoding: str | None = None) -> dict[str, Any]:
+    def extract(
+        self, body: Chunk, *, encoding: str | None = None, url: str | None = None
+    ) -> dict[str, Any]:
         """Runs the query on a whole page, and returns a dict with the value of each field.
 
         A streamed query stops reading as soon as its result is complete. Bytes are decoded as in
-        `parse()`.
+        `parse()`. `url` is the page's address, with which `::markdown` makes links absolute.
         """
+        url = check_url(url)
         if self._stream_lane is None:
             check_input(body, self._limits)
         page, start, decoded_from = to_utf8(body, encoding)
+        from_str = decoded_from is None
         if self._stream_lane is None:
-            found = self._read_as_tree(page, start, from_str=decoded_from is None)
+            found = self._read_as_tree(page, start, from_str=from_str, url=url)
         else:
-            found = self._stream_lane.read(page, start, self._limits, from_str=decoded_from is None)
+            found = self._stream_lane.read(page, start, self._limits, from_str=from_str, url=url)
         return build_result(self._fields, found)
 
-    def session(self, *, encoding: str | None = None) -> Session:
+    def session(self, *, encoding: str | None = None, url: str | None = None) -> Session:
         """Starts a session, which runs the query on one page that arrives in chunks."""
-        return Session(self, encoding)
+        return Session(self, encoding, url)
 
     def iter_rows(
-        self, name: str, chunks: Iterable[Chunk] | Readable | Chunk, *, encoding: str | None = None
+        self,
+        name: str,
+        chunks: Iterable[Chunk] | Readable | Chunk,
+        *,
+        encoding: str | None = None,
+        url: str | None = None,
     ) -> Iterator[Any]:
         """Yields the items of the `rows()` or `every()` field called `name`, as they are found.
 
@@ -125,13 +135,18 @@ class Query:
         items are consumed. The query's other fields are ignored. If the field cannot be streamed,
         its items come only after the whole page has been read.
         """
-        return iter_items(ItemReader(self._only(name), encoding), chunks_of(chunks))
+        return iter_items(ItemReader(self._only(name), encoding, url), chunks_of(chunks))
 
     def aiter_rows(
-        self, name: str, chunks: AsyncIterable[Chunk], *, encoding: str | None = None
+        self,
+        name: str,
+        chunks: AsyncIterable[Chunk],
+        *,
+        encoding: str | None = None,
+        url: str | None = None,
     ) -> AsyncIterator[Any]:
         """Like `iter_rows()`, but takes an async iterable and returns an async iterator."""
-        return aiter_items(ItemReader(self._only(name), encoding), chunks)
+        return aiter_items(ItemReader(self._only(name), encoding, url), chunks)
 
     def _only(self, name: str) -> Query:
         if name not in self._single:
@@ -143,8 +158,11 @@ class Query:
             self._single[name] = Query({name: lists[name]}, tree=self._tree, limits=self._limits)
         return self._single[name]
 
-    def _read_as_tree(self, page: bytes, start: int, *, from_str: bool) -> Found:
+    def _read_as_tree(
+        self, page: bytes, start: int, *, from_str: bool, url: str | None = None
+    ) -> Found:
         arena = build_tree(page, self.tree, self._limits, start=start, from_str=from_str)
+        arena.url = url
         return read_tree(self._fields, arena, arena.root_element, self._limits)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

@@ -1,5 +1,5 @@
 # Captures: the text or markup of a matched node, gathered while the node is open. Nested nodes
-# share one buffer.
+# share one buffer. Inner text and Markdown are not shared: each has a reading of its own.
 #
 # A long value that cannot be output yet is not copied. Its candidate points into the shared buffer
 # (a *loan*), and gets a copy only when the buffer is about to be reused. By then most candidates
@@ -7,12 +7,14 @@
 
 cdef enum:
     SHORTEST_LOAN = 1024
+    NO_READING = -1
 
 cdef struct Capture:
     int32_t depth
     Handle candidate  # 0 if it is no longer wanted
     Py_ssize_t start
     bint is_markup
+    int32_t reading  # for inner text and Markdown, its index in x.readings. Otherwise NO_READING.
 
 
 cdef inline Capture* innermost_capture(Extractor x) noexcept nogil:
@@ -32,10 +34,17 @@ cdef int begin_capture(Extractor x, Handle candidate, bint is_markup) except -1 
             end_loans(x, x.string_loans, False)
             x.string.size = 0
         x.string_captures += 1
-    (<Capture*>x.captures.extend(sizeof(Capture)))[0] = Capture(
-        x.matcher.depth, candidate, x.writer.out.size if is_markup else x.string.size, is_markup
-    )
-    candidate_at(x, candidate).capture = x.captures.size // sizeof(Capture)
+    cdef Py_ssize_t start = x.writer.out.size if is_markup else x.string.size
+    return push_capture(x, Capture(x.matcher.depth, candidate, start, is_markup, NO_READING))
+
+
+cdef int begin_reading(Extractor x, Handle candidate, Format format) except -1 nogil:
+    return push_capture(x, Capture(x.matcher.depth, candidate, 0, False, x.readings.start(format)))
+
+
+cdef inline int push_capture(Extractor x, Capture capture) except -1 nogil:
+    (<Capture*>x.captures.extend(sizeof(Capture)))[0] = capture
+    candidate_at(x, capture.candidate).capture = x.captures.size // sizeof(Capture)
     return 0
 
 
@@ -44,12 +53,15 @@ cdef int make_writer(Extractor x) except -1 with gil:
     return 0
 
 
-cdef void abandon_capture(Extractor x, int32_t index) noexcept nogil:
+cdef int abandon_capture(Extractor x, int32_t index) except -1 nogil:
     cdef Capture* capture = <Capture*>x.captures.data + index
     candidate_at(x, capture.candidate).capture = 0
     capture.candidate = 0
+    if capture.reading != NO_READING:
+        return x.readings.abandon(capture.reading)
     x.markup_captures -= capture.is_markup
     x.string_captures -= not capture.is_markup
+    return 0
 
 
 cdef inline int check_captures(Extractor x) except -1 nogil:
@@ -64,7 +76,9 @@ cdef int finish_captures(Extractor x) except -1 nogil:
     check_captures(x)
     while x.captures.size and innermost_capture(x).depth == x.matcher.depth:
         capture = innermost_capture(x)[0]
-        if capture.candidate:
+        if capture.reading != NO_READING:
+            finish_reading(x, &capture)
+        elif capture.candidate:
             abandon_capture(x, x.captures.size // sizeof(Capture) - 1)
             if capture.is_markup:
                 value = x.writer.out.since(capture.start)
@@ -75,6 +89,16 @@ cdef int finish_captures(Extractor x) except -1 nogil:
             else:
                 lend(x, &capture, length_of(value))
         x.captures.size -= sizeof(Capture)
+    return 0
+
+
+cdef int finish_reading(Extractor x, const Capture* capture) except -1 nogil:
+    cdef Span value
+    if capture.candidate:
+        x.readings.finish(capture.reading, &value)
+        abandon_capture(x, x.captures.size // sizeof(Capture) - 1)
+        complete(x, capture.candidate, value)
+    x.readings.pop()
     return 0
 
 

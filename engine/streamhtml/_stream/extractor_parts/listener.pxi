@@ -21,10 +21,11 @@ cdef class Extractor(Listener):
     cdef Buffer string  # the text of the nodes whose string-value is captured
     cdef int32_t markup_captures, string_captures
     cdef Buffer markup_loans, string_loans
+    cdef Readings readings  # None unless a field reads inner text or Markdown
     cdef bint is_empty  # the innermost open element has no child yet
     cdef Span comment_data  # while a comment is the current node
 
-    def __cinit__(self, Schema schema not None, Meter meter not None, int decoding):
+    def __cinit__(self, Schema schema not None, Meter meter not None, int decoding, str url):
         self.schema = schema
         self.meter = meter
         self.matcher = Matcher(schema.program, meter, decoding, sizeof(Slot))
@@ -38,6 +39,8 @@ cdef class Extractor(Listener):
         self.string = Buffer()
         self.markup_loans = Buffer()
         self.string_loans = Buffer()
+        if schema.reads_content:
+            self.readings = Readings(self.stack, meter, url)
 
     def __dealloc__(self):
         cdef Handle handle
@@ -61,6 +64,7 @@ cdef class Extractor(Listener):
 
     cdef int open(self, NameId name, const Token* tag) except -1 nogil:
         cdef Span attributes = word("") if tag == NULL else tag.data
+        cdef Element element
         if self.in_text:
             end_text(self)
         if self.matcher.enter(name, attributes) or not self.has_root:
@@ -68,6 +72,9 @@ cdef class Extractor(Listener):
                 self.has_root = True
                 start_row(self, self.page)
             take_hits(self)
+        if self.readings is not None:
+            element = Element(name, attributes, 0 if tag == NULL else tag.offset)
+            self.readings.open(&element)
         if self.markup_captures:
             self.writer.start_tag(self.matcher.names, name, attributes)
             self.is_empty = True
@@ -77,6 +84,8 @@ cdef class Extractor(Listener):
     cdef int close(self, NameId name) except -1 nogil:
         if self.in_text:
             end_text(self)
+        if self.readings is not None:
+            self.readings.close()
         if self.markup_captures:
             self.writer.end_tag(self.matcher.names, name, self.is_empty)
             self.is_empty = False
@@ -92,6 +101,8 @@ cdef class Extractor(Listener):
         if self.markup_captures:
             self.writer.text(text, decoding, self.stack.top)
             self.is_empty = False
+        if self.readings is not None:
+            self.readings.text(text, decoding)
         if self.string_captures:
             append_decoded(self.string, text, decoding)
         if self.matcher.text_readers:

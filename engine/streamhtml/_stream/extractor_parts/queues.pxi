@@ -102,6 +102,8 @@ cdef int take_hit(Extractor x, Hit hit) except -1 nogil:
         return complete_from_source(x, candidate, hit.value, ATTRIBUTE_VALUE)
     if x.matcher.name == COMMENT and output.reading != MARKUP:
         return complete_from_source(x, candidate, x.comment_data, 0)
+    if output.format != NO_FORMAT and x.matcher.name >= FIRST_ELEMENT:
+        return begin_reading(x, candidate, <Format>output.format)
     return begin_capture(x, candidate, output.reading == MARKUP and x.matcher.name != TEXT)
 
 

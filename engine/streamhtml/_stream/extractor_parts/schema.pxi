@@ -15,9 +15,20 @@ cdef dict READINGS = {
     "EXISTENCE": EXISTENCE,
 }
 
+cdef enum:
+    NO_FORMAT = -1
+
+# By the name of the function that reads an element's content.
+cdef dict FORMATS = {
+    None: NO_FORMAT,
+    signatures.INNER_TEXT: INNER_TEXT,
+    signatures.MARKDOWN: MARKDOWN,
+}
+
 cdef struct Output:
     int32_t kind
     int32_t reading
+    int32_t format
     # The outputs of a row are consecutive.
     int32_t first_field
     int32_t field_count
@@ -30,6 +41,7 @@ cdef class Schema:
     cdef Program program
     cdef Buffer outputs
     cdef int32_t page_outputs
+    cdef bint reads_content
 
     def __cinit__(self, Program program not None, outputs, int32_t page_outputs):
         if len(outputs) != program.selector_count:
@@ -37,9 +49,10 @@ cdef class Schema:
         self.program = program
         self.page_outputs = page_outputs
         self.outputs = Buffer()
-        for kind, reading, first_field, field_count in outputs:
+        for kind, reading, content, first_field, field_count in outputs:
+            self.reads_content |= content is not None
             (<Output*>self.outputs.extend(sizeof(Output)))[0] = Output(
-                KINDS[kind.name], READINGS[reading.name], first_field, field_count
+                KINDS[kind.name], READINGS[reading.name], FORMATS[content], first_field, field_count
             )
 
     cdef inline const Output* output(self, int32_t selector) noexcept nogil:

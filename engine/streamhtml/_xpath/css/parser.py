@@ -50,6 +50,7 @@ def parse(css: str) -> tuple[Selector, ...]:
 def _selector(cursor: Cursor, *, in_has: bool, is_relative: bool = False) -> Selector:
     compounds: list[Compound] = []
     cursor.skip_space()
+    is_bare = cursor.peek() == ":" and cursor.peek(1) == ":"
     while True:
         combinator = cursor.take_symbol(">", "+", "~") if compounds or is_relative else ""
         cursor.skip_space()
@@ -59,7 +60,7 @@ def _selector(cursor: Cursor, *, in_has: bool, is_relative: bool = False) -> Sel
             cursor.expect_end(f"the selector to end after ::{pseudo_element.name}")
         has_space = cursor.skip_space()
         if cursor.at_end:
-            return Selector(tuple(compounds), pseudo_element)
+            return Selector(tuple(compounds), pseudo_element, is_bare)
         if not has_space and cursor.peek() not in (">", "+", "~"):
             cursor.refuse("a combinator")
 

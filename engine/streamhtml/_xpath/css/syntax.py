@@ -71,3 +71,5 @@ class PseudoElement(NamedTuple):
 class Selector(NamedTuple):
     compounds: tuple[Compound, ...]
     pseudo_element: PseudoElement | None = None
+    #: Whether the pseudo-element is all that was written, without even a `*` before it.
+    is_bare: bool = False

@@ -50,7 +50,7 @@ cdef enum:
     ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO
     NEGATE, FLOOR, CEILING, ROUND
     DIFFERENCE, INTERSECTION, LEADING, TRAILING
-    AND, OR, LAST, SUM, AT_START, AFTER, UNSORTED
+    AND, OR, LAST, SUM, AT_START, AFTER, UNSORTED, AS_MARKDOWN
 
 cdef dict VARIANTS = {
     "+": ADD,
@@ -75,4 +75,5 @@ cdef dict VARIANTS = {
     "substring-after": AFTER,
     "unsorted id": UNSORTED,
     signatures.LATER_OF_TYPE: AFTER,
+    signatures.MARKDOWN: AS_MARKDOWN,
 }

@@ -146,3 +146,24 @@ cdef class RunTree:
         found = [node_of(run.at(index)) for index in range(base, run.height())]
         run.pop_to(base)
         return found
+
+
+@cython.final
+cdef class Content(Operation):
+    """Marks each element or document for reading, which is done only if it is in the result."""
+
+    cdef int nodes(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t index, base = run.height()
+        cdef Py_ssize_t kept = base
+        cdef Ref ref
+        self.first.nodes(run, focus)
+        for index in range(base, run.height()):
+            ref = run.at(index)
+            if slot_of(ref) or node_of(ref) >= run.page_nodes:
+                continue
+            if run.arena.is_element(node_of(ref)) or node_of(ref) == DOCUMENT_NODE:
+                ref += MARKDOWN_SLOT if self.variant == AS_MARKDOWN else INNER_TEXT_SLOT
+                run.stack()[kept] = ref
+                kept += 1
+        run.pop_to(kept)
+        return 0

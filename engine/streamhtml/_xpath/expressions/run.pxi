@@ -7,7 +7,10 @@ ctypedef int64_t Ref
 
 cdef enum:
     NAMESPACE_SLOT = 1
-    FIRST_ATTRIBUTE_SLOT = 2  # plus the attribute's offset in its element's span
+    # These two are only ever sorted and given out: see contents.py.
+    INNER_TEXT_SLOT = 2
+    MARKDOWN_SLOT = 3
+    FIRST_ATTRIBUTE_SLOT = 4  # plus the attribute's offset in its element's span
 
 cdef enum:
     BYTES_PER_STEP = 64
@@ -230,6 +233,7 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
     run.walks_left = WALKS_BEFORE_TABLES * <int64_t>arena.count
     run.refs.size = run.text.size = 0
     run.meter.budget = budget
+    run.meter.max_result = arena.max_result
     run.meter.parsed = arena.source_length
     run.meter.restart()
     return run
