@@ -4,6 +4,8 @@ The plugin's Python takes public names from `streamhtml`, and all others from he
 only module to change when the engine's insides move. Compiled modules may also cimport.
 """
 
+from streamhtml._content.copying import TreeCopy
+from streamhtml._content.walk import contents_of, inner_text_of, markdown_of, records_of, table_of
 from streamhtml._dom.arena import Arena
 from streamhtml._dom.editing import drop, has_parent_element
 from streamhtml._dom.html5_writer import RAW_TEXT_ELEMENTS, VOID_ELEMENTS
@@ -40,6 +42,7 @@ from streamhtml._xpath.compiler import (
     naming,
     types_of,
 )
+from streamhtml._xpath.contents import may_read_content
 from streamhtml._xpath.css.functions import calls_css_functions, css_functions
 from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.css.states.tree import Inherited
@@ -47,6 +50,7 @@ from streamhtml._xpath.css.writing import ascii_lower
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
+from streamhtml._xpath.signatures import INNER_TEXT, MARKDOWN
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction._tree_lane import read_tree
@@ -57,7 +61,9 @@ __all__ = [
     "CACHED_PLANS",
     "DEFAULT_LIMITS",
     "DEFAULT_NAMESPACES",
+    "INNER_TEXT",
     "LARGEST_LIMIT",
+    "MARKDOWN",
     "RAW_TEXT_ELEMENTS",
     "TREES",
     "VOID_ELEMENTS",
@@ -72,6 +78,7 @@ __all__ = [
     "Namespaces",
     "StopFinder",
     "Transcoder",
+    "TreeCopy",
     "ascii_lower",
     "ascii_text",
     "attributes_of",
@@ -86,6 +93,7 @@ __all__ = [
     "children_of",
     "compile_css",
     "compile_xpath",
+    "contents_of",
     "css_functions",
     "css_to_xpath",
     "declared_in",
@@ -93,12 +101,15 @@ __all__ = [
     "element_name",
     "has_parent_element",
     "html5_css_to_xpath",
+    "inner_text_of",
     "keep_old_names",
     "kind_of",
     "leading_text",
     "long_tags",
     "lxml_css_to_xpath",
+    "markdown_of",
     "markup_nodes",
+    "may_read_content",
     "name_of",
     "named",
     "namespace_of",
@@ -109,7 +120,9 @@ __all__ = [
     "parent_of",
     "parsed_form_owners",
     "read_tree",
+    "records_of",
     "safe_for_w3lib",
+    "table_of",
     "text_of",
     "types_of",
     "with_names_in_any_case",
