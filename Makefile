@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check $(PIP_OPTIONS)
 export PATH := $(PATH):$(abspath $(BIN))
 
 .PHONY: test-upstream build demo markdown save-site proxy reader test test-quick test-long test-data
-.PHONY: test-upstream lint docs bench check-install sanitize fuzz clean
+.PHONY: test-locks test-oldest lint docs bench check-install sanitize fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -47,6 +47,30 @@ test: build $(VENV)/with-test
 # The same tests with less or more effort: see tests/support/effort.py.
 test-quick test-long: test-%: build $(VENV)/with-test
 	STREAMHTML_TESTS=$* $(BIN)/pytest $(PARALLEL) $(ARGS)
+
+# Each file in tests/locks pins older versions of Scrapy and its libraries. Their environments use
+# the modules that `build` has compiled. For example: make test-locks LOCKS=scrapy-2.17
+LOCKS ?= $(basename $(notdir $(wildcard tests/locks/*.txt)))
+OLDEST = build/bare/scrapy-2.14
+
+build/locks/%/installed: tests/locks/%.txt $(VENV)/installed
+	$(BIN)/python tools/install_lock.py $< $(@D)
+	touch $@
+
+build/bare/%/installed: tests/locks/%.txt $(VENV)/installed
+	$(BIN)/python tools/install_lock.py --bare $< $(@D)
+	touch $@
+
+test-locks: build $(LOCKS:%=build/locks/%/installed)
+	status=0; for lock in $(LOCKS); do \
+		build/locks/$$lock/bin/python -m pytest $(PARALLEL) $(ARGS) || status=1; \
+	done; exit $$status
+
+# A quick run of the tests that depend most on versions, with no optional package installed.
+test-oldest: build $(OLDEST)/installed
+	STREAMHTML_TESTS=quick $(OLDEST)/bin/python -m pytest --quiet tests/encoding \
+		$(addprefix tests/plugin/,compat/test_self_check.py links selector stopping \
+		test_opening.py test_response.py test_same_items.py)
 
 # Downloads html5lib-tests and the real pages into $STREAMHTML_DATA, by default ../shared/data.
 test-data:

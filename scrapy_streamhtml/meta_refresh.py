@@ -28,8 +28,10 @@ class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):
     @classmethod
     def substitute(cls, settings: BaseSettings) -> None:
         """Renames the entries where they stand, which keeps the order among equal priorities."""
-        enabled = components_with_base(settings, _SETTING)
-        if not (settings.getbool(cls.enabled_setting) and any(map(_is_stock, enabled))):
+        # Scrapy 2.14 keeps an entry for the class apart from one for its path. Renaming would
+        # merge them.
+        entries_for_stock = sum(map(_is_stock, components_with_base(settings, _SETTING)))
+        if not settings.getbool(cls.enabled_setting) or entries_for_stock != 1:
             return
         for name in (f"{_SETTING}_BASE", _SETTING):
             entries = {

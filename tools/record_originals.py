@@ -24,8 +24,8 @@ TESTED = {
 #: Other releases whose logic our copies agree with. They pass the self-check.
 READ = {
     "scrapy": "2.14.0 2.14.1 2.15.0 2.15.1 2.15.2 2.16.0 2.18.0",
-    "parsel": "1.12.0",
-    "w3lib": "2.4.0",
+    "parsel": "1.9.1 1.12.0",
+    "w3lib": "2.1.2 2.2.0 2.2.1 2.3.0 2.4.0",
 }
 
 

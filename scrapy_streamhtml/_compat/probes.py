@@ -85,13 +85,13 @@ def _a_response_keeps_its_selector_where_we_look() -> bool:
 
 @_probe_of(parts.RESPONSE_TEXT)
 def _the_text_is_the_decoded_body() -> bool:
-    pages = [_page("<p>é"), _page("<p>é", "cp1252"), _page("\ufeff<p>é").replace(encoding="cp1251")]
+    pages = [_page("<p>é"), _page("<p>я", "koi8-r"), _page("\ufeff<p>é").replace(encoding="cp1251")]
     for page in pages:
         decoding = text.decoding_of(page)
         if decoding is None or page.body[decoding.start :].decode(decoding.encoding) != page.text:
             return False
     unlabelled = HtmlResponse(_URL, body=b"<p>tea")
-    return [text.settled_encoding(page) for page in (pages[1], unlabelled)] == ["cp1252", None]
+    return [text.settled_encoding(page) for page in (pages[1], unlabelled)] == ["koi8-r", None]
 
 
 @_probe_of(parts.BASE_URL)

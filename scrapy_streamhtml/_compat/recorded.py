@@ -19,14 +19,14 @@ TESTED_RELEASES = {
 #: For each definition that we copy, digests of the versions that the copy agrees with.
 ORIGINALS = {
     "parsel.selector.Selector.__bool__": "a645f5c5f861",
-    "parsel.selector.Selector.__init__": "0bd1be22b89e ce76a2f85739 cf1ea115df7b",
+    "parsel.selector.Selector.__init__": "0bd1be22b89e 587c728061b4 ce76a2f85739 cf1ea115df7b",
     "parsel.selector.Selector.__slots__": "f392198f39e0 fc6aa17b4e29",
     "parsel.selector.Selector._css2xpath": "ee98be420d25 f0377ef5295b",
     "parsel.selector.Selector._default_namespaces": "22d98c001685",
     "parsel.selector.Selector.attrib": "70f4ccaf4c31 83010a7257a2",
     "parsel.selector.Selector.css": "32cbe556430c",
     "parsel.selector.Selector.drop": "8ae82e65ef7e c299c1ef2257 de997ea94f0c",
-    "parsel.selector.Selector.get": "377f22842f8d 6a99147e86d2",
+    "parsel.selector.Selector.get": "377f22842f8d 6a99147e86d2 8a488d393396",
     "parsel.selector.Selector.jmespath": "ac4944df0de2 f67b1b9f0f1b fad4a9195947",
     "parsel.selector.Selector.remove_namespaces": "75679bb13a3b f2c0d77d97fe",
     "parsel.selector.Selector.xpath": "04fb3cd67971 6af3d06be38e 9b7b0f776a21 efa3b2e4c7af",
@@ -60,6 +60,6 @@ ORIGINALS = {
     "scrapy.utils.url.url_has_any_extension": "5b2d406239ca ce4d4bca2b92",
     "scrapy.utils.url.url_is_from_any_domain": "0c2817af6fc1 bc25d85e2805 cf9d02fd805d",
     "w3lib._url": "1c2cb0969a78 700cd26eb732 fc28b27f76e1",
-    "w3lib.url.canonicalize_url": "3af11adad2ee a477091a8214 ddc7d7229f90 f65bbb78931b",
+    "w3lib.url.canonicalize_url": "051c554c5c08 11cc8aa4219f 3af11adad2ee a477091a8214 ddc7d7229f90 f65bbb78931b",
     "w3lib.url.safe_url_string": "1d916ae211b4 362aaefe5493 81b2ed888d63 ae289384141a",
 }

@@ -24,6 +24,9 @@ def decoding_of(response: TextResponse) -> Decoding | None:
     if not RESPONSE_TEXT.works or type(response).text not in STOCK_TEXTS:
         return None
     marked, mark = read_bom(response.body)
+    if not marked and response.encoding == "ascii":
+        # Scrapy's last resort, when it can make no guess. Here the name does not mean cp1252.
+        return None
     # For a name that it does not know, w3lib detects the encoding from the whole body.
     encoding = marked or named(response.encoding)
     return None if encoding is None else Decoding(encoding, len(mark or b""))

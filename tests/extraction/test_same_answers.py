@@ -5,6 +5,7 @@ import random
 
 import parsel
 import pytest
+from w3lib.encoding import http_content_type_encoding
 
 from benchmarks.pages import TWELVE_FIELDS
 from scrapy_streamhtml._extraction import extract_from_selectors
@@ -144,7 +145,8 @@ def test_the_traces_root_queries_agree_and_nearly_all_stream():
 def test_reports():
     for report in shared.reports():
         body = report["body"].encode(report["body_encoding"])
-        encoding = responses(body, headers={"Content-Type": report["content_type"]})[0].encoding
+        # Without a header, only the newest libraries find the right encoding.
+        encoding = http_content_type_encoding(report["content_type"]) or report["body_encoding"]
         for tree in ["lxml", "html5"] if report["tree"] == "both" else [report["tree"]]:
             query = Query({"it": every(**{report["kind"]: report["query"]})}, tree=tree)
             session = query.session(encoding=encoding)

@@ -14,6 +14,7 @@ from scrapy.http import HtmlResponse
 from corpus import generate_feed
 from streamhtml import ConversionError, Limits, Query, TooDeep, count, every, first, rows
 from tests.support.fields import in_chunks, on_each_lane
+from tests.support.older_libraries import require_label
 from tests.support.soup import split
 
 TITLE = Query({"title": first("title::text")})
@@ -84,6 +85,7 @@ LABELS = [
 @on_each_lane
 @pytest.mark.parametrize("label", LABELS)
 def test_every_encoding_in_any_chunks_gives_scrapys_text(query_on_lane, label):
+    require_label(label)
     rng = random.Random(label)
     query = query_on_lane({"it": every("p::text, p::attr(title)")})
     headers = {"Content-Type": f"text/html; charset={label}"}

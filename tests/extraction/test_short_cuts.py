@@ -14,6 +14,7 @@ from streamhtml import Query, Scanner, StartTag, count, every, first, parse, row
 from tests.extraction.test_same_answers import assert_all_lanes_agree
 from tests.support import queries
 from tests.support.fields import field, in_chunks
+from tests.support.older_libraries import parsel_runs
 from tests.support.oracle import needs_libxml2_2_14
 from tests.support.sanitizer import SANITIZED, trials
 from tests.support.tokens import Collector, read
@@ -151,6 +152,8 @@ def test_text_is_ignored_only_while_nothing_needs_it(wanted):
     ids=repr,
 )
 def test_what_an_element_inherits_streams(wanted):
+    if wanted.css and not parsel_runs(wanted.css):
+        pytest.skip("the installed cssselect refuses the selector")
     rng = random.Random(4)
     names = ["fieldset", "fieldset", "legend", "div", "input", "optgroup", "option", "b"]
     attributes = ["", " disabled", " lang=en", " lang=FR disabled"]

@@ -2,9 +2,11 @@ from random import Random
 
 import pytest
 from scrapy.downloadermiddlewares import redirect
+from scrapy.settings import BaseSettings
+from scrapy.utils.response import get_meta_refresh
 
 from corpus.server import Reply
-from scrapy_streamhtml._compat.opening import opening_of
+from scrapy_streamhtml._compat.opening import may_refresh, opening_of
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.oracle import responses
@@ -47,13 +49,11 @@ async def test_urls_are_joined_as_in_scrapy_without_decoding_the_page(serve, pad
     ("head", "settings", "meta", "path"),
     [
         (REFRESH, {}, {}, "/target"),
-        (f"<base href=/base/>{REFRESH}", {}, {}, "/base/target"),
+        (f"<base href='/base/'>{REFRESH}", {}, {}, "/base/target"),
         (f"<!--{'é' * 4000}-->{REFRESH}", {}, {}, "/target"),
         (f"<!--{'é' * 4096}-->{REFRESH}", {}, {}, "/"),
         (f"<noscript>{REFRESH}</noscript>", {}, {}, "/"),
         (f"<noscript>{REFRESH}</noscript>", {"METAREFRESH_IGNORE_TAGS": []}, {}, "/target"),
-        (REFRESH.replace("Refresh", "Re&#102;resh"), {}, {}, "/target"),
-        (REFRESH.replace('="Refresh"', " = &#82;efresh"), {}, {}, "/target"),
         (REFRESH.replace("Refresh", "Expires"), {}, {}, "/"),
         (REFRESH.replace("0;", "500;"), {}, {}, "/"),
         (REFRESH, {"METAREFRESH_ENABLED": False}, {}, "/"),
@@ -68,6 +68,22 @@ async def test_a_meta_refresh_is_followed_as_in_scrapy(serve, head, settings, me
     for addons in ({}, STOCK):
         result = await fetch(site.url("/"), settings={**settings, **addons}, meta=meta)
         assert result.response.url == site.url(path)
+
+
+@pytest.mark.parametrize(
+    ("plain", "disguised"),
+    [
+        ("Refresh", "Re&#102;resh"),
+        ('="Refresh"', " = &#82;efresh"),
+        ('HTTP-EQUIV="Refresh"', '&#104;ttp-equiv="&#114;efresh"'),
+        ("Refresh", "Ref<!-- -->resh"),
+        ('-EQUIV="Refresh"', '-<script></script>equiv="Ref<script></script>resh"'),
+        ("Refresh", "Refreſh"),
+    ],
+)
+def test_a_disguised_refresh_is_seen_if_the_installed_w3lib_sees_it(plain, disguised):
+    stock, ours, _ = responses(REFRESH.replace(plain, disguised))
+    assert may_refresh(ours, ["script"]) == bool(get_meta_refresh(stock, ["script"])[1])
 
 
 class OwnRefresh(redirect.MetaRefreshMiddleware):
@@ -114,7 +130,12 @@ async def test_the_subclass_stands_exactly_where_scrapys_would(entries, addons):
         found = map(type, result.crawler.engine.downloader.middleware.middlewares)
         return [each for each in found if each.__name__ != "StreamHtmlMiddleware"]
 
+    # Scrapy 2.14 does not know that the class and its path are one, so there both stay.
+    is_named_twice = redirect.MetaRefreshMiddleware in entries and not hasattr(
+        BaseSettings, "get_component_priority_dict_with_base"
+    )
+    substitute = redirect.MetaRefreshMiddleware if is_named_twice else MetaRefreshMiddleware
     assert await middlewares({**addons, "scrapy_streamhtml.Addon": 500}) == [
-        MetaRefreshMiddleware if each is redirect.MetaRefreshMiddleware else each
+        substitute if each is redirect.MetaRefreshMiddleware else each
         for each in await middlewares(addons)
     ]

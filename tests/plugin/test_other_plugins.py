@@ -17,7 +17,7 @@ from streamhtml import Query, first
 from tests.support.crawl import crawl, crawling, fetch
 from tests.support.lxml_parses import lxml_parses
 
-PAGE = "<title>Thé</title><base href=/tea/><table><td><a href=green>Green</a></table>".encode()
+PAGE = "<title>Thé</title><base href='/tea/'><table><td><a href=green>Green</a></table>".encode()
 OURS = {"scrapy_streamhtml.Addon": 500}
 ZYTE = {"scrapy_zyte_api.Addon": 400}
 

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from benchmarks.traces import replay
+from streamhtml import Query, first
 from tests.support import shared
-from tests.support.oracle import needs_libxml2_2_14, responses
+from tests.support.oracle import needs_libxml2_2_14, outcome, responses
 
 pytestmark = needs_libxml2_2_14
 
@@ -14,7 +15,9 @@ pytestmark = needs_libxml2_2_14
 def assert_same_content(body, **kwargs):
     stock, ours, stats = responses(body, **kwargs)
     assert ours.selector.get() == stock.selector.get(), body[:200]
-    for query in ("//text()", "//@*"):
+    # Before 1.12, parsel takes a page such as "12" for JSON.
+    assert ours.selector.type == stock.selector.type
+    for query in ("//text()", "//@*") if stock.selector.type == "html" else ():
         assert ours.xpath(query).getall() == stock.xpath(query).getall(), (query, body[:200])
     assert not stats
 
@@ -54,9 +57,13 @@ def test_reports(tree):
     assert reports
     for report in reports:
         body = report["body"].encode(report["body_encoding"])
-        _, ours, stats = responses(body, headers={"Content-Type": report["content_type"]})
-        select = getattr(ours.replace(tree=tree), report["kind"])
-        assert select(report["query"]).getall() == report["expected"]
+        stock, ours, stats = responses(body, headers={"Content-Type": report["content_type"]})
+        kind, query, expected = report["kind"], report["query"], report["expected"]
+        # Older libraries guess some encodings wrongly, and take a JSON body for JSON.
+        is_misread = "charset" not in report["content_type"] and stock.text != report["body"]
+        if is_misread or (tree == "lxml" and stock.selector.type == "json"):
+            expected = outcome(getattr(stock.replace(), kind), query)
+        assert outcome(getattr(ours.replace(tree=tree), kind), query) == expected
         assert not stats
 
 
@@ -77,6 +84,7 @@ TEXT = "<title>Čaj – 日本 €</title>\r\n<p class=é>a\0b</p>"
         (TEXT.encode(), {"headers": {"Content-Type": "text/html; charset=latin-1"}}),
         (TEXT.encode(), {"encoding": "cp437"}),
         (TEXT.encode()[:-20], {}),
+        (b"<p>\x81\xe9", {}),
         (b"<meta charset=shift_jis><p>" + "日本".encode("cp932"), {}),
         (b'{"a": "<b>c</b>"}', {}),
         (b'<?xml version="1.0" encoding="latin1"?><a><B/>\xe9</a>', {}),
@@ -85,3 +93,10 @@ TEXT = "<title>Čaj – 日本 €</title>\r\n<p class=é>a\0b</p>"
 )
 def test_encodings_are_scrapys(body, kwargs):
     assert_same_content(body, **kwargs)
+
+
+def test_a_page_whose_encoding_scrapy_cannot_guess_has_scrapys_base_url_and_fields():
+    """Before 2.19, it reads such a page as ASCII, though that label means cp1252."""
+    stock, ours, _ = responses(b"<base href='/\xe9/'><p>\x81\xe9")
+    assert ours.urljoin("a") == stock.urljoin("a")
+    assert ours.extract(Query({"text": first("p::text")})) == {"text": stock.css("p::text").get()}

@@ -4,6 +4,7 @@ import json
 from decimal import Decimal
 
 import pytest
+import scrapy
 
 from tests.released import project
 from tests.released.project import HEAD, PAGE, Offer, ShopSpider
@@ -58,6 +59,7 @@ def assert_items(result, pages):
     ]
 
 
+@pytest.mark.skipif(scrapy.version_info < (2, 19), reason="Scrapy 2.19 wrote the JOBDIR")
 @crawling
 async def test_a_paused_crawl_resumes(stored_copy, serve):
     settings = project.settings_for(serve(project.ROUTES))

@@ -2,10 +2,10 @@
 
 import pytest
 from cssselect import SelectorError
-from parsel.csstranslator import css2xpath
 
 from streamhtml import Query, count, every, first, rows
 from tests.support import queries
+from tests.support.older_libraries import parsel_runs
 
 FORWARD = ["child", "descendant", "descendant-or-self", "following-sibling", "self"]
 PREDICATES = [
@@ -45,8 +45,7 @@ def field(rng, depth=0):
         elif kind is not count:
             selector["text"] = rng.random() < 0.3
         try:
-            css2xpath(selector.get("css", "*"))
-            if Query({"it": kind(**selector)}).streamable:
+            if parsel_runs(selector.get("css", "*")) and Query({"it": kind(**selector)}).streamable:
                 return kind(**selector)
         except (ValueError, SelectorError):
             continue

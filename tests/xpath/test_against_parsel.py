@@ -2,10 +2,10 @@ import random
 import re
 
 import pytest
-from cssselect import ExpressionError, SelectorSyntaxError
 
 from streamhtml._xpath.signatures import COMPARISONS
 from tests.support import queries
+from tests.support.older_libraries import parsel_runs
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
 from tests.support.sanitizer import trials
 from tests.support.soup import soup
@@ -25,7 +25,7 @@ def assert_same_answers(rng, kind, make_query, prepare=None):
             expected, found = contexts[0] if rng.random() < 0.6 else rng.choice(contexts)
             answer = outcome(getattr(expected, kind), query)
             # The CSS that parsel refuses gets a browser's meaning, which other tests check.
-            if answer not in (ExpressionError, SelectorSyntaxError):
+            if kind == "xpath" or isinstance(answer, list) or parsel_runs(query):
                 assert outcome(getattr(found, kind), query) == answer, (query, page, expected)
         assert not stats
 

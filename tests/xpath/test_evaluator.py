@@ -1,4 +1,5 @@
 import pytest
+from parsel.csstranslator import css2xpath
 
 from scrapy_streamhtml import Selector, StreamHtmlResponse
 from streamhtml import BudgetExceeded, Limits
@@ -92,6 +93,9 @@ HEAVY_PARENT = "<ul " + " ".join(f"a{n}=1" for n in range(100_000)) + ">" + "<li
 HUGE_CLASS = f"<ul class='{'a ' * 1_000_000}'>" + "<li id=a>" * 100_000
 DEEP_LINKS = "<div class=a><a href=x>t</a>" * 50_000
 FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
+needs_legends = pytest.mark.skipif(
+    "legend" not in css2xpath(":disabled"), reason="cssselect looks for a <legend> from 1.6 on"
+)
 
 
 @pytest.mark.parametrize(
@@ -136,8 +140,8 @@ FIELDSETS = "<fieldset disabled><input>" * 50_000 + "<legend><input>"
         (DEEP_TEXT, "xpath", "//div[. = //div[not(div)]] | //body[//div = string(@id)]", 1),
         (DEEP_LINKS, "xpath", "//@href[ancestor::div/parent::nav] | //div[.//@href/..]", 50_000),
         (HUGE_CLASS, "xpath", "//@id[not(../../h2)][../preceding::li/@id/..]", 99_999),
-        (FIELDSETS, "css", "input:disabled", 50_000),
-        (FIELDSETS, "css", ":enabled", 1),
+        pytest.param(FIELDSETS, "css", "input:disabled", 50_000, marks=needs_legends),
+        pytest.param(FIELDSETS, "css", ":enabled", 1, marks=needs_legends),
         (HEAVY_PARENT, "css", "li:lang(fr)", 0),
         (f"<a>{'x' * 4_000_000}</a><b>{'x' * 2_000_000}yx", "xpath", "//a[contains(., //b)]", 0),
     ],

@@ -7,6 +7,7 @@ from itertools import chain, repeat
 import pytest
 from scrapy import Request, Spider
 from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse
 
 from corpus import generate_feed, generate_page
 from corpus.server import Reply
@@ -130,7 +131,9 @@ async def test_without_the_compression_middleware_nothing_is_offered_or_decoded(
 async def test_a_page_without_a_charset_header_keeps_its_text(serve, encoding, head, stops):
     page = (head + "<p>Как ваши дела сегодня вечером?" * 9000).encode(encoding)
     result = await fetch_head(serve({"/": Reply(page, content_type="text/html")}).url())
-    assert (result.response.text, result.response.encoding) == (head.lstrip("\ufeff"), encoding)
+    stock = HtmlResponse("data:,", body=page)
+    assert result.response.text == stock.text[: len(head.lstrip("\ufeff"))]
+    assert result.response.encoding == stock.encoding
     assert ("download_stopped" in result.response.flags) == stops
 
 

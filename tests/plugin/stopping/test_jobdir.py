@@ -33,7 +33,8 @@ class Pausing(Spider):
 @crawling
 async def test_requests_still_stop_after_a_pause(serve, tmp_path, condition, body):
     site = serve({"/": b"<p>", "/page": PAGE})
-    settings = {"JOBDIR": str(tmp_path / "job"), "CONCURRENT_REQUESTS": 1}
+    # Scrapy 2.14 waits 0.1 seconds before a callback, in which all the pages might be downloaded.
+    settings = {"JOBDIR": str(tmp_path / "job"), "CONCURRENT_REQUESTS": 1, "DOWNLOAD_DELAY": 0.05}
     first = await crawl(Pausing, settings, site=site, condition=condition, pause=True)
     second = await crawl(Pausing, settings, site=site, condition=None, pause=False)
     assert "scheduler/unserializable" not in first.stats
