@@ -11,6 +11,7 @@ from streamhtml._api.source_map import SourceMap
 from streamhtml._content import walk
 from streamhtml._dom import inspection, navigation
 from streamhtml._dom.arena import QUIRKS_MODES, Arena
+from streamhtml._structured import structured_data_of
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tokenizer.positions import Position
 from streamhtml._tokenizer.tokens import Doctype
@@ -95,6 +96,10 @@ class Document:
     def markdown(self) -> str:
         """The whole page as Markdown. See `Node.markdown()`."""
         return self.root.markdown()
+
+    def structured_data(self) -> dict[str, list[Any]]:
+        """The whole page's JSON-LD, microdata and Open Graph. See `Node.structured_data()`."""
+        return self.root.structured_data()
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
@@ -298,6 +303,14 @@ class Node:
         Each column gets a key of its own, even if its header is empty or repeated.
         """
         return walk.records_of(*self._place())
+
+    def structured_data(self) -> dict[str, list[Any]]:
+        """Returns what is at or below this node, under "json-ld", "microdata" and "opengraph".
+
+        Each list has the shape that extruct gives it. A JSON-LD block that cannot be read is left
+        out, with a warning to the `streamhtml` logger.
+        """
+        return structured_data_of(*self._place())
 
     def css(self, query: str) -> list[Any]:
         """Returns the nodes that match a CSS selector, among this node and its descendants.
