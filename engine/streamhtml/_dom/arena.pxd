@@ -40,7 +40,8 @@ cdef class Arena:
     cdef int decoding  # FROM_STR or 0
     cdef Buffer extra  # text that is not one span of the source
     cdef Buffer origins  # where in the source each part of `extra` came from
-    cdef Buffer links  # each node's previous and next sibling. It is None until a node is dropped
+    cdef Buffer links  # a Link of editing.pxd for each node. It is None until a node is dropped
+    cdef dict indexes  # what queries keep for later ones: see _xpath/expressions/indexes.pxi
     cdef readonly Node root_element  # NO_NODE in a fragment
     cdef readonly bint is_html5, scripting
     cdef readonly int quirks

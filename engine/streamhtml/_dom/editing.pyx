@@ -5,17 +5,13 @@ from streamhtml._dom.columns cimport Node
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.tags cimport JOINED_TEXT, TEXT
 
-cdef struct Siblings:
-    Node previous
-    Node next
-
 
 cdef Buffer link_siblings(Arena arena):
     cdef Buffer links = Buffer()
-    cdef Siblings* siblings = <Siblings*>links.extend(arena.count * sizeof(Siblings))
+    cdef Link* link = <Link*>links.extend(arena.count * sizeof(Link))
     cdef Node node
     for node in range(arena.count):
-        siblings[node] = Siblings(arena.previous_sibling(node), arena.next_sibling(node))
+        link[node] = Link(arena.previous_sibling(node), arena.nodes.end[node])
     return links
 
 
@@ -32,16 +28,23 @@ def drop(Arena arena not None, Node node):
     """
     if not has_parent_element(arena, node):
         raise ValueError("the node has no parent element")
+    if arena.nodes.name[node] == JOINED_TEXT:
+        raise ValueError("the node is only a part of a text")
     if arena.links is None:
         arena.links = link_siblings(arena)
-    cdef Siblings* siblings = <Siblings*>arena.links.data
-    cdef Node before = siblings[node].previous
-    cdef Node after = siblings[node].next
+    cdef Node parent = arena.parent(node)
+    cdef Node before = link_of(arena, node).previous
+    cdef Node after = next_visible_sibling(arena, node)
     arena.nodes.flags[node] |= DROPPED
-    if before != NO_NODE:
-        siblings[before].next = after
+    link_of(arena, node).previous = NO_NODE
+    if is_text(arena, before) and is_text(arena, after):
+        arena.nodes.name[after] = JOINED_TEXT
+        after = next_visible_sibling(arena, after)
     if after != NO_NODE:
-        siblings[after].previous = before
-        if before != NO_NODE and arena.nodes.name[before] in (TEXT, JOINED_TEXT):
-            if arena.nodes.name[after] == TEXT:
-                arena.nodes.name[after] = JOINED_TEXT
+        link_of(arena, after).previous = before
+    cdef Node first_hidden = parent + 1 if before == NO_NODE else arena.nodes.end[before]
+    link_of(arena, first_hidden).resume = arena.nodes.end[parent] if after == NO_NODE else after
+
+
+cdef inline bint is_text(Arena arena, Node node) noexcept:
+    return node != NO_NODE and arena.nodes.name[node] == TEXT
