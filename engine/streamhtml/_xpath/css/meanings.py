@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from cssselect import SelectorError
 from parsel.csstranslator import css2xpath
@@ -10,6 +10,7 @@ from parsel.csstranslator import css2xpath
 from streamhtml._xpath.css.translator import translate
 from streamhtml._xpath.css.writing import Target
 from streamhtml._xpath.parser import NOT_XML, parse_xpath
+from streamhtml._xpath.shapes.css import by_shape
 
 #: Besides its own errors, cssselect fails an assertion on `:lang("")`. Before 1.5, it also raises
 #: RuntimeError for `:is(a` and UnicodeEncodeError for a surrogate.
@@ -18,12 +19,15 @@ _REFUSALS = (SelectorError, AssertionError, RuntimeError, UnicodeEncodeError)
 #: or an escape for one and, before cssselect 1.5, some with :has().
 _MAY_BE_MISTRANSLATED = re.compile(rf"{NOT_XML.pattern}|\\|:has\(", re.IGNORECASE)
 
+_for_html5 = by_shape(partial(translate, target=Target.HTML5))
+_for_quirks_mode = by_shape(partial(translate, target=Target.HTML5_QUIRKS))
+
 
 def html5_css_to_xpath(query: str, *, quirks: bool) -> str:
-    return translate(query, Target.HTML5_QUIRKS if quirks else Target.HTML5)
+    return _for_quirks_mode(query) if quirks else _for_html5(query)
 
 
-def lxml_css_to_xpath(query: str) -> str:
+def _translate_for_lxml(query: str) -> str:
     """parsel's translation if stock Scrapy can run the selector, and otherwise ours."""
     try:
         xpath = css2xpath(query)
@@ -37,6 +41,9 @@ def lxml_css_to_xpath(query: str) -> str:
         with suppress(SelectorError):
             return translate(query, Target.LXML)
     return xpath
+
+
+lxml_css_to_xpath = by_shape(_translate_for_lxml)
 
 
 @lru_cache(maxsize=256)

@@ -109,6 +109,9 @@ _OF_HTML_ELEMENTS: dict[str, ByName] = {
 #: Later radio buttons and options can change what is checked, and a start tag cannot wait for them.
 _CHECKED_AS_WRITTEN = {"input": f"@checked and {_IS_CHECKABLE}", "option": "@selected"}
 
+#: The elements for which a pseudo-class is translated differently if the selector names them.
+NAMED_ELEMENTS = frozenset().union(*_OF_HTML_ELEMENTS.values(), _CHECKED_AS_WRITTEN)
+
 _RESERVED_NAMES = """
     annotation-xml color-profile font-face font-face-format font-face-name font-face-src
     font-face-uri missing-glyph

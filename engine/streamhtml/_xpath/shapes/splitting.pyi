@@ -1,0 +1,6 @@
+import re
+
+LIKE_A_STAND_IN: re.Pattern[str]
+
+def split_xpath(query: str) -> tuple[tuple[str, ...], list[str]] | None: ...
+def split_css(query: str) -> tuple[tuple[str, ...], list[str]] | None: ...
