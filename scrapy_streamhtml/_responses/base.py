@@ -146,7 +146,9 @@ class EngineResponse(TextResponse):
 
     def urljoin(self, url: str) -> str:
         """Makes a URL absolute, using the page's `<base>` if it has one."""
-        return join(base_url_of(self), url) if parts.BASE_URL.works else super().urljoin(url)
+        if parts.BASE_URL.works or self._streamhtml_options.tree == "html5":
+            return join(base_url_of(self), url)
+        return super().urljoin(url)
 
     def follow(self, url: Any, *args: Any, **kwargs: Any) -> Request:
         """A request for a URL, a Link or a selector, with the arguments of Scrapy's follow()."""
@@ -178,11 +180,13 @@ STOCK_TEXTS.append(vars(EngineResponse)["text"])
 
 
 def base_url_of(response: TextResponse) -> str:
-    """The same as Scrapy's `get_base_url(response)`. Our responses remember it."""
+    """Scrapy's `get_base_url(response)`, or a browser's on the html5 tree. Ours remember it."""
     if not isinstance(response, EngineResponse):
         return find_base_url(response)
     if response._streamhtml_base_url is None:
-        response._streamhtml_base_url = find_base_url(response)
+        is_html5 = response._streamhtml_options.tree == "html5"
+        in_tree = response._streamhtml_source().base_url() if is_html5 else None
+        response._streamhtml_base_url = in_tree or find_base_url(response)
     return response._streamhtml_base_url
 
 

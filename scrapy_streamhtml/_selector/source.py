@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import codecs
+import re
 from typing import TYPE_CHECKING
 
 from scrapy_streamhtml._compat.opening import base_url_in
 from scrapy_streamhtml._compat.text import decoding_of
 from scrapy_streamhtml._engine import build_lxml_tree, build_tree
+from scrapy_streamhtml._selector.html5_base import base_url_of_tree
 
 if TYPE_CHECKING:
     from scrapy.http import TextResponse
 
     from scrapy_streamhtml._engine import Arena
     from scrapy_streamhtml._selector.options import PageOptions
+
+_BASE_TAG = re.compile(rb"<base", re.IGNORECASE)
 
 
 class Source:
@@ -78,4 +82,10 @@ class Source:
     def base_url(self) -> str | None:
         if self.url is None:
             return None
+        if self.options.tree == "html5":
+            # Joining a URL need not parse a page that cannot have a <base>.
+            may_have_base = self.is_parsed or _BASE_TAG.search(self.utf8)
+            return (
+                base_url_of_tree(self.arena, self.url, self.encoding) if may_have_base else self.url
+            )
         return base_url_in(self.utf8, self.start, self.url, self.encoding)
