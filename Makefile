@@ -69,8 +69,8 @@ test-locks: build $(LOCKS:%=build/locks/%/installed)
 # A quick run of the tests that depend most on versions, with no optional package installed.
 test-oldest: build $(OLDEST)/installed
 	STREAMHTML_TESTS=quick $(OLDEST)/bin/python -m pytest --quiet tests/encoding \
-		$(addprefix tests/plugin/,compat/test_self_check.py links selector stopping \
-		test_opening.py test_response.py test_same_items.py)
+		$(addprefix tests/plugin/,compat/test_self_check.py links stopping \
+		selector/test_selector.py test_opening.py test_response.py test_same_items.py)
 
 # Downloads html5lib-tests and the real pages into $STREAMHTML_DATA, by default ../shared/data.
 test-data:

@@ -91,4 +91,6 @@ def _text_of(selector: parsel.Selector) -> str:
     try:
         return str((selector.xpath("string()") or selector).get())
     except ValueError:
-        return str(selector.get())[len("<!--") : -len("-->")]
+        text = str(selector.get())
+        # Before 1.12, parsel takes a text such as "12" for JSON. Later it refuses only a comment.
+        return text if selector.type == "json" else text[len("<!--") : -len("-->")]

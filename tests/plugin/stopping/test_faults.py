@@ -40,11 +40,13 @@ async def test_a_fault_after_the_cut_loses_nothing(serve, fault, chunked):
 async def test_a_304_that_repeats_the_coding_keeps_the_cached_cut(
     serve, tmp_path, codings, priority
 ):
+    body = coded(SMALL_PAGE, codings).body
+
     def reply(visit):
         headers = {"ETag": '"1"', "Cache-Control": "max-age=0", "Content-Encoding": codings}
         if visit.headers["If-None-Match"]:
             return Reply(b"", status=304, headers=headers)
-        return Reply(coded(SMALL_PAGE, codings).body, headers=headers)
+        return Reply(body, headers=headers)
 
     url = serve({"/": reply}).url()
     cache = {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": tmp_path, "HTTPCACHE_POLICY": RFC2616}
