@@ -28,7 +28,7 @@ TOO_LARGE = {
     "nameless properties": fan_out(2000).replace("itemprop=a", "itemprop"),
     "text at each level": "<div itemscope>" + "<div itemprop=a>text" * 3000,
     "many names for a long text": f'<p itemscope><b itemprop="{"a " * 2000}">{"x" * 2000}',
-    "a long base": f"<base href=/{'x' * 9999}/><p itemscope>" + "<link itemprop=a href=b>" * 999,
+    "a long base": f"<base href=/{'x' * 2000}/><p itemscope>" + "<link itemprop=a href=b>" * 999,
     "many small JSON values": block("[" + "[]," * 50_000 + "1]"),
     "a long JSON string": block(f'["{"x" * 2_000_000}"]'),
     "a long Open Graph value": f"<meta property=og:title content={'x' * 2_000_000}>",

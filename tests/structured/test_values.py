@@ -129,6 +129,7 @@ def test_a_cycle_of_references_ends_in_none(tree):
         (None, "<base href=http://b.example/>", "x", "http://b.example/x"),
         (URL, "<base href=http://[>", "x", "https://shop.example/a/x"),
         (URL, "", "http://[", "http://["),
+        pytest.param(URL, f"<base href={'/b' * 1025}>", "x", "https://shop.example/a/x", id="long"),
     ],
 )
 def test_urls_follow_the_base_and_a_bad_one_stays_as_written(url, head, href, expected):

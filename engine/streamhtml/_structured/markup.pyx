@@ -25,6 +25,8 @@ from urllib.parse import urljoin
 cdef enum:
     BYTES_PER_STEP = 32
     STEPS_TO_JOIN_URLS = 500
+    # Each URL of the page costs as much as its base is long, even if none of that is in the result.
+    LONGEST_BASE = 2048
 
 
 @cython.final
@@ -114,7 +116,7 @@ cdef str find_base_url(Markup markup):
     for base in elements_named(markup, TAG_BASE, 0):
         href = markup.attribute(base, b"href")
         if href is not None:
-            return joined(url, href, url)
+            return joined(url, href, url) if len(href) <= LONGEST_BASE else url
     return url
 
 
