@@ -84,8 +84,7 @@ class Source:
             return None
         if self.options.tree == "html5":
             # Joining a URL need not parse a page that cannot have a <base>.
-            may_have_base = self.is_parsed or _BASE_TAG.search(self.utf8)
-            return (
-                base_url_of_tree(self.arena, self.url, self.encoding) if may_have_base else self.url
-            )
+            if not (self.is_parsed or _BASE_TAG.search(self.utf8)):
+                return self.url
+            return base_url_of_tree(self.arena, self.url, self.encoding)
         return base_url_in(self.utf8, self.start, self.url, self.encoding)

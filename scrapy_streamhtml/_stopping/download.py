@@ -3,7 +3,7 @@
 from scrapy_streamhtml._stopping.codings import CODING_ERRORS, Decoder, TooLarge
 from scrapy_streamhtml._stopping.cutter import Cutter
 
-_UNREADABLE = (*CODING_ERRORS, TooLarge)
+_UNREADABLE: tuple[type[Exception], ...] = (*CODING_ERRORS, TooLarge)
 
 
 class Download:
