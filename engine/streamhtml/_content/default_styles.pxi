@@ -122,23 +122,6 @@ cdef inline Box html_box(Rendering r, const Element* element, Context* inner) ex
     return own_box(r, element, box, inner) if kind & HAS_OWN_RULE else box
 
 
-cdef inline Box unless_hidden(Rendering r, const Element* element, Box box) except FAILED nogil:
-    cdef Span rest = element.attributes
-    cdef Attribute attribute
-    if element.name in (TAG_SVG, TAG_MATH, TAG_EMBED):
-        return box
-    while next_attribute(&rest, &attribute):
-        if equal_ignoring_case(attribute.name, word("hidden")):
-            if not has_value(r, element, "hidden", "until-found"):
-                return NO_BOX
-            if box in (BLOCK, PARAGRAPH) and element.name != TAG_TABLE:
-                return CONCEALED
-            return box
-        if equal_ignoring_case(attribute.name, word("popover")) and element.name != TAG_DIALOG:
-            return NO_BOX
-    return box
-
-
 cdef int has_value(
     Rendering r, const Element* element, const char* name, const char* value
 ) except -1 nogil:

@@ -16,6 +16,7 @@ from streamhtml._base.spans cimport (
     equal_ignoring_case,
     find_any,
     find_byte,
+    find_delimiter,
     find_text,
     is_alphanumeric,
     is_digit,

@@ -1,8 +1,9 @@
 """Decides what a browser would show of an element, for the readers of text and of Markdown."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from streamhtml._base.spans cimport equal, equal_ignoring_case, length_of, word
+from streamhtml._base.spans cimport Bytes, equal, equal_ignoring_case, length_of, word
 from streamhtml._content.reader cimport has_attribute
 from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
 from streamhtml._tokenizer.names cimport mark_names
@@ -34,6 +35,7 @@ from streamhtml._tokenizer.tags cimport (
 from streamhtml._tokenizer.text cimport view_decoded
 
 include "default_styles.pxi"
+include "hiding.pxi"
 
 cdef struct Frame:
     Context outer

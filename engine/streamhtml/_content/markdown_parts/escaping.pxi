@@ -89,9 +89,18 @@ cdef int append_line(Buffer out, Span line) except -1 nogil:
     return out.append(line)
 
 
+cdef inline bint is_plain_address(Span address) noexcept nogil:
+    """Whether it surely needs no escape, by vector scans. A reference is known by its ";"."""
+    return (
+        find_delimiter(address.start, address.end, c'(', c')') == address.end
+        and find_any(address.start, address.end, c';', c'<', c'>') == address.end
+        and find_any(address.start, address.end, c'\\', c'`', 0x7F) == address.end
+    )
+
+
 cdef int append_destination(Buffer out, Span address) except -1 nogil:
     cdef Bytes start = address.start
-    cdef Bytes p = start
+    cdef Bytes p = address.end if is_plain_address(address) else start
     out.append(word("]("))
     while p < address.end:
         if classes[p[0]] & ENCODED_IN_ADDRESS:
