@@ -154,6 +154,50 @@ def test_what_is_no_page_is_named(run, content, cause):
     assert cause in error
 
 
+@pytest.mark.parametrize("name", ["page.html.gz", "PAGE.GZ"])
+def test_a_gzipped_file_is_read(run, name):
+    Path(name).write_bytes(gzip.compress(PAGE.encode()) + gzip.compress(b"<i class=price>5"))
+    assert run(f".price::text {name}") == (0, ["4 €", "5"], [])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:-20], lambda data: data[:10] + b"\xff" + data[11:], gzip.decompress],
+    ids=["truncated", "corrupt", "not compressed"],
+)
+def test_a_damaged_gzipped_file_is_named(run, damage):
+    Path("page.gz").write_bytes(damage(gzip.compress(PAGE.encode())))
+    status, printed, [error] = run("--count li page.gz page.html")
+    assert (status, printed) == (1, ["2"])
+    assert error.startswith("streamhtml: page.gz: it cannot be decompressed with gzip: ")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("start", "is_xml"),
+    [
+        ('<?xml version="1.0"?>\r\n<?xml-stylesheet href="a"?><!-- <html> --><rss>', True),
+        ("\n<feed xmlns='http://www.w3.org/2005/Atom'>", True),
+        ("<rdf:RDF>", True),
+        ("<?xml version='1.0'?><!DOCTYPE catalog><catalog>", True),
+        ("<?xml version='1.0'?><svg>", True),
+        ("<?xml version='1.0'?><!DOCTYPE html><html>", False),
+        ('<?xml encoding="utf-8"?><div>', False),
+        ("<my-app><rss>", False),
+    ],
+)
+def test_xml_is_read_with_a_warning(run, start, is_xml, encoding):
+    status, printed, errors = run("--count item page.html", f"{start}<item>".encode(encoding))
+    assert (status, printed) == (0, ["1"])
+    assert ["it is XML but is read as HTML" in error for error in errors] == [True] * is_xml
+
+
+def test_too_large_a_result_is_refused(run):
+    status, printed, [error] = run("b page.html --limit max_result=999", "<b>words" * 99)
+    assert (status, printed) == (1, [])
+    assert error.endswith("add --limit max_result=NUMBER")
+
+
 def test_a_stray_control_character_does_not_make_a_page_binary(run):
     assert run("--count p page.html", b"\0<p>") == (0, ["1"], [])
 

@@ -31,7 +31,7 @@ _EXAMPLES = """\
 examples:
   streamhtml 'a::attr(href)' page.html
   streamhtml --field name=h1::text --list images=//img/@src page.html
-  zcat feed.html.gz | streamhtml --rows li.offer --field price=.price::text"""
+  streamhtml --rows li.offer --field price=.price::text feed.html.gz"""
 
 
 class UsageError(Exception):

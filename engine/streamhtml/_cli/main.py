@@ -1,6 +1,5 @@
 """Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from streamhtml._cli.arguments import STANDARD_INPUT, Job, Shape, UsageError, job_of
 from streamhtml._cli.console import Console
 from streamhtml._cli.other_tree import OtherTree
-from streamhtml._cli.reading import Unreadable, opened, page_chunks
+from streamhtml._cli.reading import Unreadable, opened, page_chunks, size_of
 from streamhtml.errors import LimitExceeded
 
 _FAILED = 1
@@ -61,9 +60,8 @@ def _run(job: Job, console: Console) -> int:
 
 def _print_page(job: Job, path: str, name: str, console: Console) -> None:
     with opened(path) as file:
-        size = os.fstat(file.fileno()).st_size if file.seekable() else 0
         chunks = page_chunks(file, job.encoding, lambda doubt: console.complain(f"{name}: {doubt}"))
-        other_tree = OtherTree(job, console.following(chunks, name, size))
+        other_tree = OtherTree(job, console.following(chunks, name, size_of(file)))
         for value in _values(job, other_tree):
             console.print(value, as_json=job.as_json)
         if hint := other_tree.hint():

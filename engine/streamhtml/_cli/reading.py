@@ -1,8 +1,11 @@
 """Reads a file in chunks, and refuses one that is clearly not HTML."""
 
 import codecs
+import gzip
+import os
 import re
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
@@ -10,13 +13,16 @@ from typing import BinaryIO, cast
 
 from w3lib.encoding import read_bom
 
+from streamhtml._api.tokenizer import tokenize
 from streamhtml._cli.arguments import STANDARD_INPUT
 from streamhtml._encoding.charsets import declared_in
+from streamhtml._tokenizer.known_names import ELEMENT_NAMES
+from streamhtml._tokenizer.tokens import Comment, StartTag
 from streamhtml.extraction._sessions import chunks_of
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
 _MISTAKES = {
-    b"\x1f\x8b": "compressed with gzip; pipe it through zcat",
+    b"\x1f\x8b": "compressed with gzip; pipe it through zcat, or end its name in .gz",
     b"%PDF-": "a PDF, not HTML",
     b"PK\x03\x04": "a zip archive, not HTML",
     b"\x89PNG": "an image, not HTML",
@@ -33,6 +39,9 @@ _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 #: The ISO-2022 escape that switches to two-byte characters, whose bytes all look like ASCII.
 _ISO_2022 = re.compile(rb"\x1b\$")
 _SAMPLE = 1024
+_XML_ROOTS = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
+#: How far the root element is looked for.
+_PROLOGUE = 8192
 
 
 class Unreadable(Exception):
@@ -45,20 +54,31 @@ def opened(path: str) -> AbstractContextManager[BinaryIO]:
             raise Unreadable("it is closed")
         return nullcontext(sys.stdin.buffer)
     try:
-        return open(path, "rb")
+        return cast("BinaryIO", (gzip.open if path.lower().endswith(".gz") else open)(path, "rb"))
     except OSError as error:
         hint = "; to read a URL, pipe it in from curl" if "://" in path else ""
         raise Unreadable(f"{error.strerror}{hint}") from None
 
 
+def size_of(file: BinaryIO) -> int:
+    """How many bytes there are to read, or 0 if that is unknown."""
+    is_known = not isinstance(file, gzip.GzipFile) and file.seekable()
+    return os.fstat(file.fileno()).st_size if is_known else 0
+
+
 def page_chunks(
     file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
 ) -> Iterator[bytes]:
-    """Yields the file's chunks, and warns once if they do not fit the declared encoding."""
+    """Yields the file's chunks, and warns if it is XML or does not fit the declared encoding."""
     chunks = _chunks(file)
     start = next(chunks, b"")
     marked = read_bom(start)[0]
     _check_start(start[:_SAMPLE], bool(encoding or marked))
+    if _is_xml(start[:_PROLOGUE], encoding):
+        warn(
+            "it is XML but is read as HTML, where <link> is empty, CDATA is a comment and names "
+            "are in lower case"
+        )
     is_watched = not encoding and marked in (None, "utf-8")
     declared, decoder = marked, None
     for chunk in chain([start], chunks):
@@ -75,6 +95,8 @@ def page_chunks(
 def _chunks(file: BinaryIO) -> Iterator[bytes]:
     try:
         yield from cast("Iterator[bytes]", chunks_of(file))
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise Unreadable(f"it cannot be decompressed with gzip: {error}") from None
     except OSError as error:
         raise Unreadable(error.strerror) from None
 
@@ -90,6 +112,18 @@ def _check_start(start: bytes, has_encoding: bool) -> None:
             "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
             "encoding, as in --encoding utf-16le"
         )
+
+
+def _is_xml(start: bytes, encoding: str | None) -> bool:
+    """Whether the root is that of a feed or a sitemap, or is declared as XML and is not XHTML."""
+    is_declared = False
+    for token in tokenize(start, encoding=encoding):
+        if isinstance(token, Comment):
+            is_declared |= token.data.startswith("?xml")
+        elif isinstance(token, StartTag):
+            is_html = token.name in ELEMENT_NAMES and token.name not in ("svg", "math")
+            return token.name in _XML_ROOTS or (is_declared and not is_html)
+    return False
 
 
 def _doubt(declared: str | None, utf8: codecs.IncrementalDecoder, chunk: bytes) -> str | None:
