@@ -44,7 +44,11 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
     def to_dict(self) -> dict[str, Any]:
         """The response as plain values, which from_dict() takes."""
         fields = super().to_dict() if responses.HAS_DICT_FORM else responses.as_dict(self)
-        return {**fields, **_options_of(self), "limits": asdict(self.limits)}
+        limits = asdict(self.limits)
+        # The first release has no such limit, and its workers may share a queue with ours.
+        if self.limits.max_result == DEFAULT_LIMITS.max_result:
+            del limits["max_result"]
+        return {**fields, **_options_of(self), "limits": limits}
 
     @classmethod
     def from_dict(cls, d: dict[str, Any]) -> Any:

@@ -1,7 +1,5 @@
 """The drop-in for Scrapy's LinkExtractor."""
 
-import time
-from collections.abc import Iterator
 from typing import Any
 
 import scrapy.linkextractors
@@ -13,13 +11,13 @@ from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.links import steps
 from scrapy_streamhtml._compat.responses import cached_selector
 from scrapy_streamhtml._engine import calls_css_functions, lxml_css_to_xpath
+from scrapy_streamhtml._links.finder import SHARED_METER, share_meter
 from scrapy_streamhtml._links.verified import verified_links
 from scrapy_streamhtml._responses.base import EngineResponse, base_url_of
 from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 from scrapy_streamhtml._selector.selector import Selector
 from scrapy_streamhtml._selector.verified_page import VerifiedPage
 from scrapy_streamhtml._settings import is_left_alone
-from streamhtml import BudgetExceeded
 
 _StockExtractor = scrapy.linkextractors.LinkExtractor
 _DEFAULT_PREFIX = "descendant-or-self::"
@@ -75,7 +73,13 @@ def _links_in(extractor: _StockExtractor, page: Any, response: TextResponse) -> 
         regions = [each for xpath in extractor.restrict_xpaths for each in _regions(page, xpath)]
     else:
         regions = [response.selector if page is response else page]
-    return steps.links_of_regions(extractor, _within_budget(regions), response, base_url)
+    # Regions can be nested in each other, so the limits apply to all of them together.
+    engines = _engines_page(regions[0]) if regions else None
+    token = share_meter(engines and engines.source.options.limits)
+    try:
+        return steps.links_of_regions(extractor, regions, response, base_url)
+    finally:
+        SHARED_METER.reset(token)
 
 
 def _regions(page: Any, xpath: str) -> Any:
@@ -88,16 +92,6 @@ def _regions(page: Any, xpath: str) -> Any:
         if not isinstance(selector, Selector):
             page = LxmlSelector(root=selector.root)
     return page.xpath(str(xpath))
-
-
-def _within_budget(regions: list[Any]) -> Iterator[Any]:
-    """Regions can be nested in each other, so they have one budget between them."""
-    started = time.monotonic()
-    for region in regions:
-        page = _engines_page(region)
-        if page is not None and time.monotonic() - started > page.budget:
-            raise BudgetExceeded(page.budget, page.arena.source_length)
-        yield region
 
 
 def _engines_page(selector: Any) -> Any:

@@ -16,6 +16,13 @@ from streamhtml._base.spans cimport equal, length_of, span, word
 from streamhtml._tokenizer.tags cimport JOINED_TEXT, KNOWN_NAMES, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, decode, to_str
 
+from contextvars import ContextVar
+from functools import partial
+
+#: The meter of the running extract_links(). Its steps are methods that a subclass may override, so
+#: the meter cannot be passed to them.
+SHARED_METER = ContextVar("SHARED_METER", default=None)
+
 cdef enum:
     NOT_ASKED, WANTED, UNWANTED
 
@@ -40,7 +47,8 @@ cdef class Finder:
 
     def __cinit__(self, Arena arena, scan_tag, scan_attr, limits):
         self.arena = arena
-        self.meter = Meter(limits)
+        self.meter = SHARED_METER.get() or Meter(limits)
+        self.meter.parsed = arena.source_length
         self.scan_tag = scan_tag
         self.scan_attr = scan_attr
         self.wanted_attributes = {}
@@ -49,14 +57,23 @@ cdef class Finder:
         self.text = Buffer()
         self.text_offsets = Buffer()
 
+    cdef bint ask(self, is_wanted, str name) except -1:
+        """Only a function of the user's needs the budget paused, and Scrapy's own are partials."""
+        if type(is_wanted) is partial:
+            return bool(is_wanted(name))
+        self.meter.leave()
+        answer = is_wanted(name)
+        self.meter.enter()
+        return bool(answer)
+
     cdef inline bint wants_element(self, Node element) except -1:
         cdef NameId name = self.arena.nodes.name[element]
         if self.arena.namespace_of(element) == SVG:
-            return bool(self.scan_tag(to_str(element_spelling(self.arena, element))))
+            return self.ask(self.scan_tag, to_str(element_spelling(self.arena, element)))
         if name >= KNOWN_NAMES:
-            return bool(self.scan_tag(self.arena.names.string(name)))
+            return self.ask(self.scan_tag, self.arena.names.string(name))
         if self.known_tags[name] == NOT_ASKED:
-            is_wanted = self.scan_tag(self.arena.names.string(name))
+            is_wanted = self.ask(self.scan_tag, self.arena.names.string(name))
             self.known_tags[name] = WANTED if is_wanted else UNWANTED
         return self.known_tags[name] == WANTED
 
@@ -64,7 +81,7 @@ cdef class Finder:
         name = to_str(attribute_spelling(self.arena, element, self.attributes.name(index)))
         is_wanted = self.wanted_attributes.get(name)
         if is_wanted is None:
-            is_wanted = self.wanted_attributes[name] = bool(self.scan_attr(name))
+            is_wanted = self.wanted_attributes[name] = self.ask(self.scan_attr, name)
         return is_wanted
 
     cdef str attribute_value(self, Py_ssize_t index):
@@ -109,7 +126,10 @@ cdef class Finder:
             self.text.data + offsets[self.arena.nodes.end[element] - self.text_top],
         )
         self.meter.spend(1 + length_of(text) // BYTES_PER_STEP)
-        return to_str(text)
+        self.meter.check_decoding(text)
+        result = to_str(text)
+        self.meter.charge_text(result)
+        return result
 
     cdef int add_references(self, Node element, list found) except -1:
         cdef Py_ssize_t index
@@ -131,8 +151,18 @@ def find_references(Arena arena not None, Node top, scan_tag, scan_attr, limits)
     cdef list found = []
     cdef Node node = top
     cdef Node end = arena.nodes.end[top]
+    finder.meter.enter()
     while node < end:
         if arena.is_element(node) and finder.wants_element(node):
             finder.add_references(node, found)
         node = arena.skip_dropped(node + 1, end)
+    finder.meter.leave()
     return found
+
+
+def share_meter(limits):
+    """Makes the searches that follow share one budget and one max_result.
+
+    Returns the token with which to reset SHARED_METER.
+    """
+    return SHARED_METER.set(Meter(limits))

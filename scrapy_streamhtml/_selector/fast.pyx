@@ -6,16 +6,19 @@ the engine still has. Otherwise it calls its counterpart in selector.py, such as
 
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
+from libc.stdint cimport int64_t
 
 from streamhtml._dom.arena cimport QUIRKS, Arena
-from streamhtml._dom.inspection cimport attributes_of, outer_html
+from streamhtml._dom.inspection cimport attributes_of, check, outer_html
+from streamhtml._dom.sizes cimport Sizes, results_overlap
 from streamhtml._xpath.evaluator cimport Plan
-from streamhtml._base.meter cimport Meter
+from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, Meter, size_of_text
 
 from types import MemberDescriptorType
 
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._engine import CACHED_PLANS, DEFAULT_NAMESPACES, compile_css, compile_xpath
+from streamhtml import ResultTooLarge
 
 cdef extern from "structmember.h":
     ctypedef struct PyMemberDef:
@@ -69,6 +72,7 @@ cdef class PageState:
     #: The page's tree once it has been parsed, for as long as it may be fast.
     cdef public Arena fast_arena
     cdef public double budget
+    cdef public int64_t max_result
     # A byte for each node, which is set when a query gives the node out.
     cdef bytearray marks
 
@@ -79,16 +83,32 @@ cdef class PageState:
         return 0
 
     def note_given_out(self, Arena arena not None, list items not None):
-        """Remembers the nodes among a query's results."""
+        """Remembers the nodes among a query's results, or refuses them all for their size."""
+        cdef int64_t size = 0
         for item in items:
+            size += size_of_item(item)
             if type(item) is int:
                 self.mark(arena, item)
+        check_size(self, size, len(items))
 
     def given_out(self):
         """The nodes that a selector may stand for, besides ROOT."""
         cdef Py_ssize_t node
         cdef bytearray marks = self.marks or bytearray()
         return [node for node in range(len(marks)) if marks[node]]
+
+
+cdef inline int64_t size_of_item(object item) noexcept:
+    return size_of_text(<str>item) if isinstance(item, str) else 0
+
+
+cdef inline int check_size(PageState page, int64_t size, Py_ssize_t count) except -1:
+    """Counts as a Meter does, which would take longer to make than most queries take."""
+    if count > RESULTS_WITHOUT_OVERHEAD:
+        size += RESULT_OVERHEAD * <int64_t>(count - RESULTS_WITHOUT_OVERHEAD)
+    if page is not None and size > page.max_result:
+        raise ResultTooLarge(size, page.max_result)
+    return 0
 
 
 def install(type selector not None, type like_parsel not None, type selector_list not None):
@@ -174,21 +194,32 @@ cdef Plan plan_for(query, bint is_css, Arena arena):
     return <Plan?>plan
 
 
-cdef bint select(object selector, object query, bint is_css, list results) except -1:
-    """Appends what a query selects, unless it is not the plain case."""
-    cdef PageState page = fast_page(selector)
+cdef inline Plan plain_plan(object selector, PageState page, object query, bint is_css):
+    """The compiled query, or None if this is not the plain case."""
     if page is None or type(query) is not str:
-        return False
+        return None
     if read(selector, NAMESPACES) is not default_namespaces:
-        return False
+        return None
     cdef Arena arena = page.fast_arena
     cdef int node = node_of(selector, arena)
     cdef Plan plan = plan_for(query, is_css, arena)
+    # Another thread may have edited the page or handed it over while the query was compiled.
+    if page.fast_arena is not arena:
+        return None
     if plan.functions or not 0 <= node < arena.count or not arena.is_element(node):
-        return False
+        return None
+    return plan
 
+
+cdef bint select(object selector, object query, bint is_css, list results, int64_t* size) except -1:
+    """Appends what a query selects and adds its strings to `size`, in the plain case."""
+    cdef PageState page = fast_page(selector)
+    cdef Plan plan = plain_plan(selector, page, query, is_css)
+    if plan is None:
+        return False
+    cdef Arena arena = page.fast_arena
     cls = type(selector)
-    found = plan.evaluate(arena, node, page.budget, None)
+    found = plan.evaluate(arena, node_of(selector, arena), page.budget, None)
     for value in <list>found if type(found) is list else [found]:
         if type(value) is int:
             page.mark(arena, value)
@@ -198,6 +229,8 @@ cdef bint select(object selector, object query, bint is_css, list results) excep
             # It holds a string and constants, so the cycle collector need not look at it.
             PyObject_GC_UnTrack(<PyObject*>result)
             results.append(result)
+            size[0] += size_of_item(value)
+    check_size(page, size[0], len(results))
     return True
 
 
@@ -221,13 +254,15 @@ cdef inline object value_of(object selector):
 def css(self, query):
     """Apply the given CSS selector and return a SelectorList."""
     cdef list results = new_list()
-    return results if select(self, query, True, results) else self._css(query)
+    cdef int64_t size = 0
+    return results if select(self, query, True, results, &size) else self._css(query)
 
 
 def xpath(self, query, namespaces=None, **kwargs):
     """Find the nodes that match an XPath and return a SelectorList. Keywords are variables."""
     cdef list results = new_list()
-    if namespaces is None and not kwargs and select(self, query, False, results):
+    cdef int64_t size = 0
+    if namespaces is None and not kwargs and select(self, query, False, results, &size):
         return results
     return self._xpath(query, namespaces, kwargs)
 
@@ -246,81 +281,4 @@ def attrib(self):
     return attributes_of(page.fast_arena, node_of(self, page.fast_arena))
 
 
-cdef object as_list_like(object original, list results):
-    return results if type(original) is list_class else type(original)(results)
-
-
-cdef enum:
-    CALLS_BETWEEN_READINGS = 32
-
-
-cdef Meter read_clock(Meter meter, object selector):
-    """A call on a list has one budget, since for nested nodes its total work is quadratic."""
-    page = read(selector, PAGE) if isinstance(selector, selector_class) else None
-    if page is not None:
-        if meter is None:
-            meter = Meter(None)
-            meter.budget = (<PageState?>page).budget
-            meter.parsed = len(page.source.utf8)
-        meter.read_clock()
-    return meter
-
-
-cdef inline bint is_due(Py_ssize_t index) noexcept:
-    return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
-
-
-def list_item(self, pos):
-    """One selector, or for a slice a list of the same class."""
-    item = list_getitem(self, pos)
-    return type(self)(item) if type(pos) is slice else item
-
-
-def list_css(self, query):
-    """Call css() on each selector and return all the results as one SelectorList."""
-    cdef list results = new_list()
-    cdef Meter meter = None
-    cdef Py_ssize_t index
-    for index, selector in enumerate(self):
-        if is_due(index):
-            meter = read_clock(meter, selector)
-        if not select(selector, query, True, results):
-            results.extend(selector.css(query))
-    return as_list_like(self, results)
-
-
-def list_xpath(self, xpath, namespaces=None, **kwargs):
-    """Call xpath() on each selector and return all the results as one SelectorList."""
-    cdef list results = new_list()
-    cdef Meter meter = None
-    cdef Py_ssize_t index
-    for index, selector in enumerate(self):
-        if is_due(index):
-            meter = read_clock(meter, selector)
-        if namespaces is not None or kwargs or not select(selector, xpath, False, results):
-            results.extend(selector.xpath(xpath, namespaces=namespaces, **kwargs))
-    return as_list_like(self, results)
-
-
-cdef inline object get_from(object selector):
-    value = value_of(selector)
-    return selector.get() if value is None else value
-
-
-def list_getall(self):
-    """Call get() on each selector and return the results as a list."""
-    cdef list values = []
-    cdef Meter meter = None
-    cdef Py_ssize_t index
-    for index, selector in enumerate(self):
-        if is_due(index):
-            meter = read_clock(meter, selector)
-        values.append(get_from(selector))
-    return values
-
-
-def list_get(self, default=None):
-    """Return get() of the first selector, or the default if there is none."""
-    for selector in self:
-        return get_from(selector)
-    return default
+include "lists.pxi"

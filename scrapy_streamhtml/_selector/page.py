@@ -49,6 +49,7 @@ class Page(PageState):
         self.source = source
         self.base_url = base_url
         self.budget = source.options.limits.budget or inf
+        self.max_result = source.options.limits.max_result
         self.may_be_fast = True
         #: The root selector's. A response may have to make that selector again.
         self.namespaces: Namespaces | dict[str, str] = DEFAULT_NAMESPACES

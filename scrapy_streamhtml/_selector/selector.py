@@ -47,6 +47,7 @@ class SelectorList(scrapy.selector.SelectorList):
         css = fast.list_css
         xpath = fast.list_xpath
         getall = extract = fast.list_getall
+        re = fast.list_re
         get = extract_first = fast.list_get
 
 

@@ -13,6 +13,7 @@ from scrapy_streamhtml._compat.links.urls cimport (
     skip_web_scheme,
     utf8_of,
 )
+from streamhtml._base.meter cimport Meter
 from streamhtml._base.spans cimport Bytes, Span, find_byte, length_of, span
 from streamhtml._tokenizer.text cimport to_str
 
@@ -27,8 +28,12 @@ from w3lib.html import HTML5_WHITESPACE
 from w3lib.url import safe_url_string
 
 from scrapy_streamhtml._compat.parts import URL_ESCAPING
+from scrapy_streamhtml._links.finder import SHARED_METER
 
 logger = logging.getLogger(__name__)
+
+cdef enum:
+    STEPS_PER_LINK = 16
 
 cdef object new_object = object.__new__
 
@@ -66,17 +71,24 @@ def make_links(list references not None, parser, response_url, encoding, base_ur
     cdef list links = []
     process = parser.process_attr
     cdef bint processes = process is not default_processor()
+    cdef Meter meter = SHARED_METER.get() or Meter(None)
+    meter.enter()
     for value, text, rel in references:
+        meter.spend(STEPS_PER_LINK)
         try:
             url = join(base_url, value.strip(HTML5_WHITESPACE) if strips else value)
         except ValueError:
             continue
         if processes:
+            meter.leave()
             url = process(url)
+            meter.enter()
         if url is not None:
             url = escape(url, repertoire) or escape_unusual(url, response_url, encoding)
         if url is not None:
+            meter.charge_text(url)
             links.append(new_link(url, text, rel))
+    meter.leave()
     return links
 
 

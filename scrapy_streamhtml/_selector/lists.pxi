@@ -1,0 +1,162 @@
+# The methods of SelectorList.
+#
+# For nested nodes, the work of one call is quadratic and so is its result. So the call as a whole
+# answers to the budget and to max_result.
+
+cdef enum:
+    CALLS_BETWEEN_READINGS = 32
+    # Selectors are slow to make, so beyond this many the rest are counted first.
+    RESULTS_BEFORE_COUNTING = 500_000
+
+
+cdef inline PageState page_of(object selector):
+    return read(selector, PAGE) if isinstance(selector, selector_class) else None
+
+
+cdef Meter read_clock(Meter meter, object selector):
+    cdef PageState page = page_of(selector)
+    if page is not None:
+        if meter is None:
+            meter = Meter(None)
+            meter.budget = page.budget
+            meter.parsed = len((<object>page).source.utf8)
+        meter.read_clock()
+    return meter
+
+
+cdef inline bint is_due(Py_ssize_t index) noexcept:
+    return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
+
+
+cdef object as_list_like(object original, list results):
+    return results if type(original) is list_class else type(original)(results)
+
+
+def list_item(self, pos):
+    """One selector, or for a slice a list of the same class."""
+    item = list_getitem(self, pos)
+    return type(self)(item) if type(pos) is slice else item
+
+
+def list_css(self, query):
+    """Call css() on each selector and return all the results as one SelectorList."""
+    return select_from_each(self, query, True, None, None)
+
+
+def list_xpath(self, xpath, namespaces=None, **kwargs):
+    """Call xpath() on each selector and return all the results as one SelectorList."""
+    return select_from_each(self, xpath, False, namespaces, kwargs)
+
+
+cdef object select_from_each(selectors, query, bint is_css, namespaces, dict variables):
+    cdef list results = new_list()
+    cdef bint is_simple = namespaces is None and not variables
+    cdef bint has_counted = not is_simple
+    cdef int64_t size = 0
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(selectors):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        if len(results) > RESULTS_BEFORE_COUNTING and not has_counted:
+            has_counted = True
+            count_rest(list(selectors)[index:], query, is_css, size, len(results), meter)
+        if is_simple and select(selector, query, is_css, results, &size):
+            continue
+        if is_css:
+            found = selector.css(query)
+        else:
+            found = selector.xpath(query, namespaces=namespaces, **variables)
+        for result in found:
+            results.append(result)
+            if isinstance(result, selector_class):
+                size += size_of_item(read(result, VALUE))
+        check_size(page_of(selector), size, len(results))
+    return as_list_like(selectors, results)
+
+
+cdef int count_rest(
+    list rest, query, bint is_css, int64_t size, Py_ssize_t count, Meter meter
+) except -1:
+    """Refuses the call if what the query finds from these selectors would pass max_result."""
+    cdef PageState page
+    cdef Plan plan
+    cdef Arena arena
+    for selector in rest:
+        meter = read_clock(meter, selector)
+        page = fast_page(selector)
+        plan = plain_plan(selector, page, query, is_css)
+        if plan is not None:
+            arena = page.fast_arena
+            found = plan.evaluate(arena, node_of(selector, arena), page.budget, None)
+            for item in <list>found if type(found) is list else [found]:
+                count += 1
+                size += size_of_item(item)
+            check_size(page, size, count)
+    return 0
+
+
+cdef inline object get_from(object selector):
+    value = value_of(selector)
+    return selector.get() if value is None else value
+
+
+def list_getall(self):
+    """Call get() on each selector and return the results as a list."""
+    cdef list values = []
+    cdef int64_t size = 0
+    cdef bint has_measured = False
+    cdef Meter meter = None
+    cdef PageState page
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        value = get_from(selector)
+        values.append(value)
+        size += size_of_item(value)
+        page = page_of(selector)
+        if page is None:
+            continue
+        check_size(page, size, index + 1)
+        if page.fast_arena is not None and not has_measured:
+            has_measured = results_overlap(page.fast_arena, size)
+            if has_measured:
+                measure_rest(list(self)[index + 1:], page, size, index + 1)
+    return values
+
+
+cdef int measure_rest(list rest, PageState page, int64_t size, Py_ssize_t count) except -1:
+    """Refuses the call if the markup of these selectors' nodes would pass max_result."""
+    cdef Arena arena = page.fast_arena
+    cdef Sizes sizes = Sizes(arena, Meter(None), False)
+    cdef int node
+    for selector in rest:
+        if fast_page(selector) is page:
+            node = node_of(selector, arena)
+            check(arena, node)
+            size += sizes.of(node)
+    return check_size(page, size, count + len(rest))
+
+
+def list_re(self, regex, replace_entities=True):
+    """Call re() on each selector and return all the results as one list."""
+    cdef list values = []
+    cdef int64_t size = 0
+    cdef Meter meter = None
+    cdef Py_ssize_t index
+    for index, selector in enumerate(self):
+        if is_due(index):
+            meter = read_clock(meter, selector)
+        for value in selector.re(regex, replace_entities=replace_entities):
+            values.append(value)
+            size += size_of_item(value)
+        check_size(page_of(selector), size, len(values))
+    return values
+
+
+def list_get(self, default=None):
+    """Return get() of the first selector, or the default if there is none."""
+    for selector in self:
+        return get_from(selector)
+    return default
