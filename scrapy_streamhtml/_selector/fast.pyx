@@ -211,7 +211,9 @@ cdef inline Plan plain_plan(object selector, PageState page, object query, bint 
     return plan
 
 
-cdef bint select(object selector, object query, bint is_css, list results, int64_t* size) except -1:
+cdef bint select(
+    object selector, object query, bint is_css, list results, int64_t* size, dict texts
+) except -1:
     """Appends what a query selects and adds its strings to `size`, in the plain case."""
     cdef PageState page = fast_page(selector)
     cdef Plan plan = plain_plan(selector, page, query, is_css)
@@ -219,7 +221,9 @@ cdef bint select(object selector, object query, bint is_css, list results, int64
         return False
     cdef Arena arena = page.fast_arena
     cls = type(selector)
-    found = plan.evaluate(arena, node_of(selector, arena), page.budget, None)
+    found = plan.evaluate_in_series(
+        arena, node_of(selector, arena), page.budget, None, texts, False
+    )
     for value in <list>found if type(found) is list else [found]:
         if type(value) is int:
             page.mark(arena, value)
@@ -255,14 +259,14 @@ def css(self, query):
     """Apply the given CSS selector and return a SelectorList."""
     cdef list results = new_list()
     cdef int64_t size = 0
-    return results if select(self, query, True, results, &size) else self._css(query)
+    return results if select(self, query, True, results, &size, None) else self._css(query)
 
 
 def xpath(self, query, namespaces=None, **kwargs):
     """Find the nodes that match an XPath and return a SelectorList. Keywords are variables."""
     cdef list results = new_list()
     cdef int64_t size = 0
-    if namespaces is None and not kwargs and select(self, query, False, results, &size):
+    if namespaces is None and not kwargs and select(self, query, False, results, &size, None):
         return results
     return self._xpath(query, namespaces, kwargs)
 

@@ -28,6 +28,12 @@ cdef inline bint is_due(Py_ssize_t index) noexcept:
     return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
 
 
+cdef inline bint overlaps(PageState page, int64_t size) noexcept:
+    if page is None or page.fast_arena is None:
+        return False
+    return results_overlap(page.fast_arena, size)
+
+
 cdef object as_list_like(object original, list results):
     return results if type(original) is list_class else type(original)(results)
 
@@ -52,16 +58,19 @@ cdef object select_from_each(selectors, query, bint is_css, namespaces, dict var
     cdef list results = new_list()
     cdef bint is_simple = namespaces is None and not variables
     cdef bint has_counted = not is_simple
+    cdef dict texts = None
     cdef int64_t size = 0
     cdef Meter meter = None
     cdef Py_ssize_t index
     for index, selector in enumerate(selectors):
         if is_due(index):
             meter = read_clock(meter, selector)
+            if texts is None and overlaps(page_of(selector), size):
+                texts = {}
         if len(results) > RESULTS_BEFORE_COUNTING and not has_counted:
             has_counted = True
             count_rest(list(selectors)[index:], query, is_css, size, len(results), meter)
-        if is_simple and select(selector, query, is_css, results, &size):
+        if is_simple and select(selector, query, is_css, results, &size, texts):
             continue
         if is_css:
             found = selector.css(query)
@@ -116,13 +125,10 @@ def list_getall(self):
         values.append(value)
         size += size_of_item(value)
         page = page_of(selector)
-        if page is None:
-            continue
         check_size(page, size, index + 1)
-        if page.fast_arena is not None and not has_measured:
-            has_measured = results_overlap(page.fast_arena, size)
-            if has_measured:
-                measure_rest(list(self)[index + 1:], page, size, index + 1)
+        if not has_measured and overlaps(page, size):
+            has_measured = True
+            measure_rest(list(self)[index + 1:], page, size, index + 1)
     return values
 
 

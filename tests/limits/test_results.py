@@ -17,7 +17,7 @@ from streamhtml import (
     parse,
     rows,
 )
-from tests.support import fields
+from tests.support import fields, memory
 from tests.support.fields import in_chunks, on_each_lane
 from tests.support.sanitizer import trials
 from tests.support.soup import soup, split
@@ -154,6 +154,43 @@ def test_an_iterator_refuses_the_items_that_come_at_once():
     query = Query({"it": every("b", text=True)}, limits=Limits(max_result=5))
     page = b"<b>12345</b><b>12345</b><b>12<b>34</b></b><b>1</b>"
     assert items_and_error(query, [page]) == (["12345", "12345"], 6)
+
+
+@on_each_lane
+@pytest.mark.parametrize(
+    "xpath", ["concat(//p, //p, //p)", "re:replace(string(//p), '.', 'g', string(//p))"]
+)
+def test_a_computed_string(query_on_lane, xpath):
+    assert_needs(9, partial(extract, query_on_lane, first(xpath=xpath), "<p>abc"))
+
+
+@pytest.mark.parametrize(
+    "xpath",
+    [
+        "re:replace(//p, '.', 'g', string(.))",
+        "re:replace(//p, '(?=(.*))', 'g', '\\1')",
+        "re:match(//p, '(?=(.*))', 'g')",
+        "//p[re:replace(., '.', 'g', string(.)) = 'a']",
+    ],
+)
+def test_a_regular_expression_is_refused_before_it_multiplies_the_page(xpath):
+    document = parse("<p>" + "a" * 500_000)
+    with memory.at_most(100 * 2**20), pytest.raises(ResultTooLarge):
+        document.xpath(xpath)
+
+
+@on_each_lane
+def test_the_string_values_of_rows_that_overlap(query_on_lane):
+    field = rows("b", {"text": first(xpath="string(.)"), "inner": first("b b", text=True)})
+    found = extract(query_on_lane, field, "<b>é&amp;12345678" * 800, None)["it"]
+    assert [row["text"] for row in found] == ["é&12345678" * n for n in range(800, 0, -1)]
+    assert [row["inner"] for row in found] == [row["text"] for row in found[1:]] + [None]
+
+
+def test_matches_that_wait_are_bounded():
+    query = Query({"it": rows("b", {"all": every("b")})}, limits=Limits(max_result=2**25))
+    with memory.at_most(100 * 2**20), pytest.raises(ResultTooLarge):
+        query.extract("<b>" * 100_000)
 
 
 def collected(page, limits):

@@ -11,3 +11,6 @@ cdef class Plan:
     cdef readonly tuple functions
 
     cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables)
+    cdef object evaluate_in_series(
+        self, Arena arena, Node context, double budget, dict variables, dict texts, bint first_only
+    )

@@ -119,15 +119,26 @@ cdef class Plan:
         The item is the value of a text or an attribute, an element's content, the (prefix, URI) of
         a namespace, a regex.Matched, or the index of any other node.
         """
+        return self.evaluate_in_series(arena, context, budget, variables, None, False)
+
+    cdef object evaluate_in_series(
+        self, Arena arena, Node context, double budget, dict variables, dict texts, bint first_only
+    ):
+        """For a call that evaluates from many nodes, whose results may overlap.
+
+        Evaluations that are given one dict as `texts` read the text of each page only once. With
+        `first_only`, a list has no item but its first.
+        """
         if arena is None or not 0 <= context < arena.count:
             raise IndexError(f"there is no node {context}")
         cdef Expression expression = <Expression?>self.expression
         cdef Run run = take_run(arena, context, budget, variables)
         cdef Focus focus = Focus(ref_to(context), 1, 1)
+        run.page_texts = texts
         try:
             if expression.type == NODES:
                 expression.nodes(run, &focus)
-                result = list_nodes(run)
+                result = list_nodes(run, first_only)
             else:
                 result = scalar(expression, run, &focus)
         except XPathError as error:
@@ -136,12 +147,14 @@ cdef class Plan:
         return result
 
 
-cdef list list_nodes(Run run):
+cdef list list_nodes(Run run, bint first_only):
     cdef Py_ssize_t index
     cdef Ref ref
     cdef list items = []
     cdef ContentWalk walk = None
     for index in range(run.height()):
+        if first_only and items:
+            break
         ref = run.at(index)
         if slot_of(ref) == NAMESPACE_SLOT:
             items.append(("xml", XML_NAMESPACE.decode()))

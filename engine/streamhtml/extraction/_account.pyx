@@ -12,6 +12,7 @@ from streamhtml._dom.inspection cimport check, outer_html
 from streamhtml._dom.sizes cimport Sizes, results_overlap
 from streamhtml._dom.values cimport append_string_value
 from streamhtml._tokenizer.text cimport to_str
+from streamhtml._xpath.evaluator cimport Plan
 from streamhtml._xpath.matching cimport normalize_space
 
 from streamhtml.errors import ResultTooLarge
@@ -32,6 +33,7 @@ cdef class Account:
     cdef Arena arena
     cdef Meter meter
     cdef Buffer scratch
+    cdef dict texts  # for the evaluator, once results overlap
     cdef list sizes  # of markup and of text, each None until it is needed
     cdef list postponed  # pairs of a list that still has nodes, and whether their text is wanted
 
@@ -46,12 +48,16 @@ cdef class Account:
         self.sizes = [None, None]
         self.postponed = []
 
-    def seconds_left(self):
-        """The budget for the call's next query. It raises if there is none left."""
-        if self.meter.budget == INFINITY:
-            return self.meter.budget
-        self.meter.read_clock()
-        return self.meter.budget - self.meter.spent - self.meter.unsettled
+    def evaluate(self, Plan plan not None, Node context, bint first_only):
+        """Runs a query on what is left of the budget, and returns its items."""
+        cdef Meter meter = self.meter
+        if meter.budget != INFINITY:
+            meter.read_clock()
+        if self.texts is None and results_overlap(self.arena, meter.result_size):
+            self.texts = {}
+        cdef double left = meter.budget - meter.spent - meter.unsettled
+        found = plan.evaluate_in_series(self.arena, context, left, None, self.texts, first_only)
+        return found if type(found) is list else [found]
 
     def to_rows(self, list items not None, Py_ssize_t field_count):
         """The elements among a query's items, each charged as a row."""

@@ -35,14 +35,13 @@ class _Reader:
 
     def _read_field(self, field: Field, context: int) -> Any:
         account = self._account
-        found = self._plan(field).evaluate(self._arena, context, account.seconds_left(), None)
-        items = found if isinstance(found, list) else [found]
+        items = account.evaluate(self._plan(field), context, field.kind is Kind.FIRST)
         if field.kind is Kind.COUNT:
             return len(items)
         if field.kind is Kind.ROWS:
             rows = account.to_rows(items, len(field.fields))
             return [self.read(field.fields, row) for row in rows]
-        return account.to_strings(items[:1] if field.kind is Kind.FIRST else items, field.text)
+        return account.to_strings(items, field.text)
 
     def _plan(self, field: Field) -> Plan:
         if id(field) not in self._plans:

@@ -53,6 +53,7 @@ cdef object scalar(Expression expression, Run run, const Focus* focus):
     if expression.type == NUMBER:
         return expression.number(run, focus)
     expression.string(run, focus)
+    run.meter.check_decoding(run.text.since(mark))
     return to_str(run.pop_text(mark))
 
 

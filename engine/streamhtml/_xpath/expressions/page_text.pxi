@@ -30,9 +30,11 @@ cdef class PageText:
 
 
 cdef PageText page_text(Run run):
-    text = run.recall(PageText)
+    if run.page_texts is None:
+        run.page_texts = {}
+    text = run.page_texts.get(run.arena)
     if text is None:
-        text = run.tables[PageText] = PageText(run)
+        text = run.page_texts[run.arena] = PageText(run)
     return <PageText>text
 
 

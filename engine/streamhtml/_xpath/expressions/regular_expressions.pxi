@@ -7,16 +7,16 @@ cdef class Regex(Operation):
         return <bint>regex.search(*self.arguments(run, focus))
 
     cdef int string(self, Run run, const Focus* focus) except -1:
-        return append_str(run.text, regex.replace(*self.arguments(run, focus)))
+        arguments = self.arguments(run, focus)
+        return append_str(run.text, regex.replace(run.meter.max_result, *arguments))
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
-        texts = regex.match(*self.arguments(run, focus))
+        texts = regex.match(run.meter.max_result, *self.arguments(run, focus))
         return add_matches(run, texts) if texts else 0
 
     cdef list arguments(self, Run run, const Focus* focus):
         # A regular expression can take any time, so the clock is read before each one.
-        if run.meter.budget != INFINITY:
-            run.meter.read_clock()
+        run.meter.expect_long_step()
         return [python_string(<Expression>operand, run, focus) for operand in self.operands]
 
 

@@ -54,6 +54,7 @@ cdef class Run:
     cdef AttributeList attributes
     cdef int64_t walks_left  # how many more nodes are passed before tables are made
     cdef dict tables  # cached results, keyed by the expression that made them; None until needed
+    cdef dict page_texts  # each arena's PageText, if a series of runs shares them, or None
 
     def __cinit__(self):
         self.meter = Meter(None)
@@ -103,6 +104,11 @@ cdef class Run:
     cdef inline bint wants_tables(self, Ref context) noexcept:
         return self.walks_left < 0 and not (slot_of(context) or self.in_forest)
 
+    cdef inline bint wants_page_text(self, Ref ref) noexcept:
+        if self.walks_left >= 0 and self.page_texts is None:
+            return False
+        return not (slot_of(ref) or self.in_forest) and self.arena.is_element(node_of(ref))
+
     cdef inline bint remembers_tag(self, Node node) noexcept:
         """Whether to cache look-ups in a long tag, since each of its children may repeat them."""
         return self.walks_left < 0 and self.arena.nodes.length[node] > LONG_TAG
@@ -134,7 +140,7 @@ cdef class Run:
         cdef Py_ssize_t mark = self.text.size
         cdef Attribute attribute
         cdef Span value
-        if self.wants_tables(ref) and self.arena.is_element(node):
+        if self.wants_page_text(ref):
             look_up_value(self, node, &value)
             self.text.append(value)
         elif slot_of(ref) == 0:
@@ -154,7 +160,7 @@ cdef class Run:
     cdef int peek_value(self, Ref ref, Span* value) except -1:
         """A node's string-value, valid until the next string is evaluated."""
         cdef Py_ssize_t mark = self.text.size
-        if self.wants_tables(ref) and self.arena.is_element(node_of(ref)):
+        if self.wants_page_text(ref):
             look_up_value(self, node_of(ref), value)
             return self.meter.spend(1 + length_of(value[0]) // BYTES_PER_STEP)
         self.append_value(ref)
@@ -241,7 +247,7 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
 
 cdef void give_back(Run run) noexcept:
     global idle_run
-    run.arena = run.variables = run.tables = None
+    run.arena = run.variables = run.tables = run.page_texts = None
     cdef Py_ssize_t kept = run.refs.capacity + run.text.capacity + run.scratch.capacity
     if kept + run.attributes.items.capacity + run.attributes.names.capacity <= LARGEST_KEPT:
         idle_run = run

@@ -18,8 +18,12 @@ cdef inline Bytes search(Span text, Span wanted) except? NULL:
 @cython.final
 cdef class Concat(Operation):
     cdef int string(self, Run run, const Focus* focus) except -1:
+        cdef Py_ssize_t mark = run.text.size
         for operand in self.operands:
             (<Expression>operand).string(run, focus)
+            # Even in a predicate, a string may be as long as the page's text.
+            if run.text.size - mark > run.arena.source_length:
+                run.meter.check_unfinished(run.text.size - mark)
         return 0
 
 
