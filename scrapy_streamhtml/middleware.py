@@ -6,6 +6,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response, TextResponse
+from scrapy.http.request import NO_CALLBACK
 
 from scrapy_streamhtml import _libxml2, _patch
 from scrapy_streamhtml._call_sites import CallSite
@@ -130,7 +131,11 @@ class StreamHtmlMiddleware:
         # A cache that responses reach after this middleware holds them as they were rewritten.
         if rewriter is None or (self._neighbours.caches_late and "cached" in page.flags):
             return page
-        page = rewritten(page.replace(request=request), rewriter, self._options.limits)
+        # This is how Scrapy marks the requests of media pipelines, robots.txt and the like.
+        if request.callback is NO_CALLBACK and "streamhtml_rewriter" not in request.meta:
+            return page
+        tree = self._options.tree_for(request)
+        page = rewritten(page.replace(request=request), rewriter, tree, self._options)
         self._stats.inc_value("streamhtml/rewritten")
         return page
 
