@@ -114,7 +114,7 @@ def test_on_lxmls_tree_a_selector_that_both_refuse_gets_parsels_error(css):
         parsel.Selector(LIST).css(css)
     with pytest.raises(stock.type) as ours:
         ids(LIST, css, "lxml")
-    assert str(ours.value) == str(stock.value)
+    assert str(ours.value) == f"{stock.value} in {css!r}"
     assert isinstance(ours.value.__cause__, SelectorError)
 
 

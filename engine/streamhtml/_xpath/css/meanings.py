@@ -24,7 +24,26 @@ _for_quirks_mode = by_shape(partial(translate, target=Target.HTML5_QUIRKS))
 
 
 def html5_css_to_xpath(query: str, *, quirks: bool) -> str:
-    return _for_quirks_mode(query) if quirks else _for_html5(query)
+    try:
+        return _for_quirks_mode(query) if quirks else _for_html5(query)
+    except SelectorError as error:
+        _quote(query, error)
+        raise
+
+
+def lxml_css_to_xpath(query: str) -> str:
+    try:
+        return _for_lxml(query)
+    except SelectorError as error:
+        _quote(query, error)
+        raise
+
+
+def _quote(query: str, error: SelectorError) -> None:
+    """Adds the selector to the message, which otherwise names only the part at fault."""
+    error.args = (f"{error} in {query!r:.300}",)
+    if isinstance(error, SyntaxError):
+        error.msg = error.args[0]
 
 
 def _translate_for_lxml(query: str) -> str:
@@ -35,6 +54,8 @@ def _translate_for_lxml(query: str) -> str:
         try:
             return translate(query, Target.LXML)
         except SelectorError as reason:
+            if not isinstance(refusal, SelectorError):
+                raise reason from None
             # Spiders expect parsel's error, though it may blame a part that we understand.
             raise refusal from reason
     if _MAY_BE_MISTRANSLATED.search(query) and not _is_xpath(xpath):
@@ -43,7 +64,7 @@ def _translate_for_lxml(query: str) -> str:
     return xpath
 
 
-lxml_css_to_xpath = by_shape(_translate_for_lxml)
+_for_lxml = by_shape(_translate_for_lxml)
 
 
 @lru_cache(maxsize=256)
