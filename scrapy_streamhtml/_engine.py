@@ -55,7 +55,7 @@ from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction._tree_lane import read_tree
 from streamhtml.extraction.fields import Fields, Found, Kind, build_result
-from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, check_limits
+from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, LARGEST_RESULT, check_limits
 
 __all__ = [
     "CACHED_PLANS",
@@ -63,6 +63,7 @@ __all__ = [
     "DEFAULT_NAMESPACES",
     "INNER_TEXT",
     "LARGEST_LIMIT",
+    "LARGEST_RESULT",
     "MARKDOWN",
     "RAW_TEXT_ELEMENTS",
     "TREES",

@@ -34,7 +34,11 @@ def _find(query: Query, response: EngineResponse) -> Found:
     limits = query.limits or options.limits
     page = response._streamhtml_page
     is_edited = page is not None and not page.is_unedited
-    if (query._tree or options.tree) != options.tree or (query.limits and not source.is_parsed):
+    # A tree keeps the max_result that it was parsed under.
+    needs_own_limits = query.limits and (
+        not source.is_parsed or limits.max_result != options.limits.max_result
+    )
+    if (query._tree or options.tree) != options.tree or needs_own_limits:
         own = replace(options, tree=query._tree or options.tree, limits=limits)
         source = Source(source.utf8, own, start=source.start)
 

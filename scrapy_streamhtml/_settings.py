@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from scrapy_streamhtml._engine import LARGEST_LIMIT, TREES
+from scrapy_streamhtml._engine import LARGEST_LIMIT, LARGEST_RESULT, TREES
 from streamhtml import Limits, Rewriter
 
 T = TypeVar("T")
@@ -37,6 +37,7 @@ class Options:
             return _checked(setting, settings[setting], convert) if setting in settings else default
 
         sizes = {name: read(name, _size_limit, getattr(Limits, name)) for name in _SIZE_LIMITS}
+        sizes["max_result"] = read("max_result", _result_limit, Limits.max_result)
         budget = read("budget", _budget, _DEFAULT_BUDGET)
         return cls(
             enabled=read("enabled", _boolean, True),
@@ -125,8 +126,12 @@ def _byte_count(value: object) -> int:
     return int(number)
 
 
-def _size_limit(value: object) -> int:
+def _result_limit(value: object) -> int:
+    return _size_limit(value, LARGEST_RESULT)
+
+
+def _size_limit(value: object, largest: int = LARGEST_LIMIT) -> int:
     number = _number(value)
-    if not (1 <= number <= LARGEST_LIMIT and number.is_integer()):
-        raise ValueError(f"a whole number from 1 to {LARGEST_LIMIT:,}")
+    if not (1 <= number <= largest and number.is_integer()):
+        raise ValueError(f"a whole number from 1 to {largest:,}")
     return int(number)

@@ -12,6 +12,7 @@ from scrapy_streamhtml import LinkExtractor, StreamHtmlResponse
 from scrapy_streamhtml._selector import source
 from streamhtml import Limits, Query, ResultTooLarge, every, parse
 from tests.support import memory
+from tests.support.crawl import crawling, fetch
 from tests.support.sanitizer import SANITIZED
 
 PAGE = b"<a href=/1><b>12<a href=/2><b>34"
@@ -82,6 +83,16 @@ def test_a_hostile_page_is_refused_before_its_results_are_made(read):
 def test_a_hostile_page_takes_little_more_memory_than_max_result(read):
     with memory.at_most(160 * 2**20), pytest.raises(ResultTooLarge):
         read(response(HOSTILE, limits=Limits(max_result=100 * 2**20)))
+
+
+@crawling
+async def test_the_setting(serve):
+    url = serve({"/": PAGE}).url()
+    page = (await fetch(url, settings={"STREAMHTML_MAX_RESULT": "9"})).response
+    with pytest.raises(ResultTooLarge, match="STREAMHTML_MAX_RESULT"):
+        page.css("a").getall()
+    own = Query({"it": every(xpath="//b/..")}, limits=Limits(max_result=2**40))
+    assert page.extract(own)["it"] == response().css("a").getall()
 
 
 def test_process_value_does_not_use_up_the_budget():

@@ -52,6 +52,7 @@ def test_the_budget_can_be_lifted(value):
         ("MAX_TOKEN", 0),
         ("MAX_DEPTH", 1.5),
         ("MAX_NODES", None),
+        ("MAX_RESULT", "1GB"),
         ("VERIFY", 5),
         ("VERIFY", -0.1),
         ("VERIFY", "5%"),
