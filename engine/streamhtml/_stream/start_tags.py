@@ -8,16 +8,15 @@ from streamhtml._stream.program import Program
 from streamhtml._stream.routes import routes_of
 from streamhtml._stream.tables import Tables
 from streamhtml._xpath.compiler import CACHED_PLANS, expression_of
+from streamhtml._xpath.css.meanings import start_tag_css_to_xpath
 from streamhtml._xpath.css.parser import parse
-from streamhtml._xpath.css.translator import translate
-from streamhtml._xpath.css.writing import Target
 
 
 @lru_cache(maxsize=CACHED_PLANS)
 def start_tag_routes(selector: str) -> tuple[Route, ...]:
     """Raises cssselect's errors for invalid CSS, and ValueError if a start tag cannot decide it."""
     try:
-        xpath = translate(selector, Target.START_TAGS)
+        xpath = start_tag_css_to_xpath(selector)
         if any(branch.pseudo_element for branch in parse(selector)):
             raise NotStreamable("it selects text, an attribute or a pseudo-element, not an element")
         routes = tuple(routes_of(expression_of(xpath)))

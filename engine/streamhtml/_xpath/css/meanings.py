@@ -39,6 +39,14 @@ def lxml_css_to_xpath(query: str) -> str:
         raise
 
 
+def start_tag_css_to_xpath(query: str) -> str:
+    try:
+        return translate(query, Target.START_TAGS)
+    except SelectorError as error:
+        _quote(query, error)
+        raise
+
+
 def _quote(query: str, error: SelectorError) -> None:
     """Adds the selector to the message, which otherwise names only the part at fault."""
     error.args = (f"{error} in {query!r:.300}",)
