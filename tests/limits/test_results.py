@@ -150,6 +150,11 @@ def test_an_iterator_may_be_endless(selector):
     assert sum(1 for _ in query.iter_rows("it", "<p>0123456789</p>" * 20_000)) >= 19_999
 
 
+@pytest.mark.parametrize(("xpath", "item"), [("1 + 1", "2.0"), ("count(//p)", "1.0")])
+def test_an_iterator_over_a_computed_field(xpath, item):
+    assert list(Query({"it": every(xpath=xpath)}).iter_rows("it", "<p>a")) == [item]
+
+
 def test_an_iterator_refuses_the_items_that_come_at_once():
     query = Query({"it": every("b", text=True)}, limits=Limits(max_result=5))
     page = b"<b>12345</b><b>12345</b><b>12<b>34</b></b><b>1</b>"

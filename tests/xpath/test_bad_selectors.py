@@ -36,3 +36,9 @@ def test_the_error_quotes_the_selector(place, css):
 @pytest.mark.parametrize("css", [":lang('')", ".a" * 600], ids=["lang", "classes"])
 def test_what_is_odd_but_valid_is_accepted(place, css):
     assert PLACES[place](css) is not None
+
+
+def test_a_step_that_is_numbered_over_and_over_runs_on_the_dom():
+    query = Query({"it": every(xpath="//p" + "[1]" * 60, text=True)})
+    assert not query.streamable
+    assert query.extract(PAGE) == {"it": ["text"]}

@@ -64,6 +64,8 @@ _NOWHERE = Call("=", (POSITION, Constant(0.0)))
 _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
 #: Limited because the matcher recurses on hops that stay at the same node.
 _LONGEST_ROUTE = 200
+#: Each positional predicate of a step doubles the size of its condition.
+_MOST_NUMBERINGS = 12
 
 
 def routes_of(nodes: Expression) -> list[Route]:
@@ -122,6 +124,8 @@ def _hops(steps: Sequence[Step]) -> list[Hop]:
 
 
 def _hops_of_step(step: Step) -> list[Hop]:
+    if sum(map(is_positional, step.predicates)) > _MOST_NUMBERINGS:
+        raise NotStreamable(f"a step numbers its nodes more than {_MOST_NUMBERINGS} times")
     test = NodeTest(step.test, step.name)
     hops = [Hop(_FORWARD[step.axis], test)]
     for predicate in step.predicates:

@@ -120,7 +120,8 @@ class ItemReader(Session):
 
     def _begun(self) -> Extraction:
         extraction = super()._begun()
-        if isinstance(extraction.values[0], list):
+        # A computed field has a count instead of items, or no output at all if it is a constant.
+        if extraction.values and isinstance(extraction.values[0], list):
             extraction.iterate()
         return extraction
 
