@@ -41,12 +41,13 @@ def _find(query: Query, response: EngineResponse) -> Found:
     if (query._tree or options.tree) != options.tree or needs_own_limits:
         own = replace(options, tree=query._tree or options.tree, limits=limits)
         source = Source(source.utf8, own, start=source.start)
+        source.url = str(response.url)
 
     options.note_query()
     lane = query._stream_lane if source.options.tree == "lxml" else None
     if lane is not None and (is_edited or not source.is_parsed):
         options.count("lanes/stream")
-        found = lane.read(source.utf8, source.start, limits)
+        found = lane.read(source.utf8, source.start, limits, url=source.url)
     else:
         options.count("lanes/dom")
         found = read_tree(query._fields, source.arena, source.arena.root_element, limits)

@@ -6,6 +6,7 @@ lxml evaluates the same XPath as the engine would, and calls Python for the func
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import parsel
@@ -13,21 +14,32 @@ import scrapy
 from lxml import etree
 
 from scrapy_streamhtml._engine import (
+    DEFAULT_LIMITS,
+    INNER_TEXT,
+    MARKDOWN,
     Inherited,
     ascii_lower,
     calls_css_functions,
     css_functions,
     html5_css_to_xpath,
     lxml_css_to_xpath,
+    may_read_content,
     with_names_in_any_case,
 )
+from scrapy_streamhtml._selector import lxml_content
+from scrapy_streamhtml._selector.content import ContentMethods
 from scrapy_streamhtml._selector.html5_handover import FOREIGN_ROOTS, HOLD_HTML, origin_of
 
 
-class LxmlSelector(scrapy.Selector):
+class LxmlSelector(ContentMethods, scrapy.Selector):
     """Scrapy's Selector, which gives CSS the meaning that it has on the engine."""
 
     __slots__ = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.response is not None:
+            lxml_content.remember_page(self.root, self.response.url, DEFAULT_LIMITS)
 
     def css(self, query: str) -> Any:
         """Apply a CSS selector, and return the results as a SelectorList."""
@@ -68,16 +80,44 @@ def select(
     tree = _LxmlTree(root)
     functions = {(None, name): _for_lxml(each) for name, each in css_functions(tree, root).items()}
     xpath = with_names_in_any_case(query) if tree.is_html5 else query
-    try:
-        found = root.xpath(
-            xpath, namespaces=prefixes, extensions=functions, smart_strings=False, **variables
-        )
-    except etree.XPathError as error:
-        raise ValueError(f"XPath error: {error} in {query}") from None
+
+    def evaluate(more_functions: Mapping[tuple[None, str], Callable[..., Any]]) -> list[Any]:
+        extensions = {**functions, **more_functions}
+        try:
+            found = root.xpath(
+                xpath, namespaces=prefixes, extensions=extensions, smart_strings=False, **variables
+            )
+        except etree.XPathError as error:
+            raise ValueError(f"XPath error: {error} in {query}") from None
+        return found if isinstance(found, list) else [found]
+
     return selector.selectorlist_cls(
         type(selector)(root=item, namespaces=selector.namespaces, type="html")
-        for item in (found if isinstance(found, list) else [found])
+        for item in (_with_contents(evaluate) if may_read_content(query) else evaluate({}))
     )
+
+
+def _with_contents(evaluate: Callable[..., list[Any]]) -> list[Any]:
+    """The results of a query with ::inner-text or ::markdown, in document order.
+
+    In lxml their functions can only pass elements on. So a second evaluation, in which they pass
+    none, tells which elements are also results in their own right.
+    """
+    asked: dict[str, set[Any]] = {INNER_TEXT: set(), MARKDOWN: set()}
+
+    def note(name: str, _: object, elements: list[Any]) -> list[Any]:
+        asked[name].update(elements)
+        return elements
+
+    found = evaluate({(None, name): partial(note, name) for name in asked})
+    plain = set(evaluate({(None, name): lambda _, elements: [] for name in asked}))
+    places = [(item, name == MARKDOWN) for item in found for name in asked if item in asked[name]]
+    contents = iter(lxml_content.contents(places))
+    results = []
+    for item in found:
+        results += [item] * (item in plain)
+        results += [next(contents) for elements in asked.values() if item in elements]
+    return results
 
 
 def _for_lxml(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,7 +5,7 @@ from typing import Any
 import parsel
 import scrapy.selector
 
-from scrapy_streamhtml._selector import html5_handover
+from scrapy_streamhtml._selector import html5_handover, lxml_content
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 
@@ -34,6 +34,7 @@ class Selector(LxmlSelector):
                 root = html5_handover.rebuild(source.arena, source.base_url())
                 super().__init__(root=root[source.arena.root_element], type="html")
                 self.response = response
+                lxml_content.remember_page(self.root, source.url, source.options.limits)
                 return
         if args and isinstance(args[0], str):
             self.response = None

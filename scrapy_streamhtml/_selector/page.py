@@ -22,7 +22,7 @@ from scrapy_streamhtml._engine import (
     outer_html,
     types_of,
 )
-from scrapy_streamhtml._selector import handover, html5_handover, pairing
+from scrapy_streamhtml._selector import handover, html5_handover, lxml_content, pairing
 from scrapy_streamhtml._selector.fast import ROOT, PageState
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
     from scrapy_streamhtml._engine import Arena, Namespaces
+    from scrapy_streamhtml._selector.content import Read, T
     from scrapy_streamhtml._selector.selector import Selector
     from scrapy_streamhtml._selector.source import Source
 
@@ -62,9 +63,19 @@ class Page(PageState):
         """The tree to answer from."""
         return self.parse() if self._arena is None else self._arena
 
+    @property
+    def url(self) -> str | None:
+        """What Markdown resolves addresses against, before any <base>."""
+        return str(self.base_url) if isinstance(self.base_url, str) else self.source.url
+
     def parse(self) -> Arena:
         """Called for the first query."""
-        arena = self._use(self.source.arena)
+        arena = self.source.arena
+        if self.url != arena.url:
+            # The tree of a response is shared with its other selectors.
+            arena = arena.copy() if self.source.url else arena
+            arena.url = self.url
+        self._use(arena)
         self.source.options.note_query()
         return arena
 
@@ -110,6 +121,9 @@ class Page(PageState):
     def attributes(self, selector: Selector) -> Any:
         return attributes_of(self.arena, self.index_of(selector._value))
 
+    def content(self, selector: Selector, method: str, read: Read[T]) -> T:
+        return read(self.arena, self.index_of(selector._value), self.budget)
+
     def drop(self, node: int) -> None:
         if node == ROOT or not has_parent_element(self.arena, node):
             raise CannotDropElementWithoutParent(selectors.NO_PARENT)
@@ -131,6 +145,7 @@ class Page(PageState):
         """The node in lxml's tree, which from now on is the page's tree."""
         if self._elements is None:
             self._elements = self._lxml_elements()
+            lxml_content.remember_page(self._elements[ROOT], self.url, self.source.options.limits)
             self.may_be_fast, self.fast_arena = False, None
             self.source.options.note_lxml_parse()
         if node not in self._elements:

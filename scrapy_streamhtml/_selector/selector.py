@@ -22,6 +22,7 @@ from scrapy_streamhtml._engine import (
 from scrapy_streamhtml._links.finder import find_references
 from scrapy_streamhtml._selector import fast, handover, html5_handover, lxml_css
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
+from scrapy_streamhtml._selector.content import ContentMethods, Read, T
 from scrapy_streamhtml._selector.page import Page
 from scrapy_streamhtml._selector.verified_page import open_page
 
@@ -51,7 +52,7 @@ class SelectorList(scrapy.selector.SelectorList):
         get = extract_first = fast.list_get
 
 
-class Selector(selectors.SelectorHooks):
+class Selector(ContentMethods, selectors.SelectorHooks):
     """Scrapy's Selector, with HTML parsed and queried by the engine.
 
     It takes Scrapy's arguments, and `tree` to name the shape of the tree. A str in place of the
@@ -209,6 +210,10 @@ class Selector(selectors.SelectorHooks):
     def _attrib(self) -> Any:
         page = self._native_page()
         return super().attrib if page is None else page.attributes(self)
+
+    def _read_content(self, method: str, read: Read[T]) -> T:
+        page = self._native_page()
+        return page.content(self, method, read) if page else super()._read_content(method, read)
 
     def _find_references(
         self, scan_tag: Callable[[str], bool], scan_attr: Callable[[str], bool]

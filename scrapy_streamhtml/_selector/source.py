@@ -43,7 +43,7 @@ class Source:
             source = cls(response.body, options, start=decoding.start)
         else:
             source = cls(response.text.encode(), options)
-        source.url = response.url
+        source.url = str(response.url)
         source.encoding = response.encoding
         return source
 
@@ -61,7 +61,9 @@ class Source:
     def arena(self) -> Arena:
         """The engine's tree. No lock is held, so two threads that race here both parse."""
         if self._arena is None:
-            self._arena = self._parse()
+            arena = self._parse()
+            arena.url = self.url
+            self._arena = arena
         return self._arena
 
     @property

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from operator import attrgetter, methodcaller
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import scrapy
 from lxml import etree
 
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._engine import DEFAULT_LIMITS, DEFAULT_NAMESPACES
-from scrapy_streamhtml._selector import fast, handover
+from scrapy_streamhtml._selector import fast, handover, lxml_content
 from scrapy_streamhtml._selector.fast import ROOT
 from scrapy_streamhtml._selector.lxml_css import LxmlSelector
 from scrapy_streamhtml._selector.page import Page
@@ -22,6 +22,7 @@ from scrapy_streamhtml._verifying import Answer, Verifier
 if TYPE_CHECKING:
     from scrapy.http import TextResponse
 
+    from scrapy_streamhtml._selector.content import Read, T
     from scrapy_streamhtml._selector.selector import Selector
 
 #: Puts one question to a selector of either engine.
@@ -56,6 +57,7 @@ class VerifiedPage(Page):
         self._address = base_url or source.url or "a selector's text"
         root = verifier.ask_lxml(lambda: _stock_root(source, response, base_url)).result()
         self._twins = {ROOT: root}
+        lxml_content.remember_page(root, base_url or source.url, source.options.limits)
         self._parse = verifier.ask_engine(lambda: source.arena)
         if self._parse.error:
             # An empty page stands in, and the error is the engine's answer to every query.
@@ -84,6 +86,10 @@ class VerifiedPage(Page):
     def attributes(self, selector: Selector) -> Any:
         call = f"attrib of {selectors.query_of(selector)!r}"
         return self._read(selector, call, attrgetter("attrib"))
+
+    def content(self, selector: Selector, method: str, read: Read[T]) -> T:
+        call = f"{method}() of {selectors.query_of(selector)!r}"
+        return cast("T", self.compute(selector, call, methodcaller(method), methodcaller(method)))
 
     def _select(self, selector: Selector, query: str, ask: Ask) -> Any:
         """lxml's results. They are nodes of this page if the engine found the same."""

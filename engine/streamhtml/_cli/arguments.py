@@ -3,10 +3,12 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NoReturn
+from urllib.parse import urlsplit
 
 from streamhtml import Limits, Query, count, every, first, rows
 from streamhtml._encoding.transcoding import resolve
@@ -30,6 +32,7 @@ A selector is CSS, unless it starts as only XPath can."""
 _EXAMPLES = """\
 examples:
   streamhtml 'a::attr(href)' page.html
+  streamhtml article::markdown --url https://example.com/ page.html
   streamhtml --field name=h1::text --list images=//img/@src page.html
   streamhtml --rows li.offer --field price=.price::text feed.html.gz"""
 
@@ -54,6 +57,9 @@ class Job:
     encoding: str | None
     as_json: bool
     explain: bool
+    url: str | None
+    #: A method of Node to call on each match, in place of printing the match.
+    method: str | None
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,6 +70,8 @@ class _Parser(argparse.ArgumentParser):
 def job_of(arguments: Sequence[str] | None) -> Job:
     options = _parser().parse_intermixed_args(arguments)
     paths = list(options.operands)
+    if options.method and (options.fields or options.text or options.kind is count):
+        raise UsageError(f"--{options.method} takes a lone selector, and no --text or --count")
     if options.fields:
         shape = Shape.OBJECT if options.rows is None else Shape.ITEMS
         declared = _named_fields(options)
@@ -75,8 +83,10 @@ def job_of(arguments: Sequence[str] | None) -> Job:
     else:
         raise UsageError("give a selector or a --field; --help has examples")
     query = Query(declared, tree=options.tree, limits=_limits(options.limit))
-    as_json = options.json or bool(options.fields)
-    return Job(query, shape, paths, options.encoding, as_json, options.explain)
+    as_json = options.json or bool(options.fields or options.method)
+    return Job(
+        query, shape, paths, options.encoding, as_json, options.explain, options.url, options.method
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -98,6 +108,10 @@ def _parser() -> argparse.ArgumentParser:
     named("--list", type=partial(_named, every), help="a JSON field with all matches")
     option("--rows", metavar="SELECTOR", help="print the fields of each such element as it ends")
     option("--text", action="store_true", help="give the text of elements, not their HTML")
+    method = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const")
+    method("--table", dest="method", const="table", help="print each table as JSON rows")
+    method("--records", dest="method", const="records", help="the same, keyed by its header")
+    option("--url", type=_url, help="the page's address, to make ::markdown's links absolute")
     option("--json", action="store_true", help="print each value as JSON")
     option("--xpath", action="store_true", help="read every selector as XPath")
     option("--explain", action="store_true", help="say whether the query streams; read nothing")
@@ -125,6 +139,13 @@ def _encoding(label: str) -> str:
     except LookupError:
         raise argparse.ArgumentTypeError(f"{label!r} is no encoding that browsers read") from None
     return label
+
+
+def _url(text: str) -> str:
+    with suppress(ValueError):
+        if urlsplit(text).scheme:
+            return text
+    raise argparse.ArgumentTypeError(f"{text!r} is not a full address, such as https://example.com")
 
 
 def _named_fields(options: argparse.Namespace) -> dict[str, Field]:

@@ -8,6 +8,7 @@ from streamhtml._cli.arguments import STANDARD_INPUT, Job, Shape, UsageError, jo
 from streamhtml._cli.console import Console
 from streamhtml._cli.other_tree import OtherTree
 from streamhtml._cli.reading import Unreadable, opened, page_chunks, size_of
+from streamhtml._cli.whole_page import read_matches
 from streamhtml.errors import LimitExceeded
 
 _FAILED = 1
@@ -70,12 +71,17 @@ def _print_page(job: Job, path: str, name: str, console: Console) -> None:
 
 def _values(job: Job, page: OtherTree) -> Iterator[object]:
     name = next(iter(job.query.fields))
+    if job.method is not None:
+        for value in read_matches(job, job.method, page.chunks):
+            page.note({name: True})
+            yield value
+        return
     if job.shape is Shape.ITEMS:
-        for item in job.query.iter_rows(name, page.chunks, encoding=job.encoding):
+        for item in job.query.iter_rows(name, page.chunks, encoding=job.encoding, url=job.url):
             page.note({name: [item]})
             yield item
         return
-    session = job.query.session(encoding=job.encoding)
+    session = job.query.session(encoding=job.encoding, url=job.url)
     for chunk in page.chunks:
         session.feed(chunk)
         if session.done:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from streamhtml._xpath.css.syntax import PseudoElement, Selector
 from streamhtml._xpath.css.writing import FALSE, ascii_lower, attribute
+from streamhtml._xpath.signatures import INNER_TEXT, MARKDOWN
 
 #: Takes the XPath of the elements and the text in the parentheses. Gives the XPath of the results.
 Reader = Callable[[str, str], str]
@@ -20,7 +21,12 @@ def _attr(elements: str, name: str) -> str:
 
 
 #: Every pseudo-element that gives results. The parser and the translator both go by this table.
-READERS: dict[str, Reader] = {"text": _text, "attr": _attr}
+READERS: dict[str, Reader] = {
+    "text": _text,
+    "attr": _attr,
+    "inner-text": lambda elements, _: f"{INNER_TEXT}({elements})",
+    "markdown": lambda elements, _: f"{MARKDOWN}({elements})",
+}
 
 WITH_ONE_COLON = frozenset(["after", "before", "first-letter", "first-line"])
 _OF_BROWSERS = WITH_ONE_COLON | frozenset(
@@ -44,6 +50,12 @@ def includes_ancestor(selector: Selector) -> bool:
     """Whether it is like `p ::text` or `p *::attr(id)`, which in parsel also read the `p`."""
     last = selector.compounds[-1]
     return selector.pseudo_element is not None and last == (" ", "", ())
+
+
+def reads_only_context(selector: Selector) -> bool:
+    """Whether it is `::inner-text` or `::markdown` alone. `::text` alone reads descendants too."""
+    name = selector.pseudo_element and selector.pseudo_element.name
+    return selector.is_bare and name in ("inner-text", "markdown")
 
 
 def results_of(elements: str, pseudo_element: PseudoElement) -> str:

@@ -68,7 +68,9 @@ class _Translator:
         steps += [self.along(_FORWARD, each.combinator, each) for each in compounds[start + 1 :]]
         if selector.pseudo_element is None:
             return "/".join(steps)
-        if pseudo_elements.includes_ancestor(selector):
+        if pseudo_elements.reads_only_context(selector):
+            steps = ["self::node()"]
+        elif pseudo_elements.includes_ancestor(selector):
             steps[-1] = "descendant-or-self::*"
         return pseudo_elements.results_of("/".join(steps), selector.pseudo_element)
 

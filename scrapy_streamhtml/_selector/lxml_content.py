@@ -1,0 +1,120 @@
+"""Reads content from lxml's tree, which may have been edited since it was handed over.
+
+The elements to be read are copied into an arena, so the engine's own readers give the result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from lxml import etree
+
+from scrapy_streamhtml._engine import DEFAULT_LIMITS, TreeCopy, contents_of
+from scrapy_streamhtml._selector.html5_handover import origin_of
+
+if TYPE_CHECKING:
+    from scrapy_streamhtml._engine import Arena
+    from streamhtml import Limits
+
+_EARLIER_BASE = etree.XPath("(preceding::base | ancestor::base)[@href][not(ancestor::template)][1]")
+
+
+def remember_page(root: Any, url: str | None, limits: Limits) -> None:
+    """Leaves the page's URL and limits with the tree's parser, which every element can reach.
+
+    The URL that lxml keeps will not do, since Scrapy has applied the page's <base> to it.
+    """
+    with suppress(AttributeError):  # It is no element, or its parser takes no attributes.
+        root.getroottree().parser._streamhtml_page = url, limits
+
+
+def copy_of(root: object, method: str) -> tuple[Arena, int, float]:
+    """The arena, the node and the budget with which to read a selector's `root`."""
+    if isinstance(root, str):
+        copy = TreeCopy(None, url=None, is_html5=True, in_quirks_mode=False)
+        node = copy.text(root)
+        return copy.finish(), node, inf
+    if not isinstance(root, etree._Element):
+        raise TypeError(f"{method}() reads an element or a text, not {root!r:.100}")
+    copier = _Copier(root)
+    node = copier.node_for(root)
+    return copier.finish(), node, copier.budget
+
+
+def contents(places: Sequence[tuple[Any, bool]]) -> list[str]:
+    """For each (element, is_markdown) in document order, its Markdown or else its inner text."""
+    if not places:
+        return []
+    copier = _Copier(places[0][0])
+    nodes = [(copier.node_for(element), is_markdown) for element, is_markdown in places]
+    return contents_of(copier.finish(), nodes, copier.budget)
+
+
+class _Copier:
+    """Copies subtrees in document order, each with what it inherits from the rest of the page."""
+
+    def __init__(self, element: Any) -> None:
+        tree, origin = element.getroottree(), origin_of(element)
+        unknown = tree.docinfo.URL, DEFAULT_LIMITS
+        url, limits = getattr(tree.parser, "_streamhtml_page", unknown)
+        self.budget: float = limits.budget or inf
+        self._copy = TreeCopy(
+            limits,
+            url=url,
+            is_html5=origin is not None,
+            in_quirks_mode=origin is not None and origin.in_quirks_mode,
+        )
+        self._nodes: dict[Any, int] = {}
+        self._awaits_base = next(tree.iter("base"), None) is not None
+
+    def node_for(self, element: Any) -> int:
+        if element not in self._nodes:
+            self._copy_earlier_base(element)
+            ancestors = list(element.iterancestors())
+            for ancestor in reversed(ancestors):
+                self._copy.open(ancestor.tag, ())
+            self._copy_subtree(element)
+            for _ in ancestors:
+                self._copy.close()
+        return self._nodes[element]
+
+    def finish(self) -> Arena:
+        # To release an element, lxml climbs to an ancestor that is held. So children go first.
+        while self._nodes:
+            self._nodes.popitem()
+        return self._copy.finish()
+
+    def _copy_earlier_base(self, element: Any) -> None:
+        if self._awaits_base and isinstance(element.tag, str):
+            found: Any = _EARLIER_BASE(element)
+            for base in found:
+                self._copy.open("base", base.items())
+                self._copy.close()
+                self._awaits_base = False
+
+    def _copy_subtree(self, top: Any) -> None:
+        """A comment is copied as an element without a meaning or any content."""
+        copy = self._copy
+        open_nodes: list[Any] = []
+
+        def close() -> None:
+            node = open_nodes.pop()
+            copy.close()
+            if node.tail and open_nodes:
+                copy.text(node.tail)
+
+        for node in top.iter():
+            while open_nodes and open_nodes[-1] is not node.getparent():
+                close()
+            open_nodes.append(node)
+            if isinstance(node.tag, str):
+                self._nodes[node] = copy.open(node.tag, node.items())
+                if node.text:
+                    copy.text(node.text)
+            else:
+                self._nodes[node] = copy.open("span", ())
+        while open_nodes:
+            close()
