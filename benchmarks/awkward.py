@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.harness import Setup, print_table
 from corpus.awkward import MARKER, SHAPES, SWALLOWS_MARKER
-from streamhtml import LimitExceeded, Parser, Query, Rewriter, every, parse
+from streamhtml import LimitExceeded, Parser, Query, Rewriter, every, first, parse
 
 SIZES = (10**6, 10**7)
 MEMORY_CAP = 2 * 2**30
@@ -22,6 +22,7 @@ CHUNK = 256
 SHORTEST, SMALLEST = 1e-3, 1e6
 
 LINKS = Query({"links": every("a::attr(href)")})
+MARKDOWN = Query({"page": first("html::markdown")})
 REWRITER = Rewriter().on("a[href]", element=lambda a, _: a.set_attribute("rel", "x"))
 
 
@@ -48,6 +49,8 @@ LANES: dict[str, Callable[[bytes], object]] = {
     "html5, chunks": lambda page: _fed(Parser(), page).css("a::attr(href)"),
     "Query": lambda page: LINKS.extract(page)["links"],
     "Query, chunks": lambda page: _fed(LINKS.session(), page)["links"],
+    "html5, text": lambda page: parse(page).inner_text().endswith("end"),
+    "Markdown, chunks": lambda page: "end](/marker)" in _fed(MARKDOWN.session(), page)["page"],
     "Rewriter": REWRITER.rewrite,
     "Rewriter, chunks": lambda page: b"".join(REWRITER.iter_rewrite(_chunks(page))),
 }
@@ -63,6 +66,8 @@ def outcome(lane: str, page: bytes) -> object:
 def right_outcome(shape: str, lane: str, page: bytes) -> object:
     if shape == "reopened_formatting" and lane.startswith("html5"):
         return LimitExceeded
+    if lane in ("html5, text", "Markdown, chunks"):
+        return shape not in SWALLOWS_MARKER
     if shape in SWALLOWS_MARKER:
         return page if lane.startswith("Rewriter") else []
     if lane.startswith("Rewriter"):

@@ -1,3 +1,3 @@
 """Coverage-guided fuzzing of the engine: see docs/fuzzing.md."""
 
-TARGETS = ["tokenizer", "lxml_tree", "html5_tree", "xpath", "stream", "rewriter"]
+TARGETS = ["tokenizer", "lxml_tree", "html5_tree", "xpath", "stream", "rewriter", "content"]

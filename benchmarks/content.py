@@ -1,0 +1,71 @@
+"""Reading a page as text and as Markdown, parse included.
+
+No two of these libraries write the same string, so they are checked by the words that they find.
+"""
+
+import re
+import statistics
+from collections.abc import Mapping
+
+import html_text
+from markdownify import markdownify
+
+import streamhtml
+from benchmarks.harness import OURS, Engine, Setup, print_table, race
+from benchmarks.html5 import PARSERS
+from benchmarks.pages import LARGE, Page
+
+URL = "https://example.com/"
+#: The share of our inner text's words that an engine must find on a page, for the page to count.
+AGREEMENT = 0.7
+
+TEXT: dict[str, Engine] = {
+    OURS: lambda page: PARSERS[OURS](page).inner_text(),
+    "turbohtml": lambda page: PARSERS["turbohtml"](page).to_text(),
+    "html-text": lambda page: html_text.extract_text(page.body.decode()),
+}
+MARKDOWN: dict[str, Engine] = {
+    OURS: lambda page: streamhtml.parse(page.body, encoding="utf-8", url=URL).markdown(),
+    "turbohtml": lambda page: PARSERS["turbohtml"](page).to_markdown(),
+    "markdownify": lambda page: markdownify(page.body.decode(), bs4_options="lxml"),
+}
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text))
+
+
+def _finds_the_text(engine: Engine, page: Page) -> bool:
+    words = _words(TEXT[OURS](page))
+    return len(words & _words(engine(page))) >= AGREEMENT * len(words)
+
+
+def _seconds(engines: Mapping[str, Engine], page: Page, rounds: int) -> dict[str, float]:
+    """A slow library's garbage would slow whatever ran next, so it is timed on its own."""
+    work = {name: lambda engine=engine: engine(page) for name, engine in engines.items()}
+    compiled = {name: work.pop(name) for name in (OURS, "turbohtml")}
+    return race(compiled, rounds) | race(work, 1)
+
+
+def report(title: str, setup: Setup, engines: Mapping[str, Engine], pages: list[Page]) -> None:
+    """Times the engines, and prints how many times as fast we are as each."""
+    timed = [_seconds(engines, page, setup.rounds) for page in pages]
+    rows = []
+    for name in engines if timed else ():
+        ratios = [seconds[name] / seconds[OURS] for seconds in timed]
+        milliseconds = statistics.median(seconds[name] for seconds in timed) * 1e3
+        ratio = statistics.median(ratios)
+        rows.append([name, f"{milliseconds:.2f}", f"{ratio:.2f}x", f"{min(ratios):.2f}x"])
+        if name == "turbohtml":
+            setup.headlines[f"{title}, against turbohtml"] = ratio
+    header = ["", "ms for a page", "median", "worst"]
+    print_table(f"{title}, on {len(pages)} large pages", header, rows)
+
+
+def run(setup: Setup) -> None:
+    large = [page for page in setup.pages if len(page.body) >= LARGE]
+    for title, engines in ("Parse and read text", TEXT), ("Parse and write Markdown", MARKDOWN):
+        pages = [p for p in large if all(_finds_the_text(each, p) for each in engines.values())]
+        report(title, setup, engines, pages)
+        if left_out := [page.name for page in large if page not in pages]:
+            print(f"Left out, because an engine misses most of the text: {', '.join(left_out)}\n")
