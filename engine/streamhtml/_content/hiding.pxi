@@ -22,7 +22,7 @@ cdef inline bint has_hiding_clue(Bytes block) noexcept nogil:
 cdef inline bint may_hide(Span attributes) noexcept nogil:
     """Spares most tags the splitting of their attributes in search of `hidden` or `popover`."""
     if length_of(attributes) < SCAN_BLOCK + 2:
-        return True
+        return length_of(attributes) >= length_of(word("hidden"))
     cdef Bytes last = attributes.end - (SCAN_BLOCK + 2)
     while attributes.start < last:
         if has_hiding_clue(attributes.start):

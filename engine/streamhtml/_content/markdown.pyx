@@ -5,9 +5,9 @@ https://github.github.com/gfm/
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.spans cimport (

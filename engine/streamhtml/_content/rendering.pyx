@@ -4,6 +4,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from streamhtml._base.spans cimport Bytes, equal, equal_ignoring_case, length_of, word
+from streamhtml._content.characters cimport is_collapsible
 from streamhtml._content.reader cimport has_attribute
 from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
 from streamhtml._tokenizer.names cimport mark_names
@@ -37,10 +38,31 @@ from streamhtml._tokenizer.text cimport view_decoded
 include "default_styles.pxi"
 include "hiding.pxi"
 
+cdef uint64_t EIGHT_SPACES = 0x2020202020202020ULL
+
 cdef struct Frame:
     Context outer
     uint8_t box
     uint8_t note
+
+
+cdef inline bint is_indentation(Span raw) noexcept nogil:
+    """Whether it is a newline and then only white space, as most texts are. All that collapses."""
+    cdef uint64_t eight
+    cdef Bytes p = raw.start
+    if p[0] != c'\n' and p[0] != c'\r':
+        return False
+    if p[0] == c'\r' and (length_of(raw) < 2 or p[1] != c'\n'):
+        return False
+    p += 1
+    while raw.end - p >= 8:
+        memcpy(&eight, p, 8)
+        if eight != EIGHT_SPACES:
+            break
+        p += 8
+    while p < raw.end and is_collapsible(p[0]):
+        p += 1
+    return p == raw.end
 
 
 cdef class Rendering(Reader):
@@ -78,6 +100,9 @@ cdef class Rendering(Reader):
     cdef int text(self, Span raw, int decoding) except -1 nogil:
         if self.context.content >= FIRST_WITHOUT_TEXT or not length_of(raw):
             return 0
+        if not self.context.is_preformatted and is_indentation(raw):
+            self.skips_newline = False
+            return self.write(word("\n"))
         self.scratch.size = 0
         view_decoded(&raw, decoding, self.scratch)
         if self.skips_newline:

@@ -33,6 +33,7 @@ cdef enum:
     # What a slot of a table takes besides its text, in a list and in a dict.
     BYTES_PER_LIST_ITEM = 16
     BYTES_PER_DICT_ITEM = 64
+    NODES_BETWEEN_CHECKS = 16  # of the size of an unfinished result
 
 
 @cython.final
@@ -80,7 +81,7 @@ cdef int drive(Walk walk, Reader reader, Node root) except -1:
     cdef Node current = root  # the innermost element that is open
     cdef Node node = root + arena.is_element(root)
     cdef NameId name
-    cdef int64_t steps
+    cdef int64_t steps, visited = 0
     if not reader.open(&element):
         return 0
     while True:
@@ -96,7 +97,9 @@ cdef int drive(Walk walk, Reader reader, Node root) except -1:
         if node < walk.read_until:
             walk.repeated_steps += steps
             check_repeats(walk.meter, walk.repeated_steps)
-        walk.meter.check_unfinished(reader.size())
+        visited += 1
+        if visited % NODES_BETWEEN_CHECKS == 0:
+            walk.meter.check_unfinished(reader.size())
         name = arena.nodes.name[node]
         if arena.is_element(node):
             element = element_at(arena, node)

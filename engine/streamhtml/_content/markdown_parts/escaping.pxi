@@ -53,9 +53,24 @@ cdef inline bint is_inside_word(Bytes p, Span text) noexcept nogil:
     )
 
 
+cdef inline Bytes skip_plain_text(Span text) noexcept nogil:
+    """Skips what surely needs no escape, eight bytes for each branch."""
+    cdef Bytes p = text.start
+    cdef uint8_t found
+    cdef int index
+    while text.end - p >= 8:
+        found = 0
+        for index in range(8):
+            found |= classes[p[index]]
+        if found & (IS_SYNTAX | MAY_BE_SYNTAX):
+            break
+        p += 8
+    return p
+
+
 cdef int append_escaped(Buffer out, Span text) except -1 nogil:
     cdef Bytes start = text.start
-    cdef Bytes p = start
+    cdef Bytes p = skip_plain_text(text)
     while p < text.end:
         if classes[p[0]] & (IS_SYNTAX | MAY_BE_SYNTAX) and (
             classes[p[0]] & IS_SYNTAX

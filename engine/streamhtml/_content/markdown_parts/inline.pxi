@@ -131,7 +131,8 @@ cdef class Inline:
             if is_collapsible(p[0]):
                 while p < text.end and is_collapsible(p[0]):
                     p += 1
-                self.add_space()
+                if not self.is_empty():
+                    self.add_space()
                 continue
             words_end = find_words_end(p, text.end)
             if words_end > p:
@@ -165,9 +166,26 @@ cdef inline bint is_word_at(Bytes p) noexcept nogil:
     return not (p[0] <= c' ' or is_other_space(character_at(p)) or is_control(character_at(p)))
 
 
+cdef inline Bytes skip_ascii_words(Bytes p, Bytes end) noexcept nogil:
+    """Skips printable ASCII, eight bytes for each branch, but no space that another follows."""
+    cdef uint64_t ones = 0x0101010101010101ULL
+    cdef uint64_t these, following, unprintable, not_space, next_visible
+    while end - p > 8:
+        memcpy(&these, p, 8)
+        memcpy(&following, p + 1, 8)
+        # In each of these, the top bit of a byte has the answer for that byte.
+        unprintable = these | following | (following + ones) | ~(these + 0x60 * ones)
+        not_space, next_visible = these + 0x5F * ones, following + 0x5F * ones
+        if (unprintable | ~(not_space | next_visible)) & 0x80 * ones:
+            break
+        p += 8
+    return p
+
+
 cdef inline Bytes find_words_end(Bytes p, Bytes end) noexcept nogil:
     """The end of the words from `p` on that single spaces separate. There may be none."""
     if is_word_at(p):
+        p = skip_ascii_words(p, end)
         while p < end and (is_word_at(p) or (p[0] == c' ' and p + 1 < end and is_word_at(p + 1))):
             p += 1
     return p
