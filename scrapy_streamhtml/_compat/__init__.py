@@ -6,6 +6,7 @@ installed libraries, unless they are releases that the tests cover. Code that re
 first asks whether it `works`, and otherwise leaves the job to the library.
 """
 
-from scrapy_streamhtml._compat.self_check import check_untested_releases
+from scrapy_streamhtml._compat.self_check import check_replacements, check_untested_releases
 
 check_untested_releases()
+check_replacements()

@@ -1,4 +1,7 @@
-"""Checks the parts against a Scrapy, parsel or w3lib that the tests have not covered."""
+"""Checks the parts against a Scrapy, parsel or w3lib that the tests have not covered.
+
+It also turns off the parts whose originals a project has replaced.
+"""
 
 import logging
 import re
@@ -12,9 +15,10 @@ import w3lib
 
 from scrapy_streamhtml._compat import recorded
 from scrapy_streamhtml._compat.originals import Library
-from scrapy_streamhtml._compat.parts import PARTS, Part
+from scrapy_streamhtml._compat.parts import PARTS, RESPONSE_SELECTOR, SELECTOR, Part
+from scrapy_streamhtml._compat.replacements import find_replacement
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.compat")
 
 VERSIONS = {package.__name__: package.__version__ for package in (scrapy, parsel, w3lib)}
 
@@ -37,6 +41,24 @@ def check_untested_releases() -> None:
             )
 
 
+def check_replacements() -> None:
+    """Runs again when a crawl starts, since spiders' modules are imported after the plugin."""
+    libraries = installed_libraries()
+    for part in PARTS:
+        if part.works and (problem := find_replacement(part, libraries)):
+            part.works = False
+            if part is SELECTOR:
+                # Only Scrapy's own selector is sure to call the replacement.
+                RESPONSE_SELECTOR.works = False
+            logger.warning(
+                "scrapy-streamhtml cannot rely on %s, because %s. So %s, which is slower and "
+                "keeps that replacement in effect.",
+                part.name,
+                problem,
+                part.instead,
+            )
+
+
 def installed_libraries() -> dict[str, Library]:
     return {each.__name__: Library(Path(each.__path__[0])) for each in (scrapy, parsel, w3lib)}
 
@@ -47,8 +69,6 @@ def watched_modules(library: str) -> set[str]:
 
 
 def problems_of(part: Part, libraries: dict[str, Library]) -> Iterator[str]:
-    from scrapy_streamhtml._compat.probes import PROBES  # Tested releases never need these.
-
     for module, names in part.private.items():
         source = libraries[_library_of(module)].source(module)
         for name in names:
@@ -63,6 +83,9 @@ def problems_of(part: Part, libraries: dict[str, Library]) -> Iterator[str]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
+            # Tested releases never need the probes, and what those import may have moved.
+            from scrapy_streamhtml._compat.probes import PROBES
+
             is_same = PROBES[part]()
     except Exception as error:
         yield f"trying it raised {error!r}"

@@ -35,7 +35,7 @@ def _extract_links(self: LinkExtractor, selector: Any, *args: Any, **kwargs: Any
     """Takes the links from the engine's tree, if that is where the selector is."""
     parser = self.link_extractor
     find = getattr(selector, "_find_references", None)
-    is_plain = not kwargs and type(parser) is lxmlhtml.LxmlParserLinkExtractor
+    is_plain = not kwargs and _is_stock(parser)
     references = find(parser.scan_tag, parser.scan_attr) if find and is_plain else None
     if references is None:
         return STOCK["_extract_links"](self, selector, *args, **kwargs)  # type: ignore[no-any-return]
@@ -53,9 +53,15 @@ def _process_links(self: LinkExtractor, links: list[Link]) -> list[Link]:
         canonicalize = urls.canonicalize if URL_ESCAPING.works else canonicalize_url
         for link in links:
             link.url = canonicalize(link.url)
-    if type(self.link_extractor) is lxmlhtml.LxmlParserLinkExtractor:
+    if _is_stock(self.link_extractor):
         return _deduplicate(links, self.link_extractor)
     return self.link_extractor._process_links(links)
+
+
+def _is_stock(parser: object) -> bool:
+    """False for a subclass, and for an instance that has been given a method of its own."""
+    cls = lxmlhtml.LxmlParserLinkExtractor
+    return type(parser) is cls and vars(cls).keys().isdisjoint(vars(parser))
 
 
 def _deduplicate(links: list[Link], parser: Any) -> list[Link]:
