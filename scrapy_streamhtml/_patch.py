@@ -15,15 +15,17 @@ import parsel
 import scrapy
 from scrapy.http import JsonResponse, TextResponse, XmlResponse
 from scrapy.linkextractors import LinkExtractor
+from scrapy.utils.trackref import object_ref
 
 from scrapy_streamhtml._compat import parts, selectors
 from scrapy_streamhtml._compat.links.steps import FAST_STEPS, STOCK
+from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._links.extractor import extract_links
-from scrapy_streamhtml._selector import like_parsel
+from scrapy_streamhtml._selector import like_parsel, subclasses
 from scrapy_streamhtml._selector.selector import Selector, SelectorList
 from scrapy_streamhtml._settings import is_left_alone
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.patch")
 
 _LINK_METHODS = {**FAST_STEPS, "extract_links": extract_links}
 #: The crawls that want the patch. It applies while there are any.
@@ -54,8 +56,9 @@ def undo(user: object) -> None:
 
 
 def _obstacle() -> str | None:
+    check_replacements()
     if not parts.SELECTOR.works:
-        return "Selector failed its self-check"
+        return "the plugin cannot rely on Selector"
     news = (vars(cls).get("__new__") for cls in (parsel.Selector, scrapy.Selector))
     if any(new is not None and getattr(new, "__func__", new) is not _new for new in news):
         return "something else has replaced Selector.__new__"
@@ -76,7 +79,7 @@ def _install() -> str | None:
     for cls in (parsel.Selector, scrapy.Selector):
         _replace(cls, "selectorlist_cls", SelectorList)
     # A method that another plugin has replaced is not the one that we copied.
-    if parts.LINKS.works and all(vars(LinkExtractor)[name] is STOCK[name] for name in STOCK):
+    if parts.LINKS.works and all(vars(LinkExtractor).get(name) is STOCK[name] for name in STOCK):
         for name, method in _LINK_METHODS.items():
             _replace(LinkExtractor, name, method)
     elif parts.LINKS.works:
@@ -106,7 +109,11 @@ def _new(cls: type[parsel.Selector], /, *args: Any, **kwargs: Any) -> Any:
     """Python then calls the __init__ of whichever class this has chosen."""
     if _users and not issubclass(cls, Selector) and _may_be_for_engine(args, kwargs):
         cls = _on_engine(cls)  # type: ignore[arg-type]
-    return super(parsel.Selector, cls).__new__(cls)
+    new = super(parsel.Selector, cls).__new__
+    if new is object_ref.__new__ and issubclass(cls, like_parsel.Selector):
+        # parsel's selectors are not tracked, and a subclass may lack the hash that tracking needs.
+        new = object.__new__
+    return new(cls) if new is object.__new__ else new(cls, *args, **kwargs)
 
 
 def _may_be_for_engine(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
@@ -127,8 +134,10 @@ def _on_engine(cls: type[parsel.Selector]) -> type[parsel.Selector]:
     if cls in (parsel.Selector, scrapy.Selector):
         return ours
     names = {"__module__": cls.__module__, "__qualname__": cls.__qualname__, "__slots__": ()}
-    try:
-        return type(cls)(cls.__name__, (cls, ours), names)  # type: ignore[misc, no-any-return]
-    except TypeError as error:
-        logger.warning("STREAMHTML_PATCH leaves %s on lxml: %s.", cls.__qualname__, error)
-        return cls
+    if (problem := subclasses.conflict(cls, ours)) is None:
+        try:
+            return type(cls)(cls.__name__, (cls, ours), names)  # type: ignore[misc, no-any-return]
+        except TypeError as error:
+            problem = str(error)
+    logger.warning("STREAMHTML_PATCH leaves %s on lxml: %s.", cls.__qualname__, problem)
+    return cls

@@ -6,10 +6,11 @@ Such a selector is counted in its crawl's report, and checked by its crawl's STR
 from __future__ import annotations
 
 import weakref
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS, PageOptions
+from streamhtml import Limits
 
 if TYPE_CHECKING:
     from scrapy_streamhtml._verifying import Verifier
@@ -56,11 +57,30 @@ def note_text_read(response: Any) -> None:
 def options_for_text(text: object, url: object) -> PageOptions:
     """The text is traced to a response by its identity, or by the URL that a page object gives."""
     crawls = _running[::-1]
-    for crawl in crawls if isinstance(url, str) else ():
-        if (response := crawl._responses.get(str(url))) is not None:
-            return crawl._options_for(response)
     if not crawls:
         return DEFAULT_OPTIONS
     response = _last_read() if _last_read else None
-    is_its_text = response is not None and response._streamhtml_text is text
-    return crawls[0]._options_for(response if is_its_text else None)
+    if response is not None and response._streamhtml_text is text:
+        for crawl in crawls:
+            if crawl._options.stats is response._streamhtml_options.stats:
+                return crawl._options_for(response)
+    options = _options_by_url(crawls, url)
+    if len(crawls) == 1:
+        return options
+    # Any of the crawls may be asking, and one's limits must not fail another's pages.
+    return replace(options, limits=_loosest([crawl._options.limits for crawl in crawls]))
+
+
+def _options_by_url(crawls: list[Crawl], url: object) -> PageOptions:
+    for crawl in crawls if isinstance(url, str) else ():
+        if (response := crawl._responses.get(str(url))) is not None:
+            return crawl._options_for(response)
+    return crawls[0]._options_for(None)
+
+
+def _loosest(choices: list[Limits]) -> Limits:
+    values: dict[str, Any] = {}
+    for field in fields(Limits):
+        given = [getattr(limits, field.name) for limits in choices]
+        values[field.name] = None if None in given else max(given)
+    return Limits(**values)

@@ -16,6 +16,9 @@ from scrapy.spiders import CrawlSpider, Rule
 from scrapy_streamhtml import _patch
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._selector import like_parsel
+from scrapy_streamhtml._selector.crawls import Crawl
+from scrapy_streamhtml._selector.options import PageOptions
+from streamhtml import Limits
 from tests.support.crawl import STOCK, crawl, crawling
 from tests.support.lxml_parses import lxml_parses
 from tests.support.oracle import needs_libxml2_2_14
@@ -250,6 +253,72 @@ def test_a_subclass_with_slots_stays_on_lxml_and_is_named(patched, caplog):
     assert [type(Tagged("<p>")) for _ in range(2)] == [Tagged, Tagged]
     [warning] = caplog.messages
     assert "Tagged on lxml" in warning
+
+
+class WithHelper(parsel.Selector):
+    def _get(self, query):
+        return self.css(query).get()
+
+
+class WithPage(scrapy.Selector):
+    def __init__(self, *args, page=1, **kwargs):
+        super().__init__(*args, **kwargs)
+        self._page = page
+
+
+class WithResponse(parsel.Selector):
+    def __init__(self, *args, **kwargs):
+        self.response = "its own"
+        super().__init__(*args, **kwargs)
+
+
+class WithoutSuper(scrapy.Selector):
+    def __init__(self, *args, **kwargs):
+        scrapy.Selector.__init__(self, *args, **kwargs)
+
+
+@pytest.mark.parametrize("base", [WithHelper, WithPage, WithResponse, WithoutSuper])
+def test_a_subclass_that_would_clash_stays_on_lxml_and_is_named(patched, caplog, base):
+    cls = type("Derived", (base,), {})
+    selector = cls(text="<p>tea")
+    assert (type(selector), selector.css("p").get()) == (cls, "<p>tea</p>")
+    [warning] = caplog.messages
+    assert "Derived on lxml" in warning
+
+
+def test_a_parsel_subclass_need_not_be_hashable(patched):
+    class Compared(parsel.Selector):
+        def __eq__(self, other):
+            return self.get() == other.get()
+
+    with lxml_parses() as parses:
+        first, second = Compared("<b>tea</b><b>tea</b>").css("b")
+    assert (first == second, parses.call_count) == (True, 0)
+
+
+def test_a_mixins_new_gets_its_arguments(patched):
+    class Remembering:
+        def __new__(cls, *args, **kwargs):
+            made = super().__new__(cls)
+            made.given = args
+            return made
+
+    assert type("Mixed", (parsel.Selector, Remembering), {})("<p>").given == ("<p>",)
+
+
+@pytest.mark.parametrize("edit", [str, str.upper], ids=["the response's text", "another text"])
+@crawling
+async def test_a_crawls_limits_do_not_fail_another_crawls_pages(serve, edit):
+    def use(page):
+        later.start()
+        return parsel.Selector(edit(page.text)).css("a").getall()
+
+    later = Crawl(PageOptions(limits=Limits(max_nodes=2)), None)
+    try:
+        result = await crawl(UsingSpider, PATCH, start_urls=[serve({"/": PAGE}).url()], use=use)
+    finally:
+        later.stop()
+    assert (result.errors, len(result.items[0]["found"])) == ([], 3)
 
 
 @crawling
