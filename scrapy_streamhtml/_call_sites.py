@@ -37,11 +37,19 @@ _ROOT = (
     "Code that needs lxml, such as .root or a custom XPath function. "
     "Use css(), xpath(), get() and attrib where they will do."
 )
+_NOT_PATCHED = (
+    "A subclass or a call that STREAMHTML_PATCH leaves on lxml, or code that reads .root. "
+    "See the warnings in this log."
+)
 
 
 class CallSite(NamedTuple):
     place: str
     remedy: str
+
+    def remedy_under_patch(self) -> str:
+        """For a crawl that has STREAMHTML_PATCH already."""
+        return _NOT_PATCHED if "Set STREAMHTML_PATCH" in self.remedy else self.remedy
 
 
 class _Call(NamedTuple):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import parsel
 from scrapy.http import TextResponse
 
-from scrapy_streamhtml._call_sites import is_called_by_stock_selector
+from scrapy_streamhtml._call_sites import CallSite, find_call_site, is_called_by_stock_selector
 from scrapy_streamhtml._compat import parts, responses
 from scrapy_streamhtml._compat.links.urls import join
 from scrapy_streamhtml._compat.opening import find_base_url
@@ -36,6 +36,10 @@ Self = TypeVar("Self", bound="EngineResponse")
 
 #: The options that a response shows as attributes, and takes as keywords.
 OPTION_NAMES = ("tree", "limits", "scripting")
+_MAY_BE_XML = (
+    "The page starts like XML or JSON and is no HtmlResponse, so parsel chose how to read it. "
+    'To read it as HTML on the engine, use scrapy_streamhtml.Selector(response, type="html").'
+)
 
 
 class EngineResponse(TextResponse):
@@ -118,12 +122,19 @@ class EngineResponse(TextResponse):
             if not found:
                 selector = Selector(self)
                 responses.cache_selector(self, selector)
+                self._streamhtml_note_stock_parse(selector)
                 return selector
             page = self._streamhtml_page = open_page(found[0], self)
         root: Selector = fast.new_selector(Selector, page, fast.ROOT, page.namespaces, None)
         root.response = self
         self._streamhtml_selector = weakref.ref(root)
         return root
+
+    def _streamhtml_note_stock_parse(self, selector: Selector) -> None:
+        options = self._streamhtml_options
+        if options.usage is not None and options.tree == "lxml" and selector.type != "json":
+            options.count("lxml_handovers")
+            options.usage.note_lxml_parse(CallSite(find_call_site().place, _MAY_BE_XML))
 
     def _streamhtml_keep_if_own(self, selector: Selector) -> None:
         """Holds on to a selector with a new root, which could not be made again from the page."""

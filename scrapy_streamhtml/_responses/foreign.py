@@ -20,6 +20,16 @@ from scrapy_streamhtml._responses.base import (
 _ADDED_NAMES = {name for name in vars(EngineResponse) if not hasattr(TextResponse, name)}
 
 
+class _Option:
+    """Reads like EngineResponse's property, but a program may set the name for a use of its own."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, response: EngineResponse | None, cls: type | None = None) -> Any:
+        return self if response is None else getattr(response._streamhtml_options, self._name)
+
+
 class _KeepsItsClass:
     """Stands before the plugin's class, whose methods need not call super()."""
 
@@ -49,6 +59,7 @@ def on_engine(cls: type[TextResponse]) -> type[EngineResponse]:
         "__module__": cls.__module__,
         "__qualname__": cls.__qualname__,
         "_streamhtml_original": cls,
+        **{name: _Option(name) for name in OPTION_NAMES if not hasattr(cls, name)},
     }
     # The plugin's own methods come first, and reach ours through super().
     bases = (EngineResponse,) if cls is TextResponse else (cls, EngineResponse)

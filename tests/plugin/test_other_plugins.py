@@ -116,6 +116,24 @@ async def test_a_subclass_keeps_its_attributes_and_takes_our_options(serve, cls)
     assert (type(loaded), loaded.browser, loaded.body) == (cls, "fox", PAGE)
 
 
+@pytest.mark.parametrize("name", ["tree", "limits", "scripting", "extract"])
+@crawling
+async def test_a_spider_may_use_our_names_for_itself_on_such_a_response(serve, name):
+    response = (await fetch_as(serve({"/": PAGE}).url(), Plain)).response
+    assert response.tree == "lxml"
+    setattr(response, name, "oak")
+    assert getattr(response, name) == "oak"
+    assert response.replace(status=201).css("table > td > a::text").get() == "Green"
+
+
+@crawling
+async def test_a_page_that_parsel_reads_as_xml_is_counted_as_lxmls(serve):
+    url = serve({"/": b"<?xml version='1.0'?><html><A>tea</A></html>"}).url()
+    result = await fetch_as(url, OnlyText)
+    assert result.response.selector.get() == OnlyText(url, body=result.response.body).selector.get()
+    assert result.stats["streamhtml/lxml_handovers"] == 1
+
+
 @crawling
 async def test_no_cycle_keeps_such_a_response(serve):
     response = (await fetch_as(serve({"/": PAGE}).url(), Plain)).response.replace()

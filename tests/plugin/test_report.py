@@ -12,6 +12,7 @@ from scrapy.spiders import CrawlSpider, Rule
 
 import scrapy_streamhtml
 from corpus.server import Reply
+from scrapy_streamhtml._compat import parts
 from streamhtml import Query, first
 from tests.support.crawl import crawl, crawling, fetch
 
@@ -136,3 +137,38 @@ async def test_responses_left_to_scrapy_are_counted_with_the_reason(serve, logge
     result = await fetch(serve(PAGES).url("/1"), meta={"streamhtml": False})
     assert result.stats["streamhtml/skipped/meta"] == 1
     assert "1 were left to Scrapy, because their requests have meta=" in logged(logging.INFO)[0]
+    [warning] = logged(logging.WARNING)
+    assert warning.endswith('because their requests have meta={"streamhtml": False}.')
+
+
+@crawling
+async def test_the_log_is_right_when_stats_are_discarded(serve, logged):
+    dummy = "scrapy.statscollectors.DummyStatsCollector"
+    await use_on_two_pages(serve, lambda p: p.css("a"), STATS_CLASS=dummy, STREAMHTML_VERIFY=1)
+    report, verified = logged(logging.INFO)
+    assert report == "Of 2 HTML responses, the engine answered queries on 2 and lxml parsed 0."
+    assert "compared 2 queries on 2 responses" in verified
+    assert logged(logging.WARNING) == []
+
+
+@crawling
+async def test_a_setting_that_is_on_is_not_given_as_the_remedy(serve, logged):
+    class Tagged(scrapy.Selector):
+        __slots__ = ("tag",)
+
+    await use_on_two_pages(serve, Tagged, STREAMHTML_PATCH=True)
+    [report] = logged(logging.INFO)
+    assert re.search("2 lxml parses at .* that STREAMHTML_PATCH leaves on lxml", report)
+
+
+@pytest.mark.parametrize("part", [parts.SELECTOR, parts.RESPONSE_SELECTOR], ids=lambda p: p.name)
+@crawling
+async def test_a_part_that_is_off_is_given_as_the_cause(serve, logged, monkeypatch, part):
+    monkeypatch.setattr(part, "works", False)
+    await use_on_two_pages(serve, lambda page: page.selector)
+    assert logged(logging.INFO)[0].splitlines() == [
+        "Of 2 HTML responses, the engine answered queries on 0 and lxml parsed 2.",
+        f"  The plugin could not rely on {part.name}, so {part.instead}.",
+    ]
+    [warning] = logged(logging.WARNING)
+    assert "could not rely on" in warning
