@@ -4,7 +4,7 @@ import logging
 
 from lxml import etree
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.libxml2")
 
 
 def matches_engine() -> bool:

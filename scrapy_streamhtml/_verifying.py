@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
@@ -15,7 +16,7 @@ import parsel
 if TYPE_CHECKING:
     from scrapy.statscollectors import StatsCollector
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.verifying")
 
 _SHOWN_ITEMS = 5
 _SHOWN_CHARACTERS = 500
@@ -62,6 +63,8 @@ class Verifier:
 
     def __init__(self, share: float, stats: StatsCollector) -> None:
         self._stats = stats
+        #: The same as in the stats, which a project may discard.
+        self._totals: Counter[str] = Counter()
         self._responses = _Sample(share)
         self._texts = _Sample(share)
 
@@ -139,10 +142,11 @@ class Verifier:
         )
 
     def _add(self, stat: str, amount: Any = 1) -> None:
+        self._totals[stat] += amount
         self._stats.inc_value(f"streamhtml/verify/{stat}", amount)
 
     def _total(self, stat: str) -> Any:
-        return self._stats.get_value(f"streamhtml/verify/{stat}", 0)
+        return self._totals[stat]
 
 
 def _readable(item: Any) -> Any:

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from scrapy_streamhtml._stopping.conditions import META_KEY
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.stopping.watcher")
 
 
 class Abandoned(StopDownload):

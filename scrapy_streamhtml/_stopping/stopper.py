@@ -16,7 +16,7 @@ from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
 from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG, header_to_flag
 from scrapy_streamhtml._stopping.watcher import Watcher
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.stopping.stopper")
 
 
 class Stopper:

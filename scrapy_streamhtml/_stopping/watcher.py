@@ -34,7 +34,7 @@ from scrapy_streamhtml._stopping.errors import Abandoned, too_large
 from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG
 from streamhtml import LimitExceeded
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.stopping.watcher")
 
 #: How long to read on after the cut, in the hope of keeping the connection.
 _DRAIN_SECONDS = 1.0

@@ -63,7 +63,7 @@ def tally(stats):
 
 
 def messages(caplog):
-    return [each.getMessage() for each in caplog.records if each.name.endswith("._verifying")]
+    return [each.getMessage() for each in caplog.records if each.name.endswith(".verifying")]
 
 
 class UsingSpider(Spider):

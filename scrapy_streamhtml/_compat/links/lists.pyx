@@ -30,7 +30,7 @@ from w3lib.url import safe_url_string
 from scrapy_streamhtml._compat.parts import URL_ESCAPING
 from scrapy_streamhtml._links.finder import SHARED_METER
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.links.lists")
 
 cdef enum:
     STEPS_PER_LINK = 16
