@@ -42,6 +42,11 @@ def _fed(session: Any, page: bytes) -> Any:
     return session.close()
 
 
+def _item_text(page: bytes) -> str:
+    """Makes the whole page one item, whose value is then its text."""
+    return str(parse(b"<html itemscope>" + page).structured_data()["microdata"][0]["value"])
+
+
 LANES: dict[str, Callable[[bytes], object]] = {
     "lxml": lambda page: parse(page, tree="lxml").css("a::attr(href)"),
     "lxml, chunks": lambda page: _fed(Parser(tree="lxml"), page).css("a::attr(href)"),
@@ -50,6 +55,7 @@ LANES: dict[str, Callable[[bytes], object]] = {
     "Query": lambda page: LINKS.extract(page)["links"],
     "Query, chunks": lambda page: _fed(LINKS.session(), page)["links"],
     "html5, text": lambda page: parse(page).inner_text().endswith("end"),
+    "html5, microdata": lambda page: _item_text(page).endswith("end"),
     "Markdown, chunks": lambda page: "end](/marker)" in _fed(MARKDOWN.session(), page)["page"],
     "Rewriter": REWRITER.rewrite,
     "Rewriter, chunks": lambda page: b"".join(REWRITER.iter_rewrite(_chunks(page))),
@@ -66,7 +72,7 @@ def outcome(lane: str, page: bytes) -> object:
 def right_outcome(shape: str, lane: str, page: bytes) -> object:
     if shape == "reopened_formatting" and lane.startswith("html5"):
         return LimitExceeded
-    if lane in ("html5, text", "Markdown, chunks"):
+    if lane in ("html5, text", "html5, microdata", "Markdown, chunks"):
         return shape not in SWALLOWS_MARKER
     if shape in SWALLOWS_MARKER:
         return page if lane.startswith("Rewriter") else []

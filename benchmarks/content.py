@@ -1,14 +1,18 @@
-"""Reading a page as text and as Markdown, parse included.
+"""Reading a page as text, as Markdown and for its structured data, parse included.
 
 No two of these libraries write the same string, so they are checked by the words that they find.
+Our structured data must equal extruct's. turbohtml has shapes of its own, and always reads RDFa and
+Dublin Core too, which we do not.
 """
 
 import re
 import statistics
 from collections.abc import Mapping
 
+import extruct
 import html_text
 from markdownify import markdownify
+from w3lib.html import get_base_url
 
 import streamhtml
 from benchmarks.harness import OURS, Engine, Setup, print_table, race
@@ -29,6 +33,21 @@ MARKDOWN: dict[str, Engine] = {
     "turbohtml": lambda page: PARSERS["turbohtml"](page).to_markdown(),
     "markdownify": lambda page: markdownify(page.body.decode(), bs4_options="lxml"),
 }
+SYNTAXES = ["json-ld", "microdata", "opengraph"]
+STRUCTURED: dict[str, Engine] = {
+    OURS: lambda page: streamhtml.parse(page.body, encoding="utf-8", url=URL).structured_data(),
+    "turbohtml": lambda page: PARSERS["turbohtml"](page).structured_data(URL),
+    "extruct": lambda page: extruct.extract(page.body, base_url=URL, syntaxes=SYNTAXES),
+}
+
+
+def _agree_on_data(page: Page) -> bool:
+    ours, theirs = STRUCTURED[OURS](page), STRUCTURED["turbohtml"](page)
+    base_url = get_base_url(page.body, URL)
+    names = {name for found in ours["opengraph"] for name, _ in found["properties"]}
+    return ours == extruct.extract(page.body, base_url=base_url, syntaxes=SYNTAXES) and all(
+        name in theirs.opengraph for name in names if name.startswith("og:")
+    )
 
 
 def _words(text: str) -> set[str]:
@@ -69,3 +88,8 @@ def run(setup: Setup) -> None:
         report(title, setup, engines, pages)
         if left_out := [page.name for page in large if page not in pages]:
             print(f"Left out, because an engine misses most of the text: {', '.join(left_out)}\n")
+
+    pages = [page for page in large if _agree_on_data(page)]
+    report("Parse and read structured data", setup, STRUCTURED, pages)
+    if left_out := [page.name for page in large if page not in pages]:
+        print(f"Left out, because the engines' values differ: {', '.join(left_out)}\n")

@@ -1,3 +1,12 @@
 """Coverage-guided fuzzing of the engine: see docs/fuzzing.md."""
 
-TARGETS = ["tokenizer", "lxml_tree", "html5_tree", "xpath", "stream", "rewriter", "content"]
+TARGETS = [
+    "tokenizer",
+    "lxml_tree",
+    "html5_tree",
+    "xpath",
+    "stream",
+    "rewriter",
+    "content",
+    "structured",
+]

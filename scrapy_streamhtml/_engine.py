@@ -27,6 +27,7 @@ from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._moved import keep_old_names
 from streamhtml._rewriting.original_bytes import can_rewrite
 from streamhtml._stream.head import HeadFinder
+from streamhtml._structured import log_problems, structured_data_of
 from streamhtml._tree import TREES, build_tree, check_tree
 from streamhtml._tree.html5.builder import parsed_form_owners
 from streamhtml._tree.lxml_builder import build_lxml_tree
@@ -106,6 +107,7 @@ __all__ = [
     "keep_old_names",
     "kind_of",
     "leading_text",
+    "log_problems",
     "long_tags",
     "lxml_css_to_xpath",
     "markdown_of",
@@ -123,6 +125,7 @@ __all__ = [
     "read_tree",
     "records_of",
     "safe_for_w3lib",
+    "structured_data_of",
     "table_of",
     "text_of",
     "types_of",

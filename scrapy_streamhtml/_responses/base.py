@@ -17,10 +17,11 @@ from scrapy_streamhtml._compat.opening import find_base_url
 from scrapy_streamhtml._compat.text import STOCK_TEXTS
 from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, element_name
 from scrapy_streamhtml._extraction import extract_from_response
-from scrapy_streamhtml._selector import Selector, crawls, fast
+from scrapy_streamhtml._selector import Selector, crawls, fast, lxml_content
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS, PageOptions
 from scrapy_streamhtml._selector.source import Source
+from scrapy_streamhtml._selector.structured import structured_data_in
 from scrapy_streamhtml._selector.verified_page import open_page
 
 if TYPE_CHECKING:
@@ -148,6 +149,16 @@ class EngineResponse(TextResponse):
         the query can do without.
         """
         return extract_from_response(query, self)
+
+    def structured_data(self) -> dict[str, list[Any]]:
+        """The page's "json-ld", "microdata" and "opengraph", in the shapes that extruct gives.
+
+        It reads the tree that selectors see, so what has been dropped is left out.
+        """
+        selector = self.selector
+        if not isinstance(selector, Selector):  # An earlier middleware made it.
+            lxml_content.remember_page(selector.root, self.url, self._streamhtml_options.limits)
+        return structured_data_in(selector)
 
     def __copy__(self: Self) -> Self:
         """Shares the document and its edits, as a shallow copy of Scrapy's response does."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from scrapy_streamhtml._engine import inner_text_of, markdown_of, records_of, table_of
 from scrapy_streamhtml._selector import lxml_content
+from scrapy_streamhtml._selector.structured import structured_data_in
 
 if TYPE_CHECKING:
     from scrapy_streamhtml._engine import Arena
@@ -50,6 +51,14 @@ class ContentMethods:
         Each column gets a key of its own, even if its header is empty or repeated.
         """
         return self._read_content("records", records_of)
+
+    def structured_data(self) -> dict[str, list[Any]]:
+        """Return what is at or below the element, under "json-ld", "microdata" and "opengraph".
+
+        Each list has the shape that extruct gives it. A JSON-LD block that cannot be read is left
+        out, with a warning in the log.
+        """
+        return structured_data_in(self)
 
     def _read_content(self, method: str, read: Read[T]) -> T:
         return read(*lxml_content.copy_of(self.root, method))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from streamhtml import Limits
 
 _EARLIER_BASE = etree.XPath("(preceding::base | ancestor::base)[@href][not(ancestor::template)][1]")
+_READS_OUTSIDE = etree.XPath("self::head or descendant-or-self::*[@itemref] or following::base")
 
 
 def remember_page(root: Any, url: str | None, limits: Limits) -> None:
@@ -40,6 +41,17 @@ def copy_of(root: object, method: str) -> tuple[Arena, int, float]:
     if not isinstance(root, etree._Element):
         raise TypeError(f"{method}() reads an element or a text, not {root!r:.100}")
     copier = _Copier(root)
+    node = copier.node_for(root)
+    return copier.finish(), node, copier.budget
+
+
+def copy_with_context(root: Any) -> tuple[Arena, int, float]:
+    """The same for structured data. It copies the whole page if the rest of that may matter."""
+    if not isinstance(root, etree._Element) or not isinstance(root.tag, str):
+        return copy_of(root, "structured_data")
+    copier = _Copier(root)
+    if _READS_OUTSIDE(root):
+        copier.node_for([root, *root.iterancestors()][-1])
     node = copier.node_for(root)
     return copier.finish(), node, copier.budget
 
@@ -96,13 +108,14 @@ class _Copier:
                 self._awaits_base = False
 
     def _copy_subtree(self, top: Any) -> None:
-        """A comment is copied as an element without a meaning or any content."""
+        """A comment is copied as an empty text."""
         copy = self._copy
         open_nodes: list[Any] = []
 
         def close() -> None:
             node = open_nodes.pop()
-            copy.close()
+            if isinstance(node.tag, str):
+                copy.close()
             if node.tail and open_nodes:
                 copy.text(node.tail)
 
@@ -115,6 +128,6 @@ class _Copier:
                 if node.text:
                     copy.text(node.text)
             else:
-                self._nodes[node] = copy.open("span", ())
+                self._nodes[node] = copy.text("")
         while open_nodes:
             close()

@@ -25,7 +25,8 @@ _LIMIT_NAMES = [field.name for field in fields(Limits)]
 
 _USAGE = """\
 streamhtml [options] SELECTOR [FILE ...]
-       streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]"""
+       streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]
+       streamhtml [options] --structured-data [FILE ...]"""
 _DESCRIPTION = """\
 Prints what selectors find in HTML files, or in standard input, as Scrapy would find it.
 A selector is CSS, unless it starts as only XPath can."""
@@ -70,6 +71,10 @@ class _Parser(argparse.ArgumentParser):
 def job_of(arguments: Sequence[str] | None) -> Job:
     options = _parser().parse_intermixed_args(arguments)
     paths = list(options.operands)
+    if options.method == "structured_data":
+        if options.fields or options.rows is not None or options.text or options.kind:
+            raise UsageError("--structured-data reads whole pages, and takes no selector or field")
+        paths.insert(0, "/*[1]")
     if options.method and (options.fields or options.text or options.kind is count):
         raise UsageError(f"--{options.method} takes a lone selector, and no --text or --count")
     if options.fields:
@@ -111,7 +116,13 @@ def _parser() -> argparse.ArgumentParser:
     method = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const")
     method("--table", dest="method", const="table", help="print each table as JSON rows")
     method("--records", dest="method", const="records", help="the same, keyed by its header")
-    option("--url", type=_url, help="the page's address, to make ::markdown's links absolute")
+    method(
+        "--structured-data",
+        dest="method",
+        const="structured_data",
+        help="print each page's JSON-LD, microdata and Open Graph; takes no selector",
+    )
+    option("--url", type=_url, help="the page's address, to make links absolute")
     option("--json", action="store_true", help="print each value as JSON")
     option("--xpath", action="store_true", help="read every selector as XPath")
     option("--explain", action="store_true", help="say whether the query streams; read nothing")

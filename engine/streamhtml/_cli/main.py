@@ -1,5 +1,6 @@
 """Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -51,12 +52,26 @@ def _run(job: Job, console: Console) -> int:
     status = 0
     for path in job.paths or [STANDARD_INPUT]:
         name = "standard input" if path == STANDARD_INPUT else path
+        logging.getLogger("streamhtml").addHandler(complaints := _Complaints(console, name))
         try:
             _print_page(job, path, name, console)
-        except (Unreadable, LimitExceeded, MemoryError, re.error) as error:
+        except (Unreadable, LimitExceeded, MemoryError, RecursionError, re.error) as error:
             console.complain(f"{name}: {_reason(error)}")
             status = _FAILED
+        finally:
+            logging.getLogger("streamhtml").removeHandler(complaints)
     return status
+
+
+class _Complaints(logging.Handler):
+    """Prints the engine's warnings about one file."""
+
+    def __init__(self, console: Console, file_name: str) -> None:
+        super().__init__(logging.WARNING)
+        self._console, self._file_name = console, file_name
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._console.complain(f"{self._file_name}: {record.getMessage()}")
 
 
 def _print_page(job: Job, path: str, name: str, console: Console) -> None:
@@ -97,6 +112,8 @@ def _values(job: Job, page: OtherTree) -> Iterator[object]:
 def _reason(error: Exception) -> str:
     if isinstance(error, LimitExceeded):
         return f"{error._problem.format(error)}; to allow more, add --limit {error.name}=NUMBER"
+    if isinstance(error, RecursionError):
+        return "the result is nested too deeply to be written as JSON"
     if isinstance(error, re.error):
         return f"the query made the invalid regular expression {error.pattern!r:.100}: {error}"
     return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
