@@ -17,6 +17,10 @@ from streamhtml._tokenizer.names cimport NameId
 from streamhtml._tokenizer.tags cimport KNOWN_NAMES, TAG_BASE, TAG_TEMPLATE
 from streamhtml._tree.nesting cimport NOT_OPEN
 
+cdef enum:
+    # With more readers than this, each step misses the processor's caches and is charged more.
+    ENTRIES_IN_CACHE = 256
+
 cdef struct Entry:
     void* rendering  # NULL once it is abandoned
     Format format
@@ -125,6 +129,7 @@ cdef inline int32_t begin_event(Readings readings, int64_t steps) except -1 nogi
     """Pays for an event, and returns how many entries may want it."""
     if not readings.wanted:
         return 0
+    steps *= 1 + entry_count(readings) // ENTRIES_IN_CACHE
     readings.meter.spend(steps * entry_count(readings))
     readings.repeated_steps += steps * (entry_count(readings) - 1)
     check_repeats(readings.meter, readings.repeated_steps)
