@@ -14,6 +14,7 @@ nav:
       - queries.md
       - links.md
       - stopping-early.md
+      - streaming.md
       - many-machines.md
       - settings.md
   - The engine:

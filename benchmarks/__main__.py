@@ -24,6 +24,7 @@ BENCHMARKS = [
     "rewrite",
     "rewrite_memory",
     "feed",
+    "streamed_crawl",
     "scaling",
     "awkward",
     "soak",
@@ -38,7 +39,9 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--pages", type=Path, help="a folder of *.html or *.html.gz files")
     parser.add_argument("--rounds", type=int, default=5, help="each runs every engine twice")
-    parser.add_argument("--brief", action="store_true", help="leave out the row for each page")
+    parser.add_argument(
+        "--brief", action="store_true", help="no row for each page, and a small streamed_crawl"
+    )
     parser.add_argument("--chart", type=Path, help="write the main ratios to this SVG file")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in BENCHMARKS]:

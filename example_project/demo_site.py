@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from example_project.export_page import send_export
 from example_project.product_pages import product_page
 from example_project.search_pages import search_page
 from example_project.web.listening import Handler, listening, wait_for_interrupt
@@ -12,10 +13,12 @@ _PER_LISTING = 20
 
 
 def shop(products: int = 100, *, page_size: int = PAGE_SIZE) -> Handler:
-    """The aiohttp handler that serves the listings, the product pages and the search."""
+    """The aiohttp handler that serves the listings, the products, the search and the export."""
     pages = routes(products, page_size=page_size)
 
-    async def respond(request: web.BaseRequest) -> web.Response:
+    async def respond(request: web.BaseRequest) -> web.StreamResponse:
+        if request.path == "/export":
+            return await send_export(request)
         if request.path == "/search":
             page = search_page(request.query.get("q", ""))
         elif request.path in pages:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import parsel
@@ -68,6 +69,16 @@ def _verified(query: Query, response: EngineResponse, verifier: Verifier) -> Fou
 def extract_from_selectors(query: Query, selectors: Any) -> dict[str, Any]:
     """The same through parsel's API, for a selector or a list of them of any kind."""
     return build_result(query._fields, _read(query._fields, selectors))
+
+
+def extract_closed(query: Query, page: Any, mark: str) -> list[Any]:
+    """For a query with one list field: its items before the first whose markup has `mark`."""
+    [(name, field)] = query._fields
+    nodes = page.xpath(field.xpath) if field.css is None else page.css(field.css)
+    items = (node for node in nodes if field.kind is not Kind.ROWS or _is_element(node))
+    closed = sum(1 for _ in takewhile(lambda node: mark not in str(node.get()), items))
+    found = _read_field(field, page)[:closed]
+    return list(build_result(query._fields, [found])[name])
 
 
 def _read(fields: Fields, context: Any) -> Found:

@@ -21,6 +21,7 @@ _DEFAULT_BUDGET: float | None = 10.0
 class Options:
     enabled: bool
     patch: bool
+    streaming: bool
     tree: str
     scripting: bool
     limits: Limits
@@ -42,6 +43,7 @@ class Options:
         return cls(
             enabled=read("enabled", _boolean, True),
             patch=read("patch", _boolean, False),
+            streaming=read("streaming", _boolean, False),
             tree=read("tree", _tree, "lxml"),
             scripting=read("scripting", _boolean, False),
             limits=Limits(**sizes, budget=budget),
@@ -62,6 +64,13 @@ class Options:
 def is_left_alone(request: Request) -> bool:
     is_wanted = request.meta.get("streamhtml")
     return is_wanted is not None and not _checked("streamhtml", is_wanted, _boolean)
+
+
+def asks_for_stream(request: Request) -> bool:
+    is_wanted = request.meta.get("streamhtml_stream")
+    if is_wanted is None or is_left_alone(request):
+        return False
+    return _checked("streamhtml_stream", is_wanted, _boolean)
 
 
 def _checked(name: str, value: object, convert: Callable[[Any], T]) -> T:

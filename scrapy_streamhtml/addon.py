@@ -5,6 +5,7 @@ from scrapy.settings import BaseSettings
 
 from scrapy_streamhtml._settings import Options
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
+from scrapy_streamhtml._streaming.handler import StreamingDownloadHandler
 from scrapy_streamhtml.meta_refresh import _Substitution
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 
@@ -21,10 +22,13 @@ class Addon:
 
     def update_settings(self, settings: BaseSettings) -> None:
         """Called by Scrapy. Adds the middleware, and a fingerprinter that knows stop requests."""
-        if not Options.from_settings(settings).enabled:
+        options = Options.from_settings(settings)
+        if not options.enabled:
             raise NotConfigured
         settings.setdefault_in_component_priority_dict(
             "DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY
         )
         settings.setdefault_in_component_priority_dict("EXTENSIONS", _Substitution, 0)
         StopAwareFingerprinter.wrap_setting(settings)
+        if options.streaming:
+            StreamingDownloadHandler.substitute(settings)

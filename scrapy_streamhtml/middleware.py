@@ -1,5 +1,6 @@
 """The downloader middleware, which cuts pages short on request and puts them on the engine."""
 
+from dataclasses import replace
 from typing import cast
 
 from scrapy import Request, signals
@@ -21,8 +22,11 @@ from scrapy_streamhtml._rewriting import rewritten
 from scrapy_streamhtml._selector import Selector
 from scrapy_streamhtml._selector.crawls import Crawl
 from scrapy_streamhtml._selector.options import PageOptions
-from scrapy_streamhtml._settings import Options, is_left_alone
+from scrapy_streamhtml._settings import Options, asks_for_stream, is_left_alone
 from scrapy_streamhtml._stopping.stopper import Stopper
+from scrapy_streamhtml._streaming.buffered import with_iterators
+from scrapy_streamhtml._streaming.fallback import Fallbacks
+from scrapy_streamhtml._streaming.response import StreamedResponse
 from scrapy_streamhtml._verifying import Verifier
 from scrapy_streamhtml.response import StreamHtmlResponse
 
@@ -49,6 +53,7 @@ class StreamHtmlMiddleware:
         self._stats = stats = crawler.stats
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
+        self._fallbacks = Fallbacks(options, stats)
         self._verifier = Verifier(options.verify, stats) if options.verify else None
         self._report = Report(stats, is_patched=options.patch)
         # The settings bound the selectors that the patch has put on the engine.
@@ -71,10 +76,20 @@ class StreamHtmlMiddleware:
         if not is_left_alone(request):
             self._options.tree_for(request)
             self._options.rewriter_for(request)
+            asks_for_stream(request)
             self._stopper.prepare(request)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         """Cuts and rewrites an HTML response if that was asked for, and puts it on the engine."""
+        if isinstance(response, StreamedResponse):
+            return self._adopted_stream(request, response)
+        result = self._counted(request, response)
+        if isinstance(result, Response) and asks_for_stream(request):
+            self._fallbacks.note(request, result)
+            return with_iterators(result, self._page_options(request))
+        return result
+
+    def _counted(self, request: Request, response: Response) -> Request | Response:
         if not self._neighbours.counts_late:
             return self._processed(request, response)
         received = size_in_stats(response)
@@ -106,16 +121,25 @@ class StreamHtmlMiddleware:
         make_readable(page)
         return self._adopted(request, self._rewritten(request, self._stopper.cut(request, page)))
 
-    def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
-        tree, usage = self._options.tree_for(request), Usage(self._report)
-        options = PageOptions(
-            tree=tree,
+    def _page_options(self, request: Request) -> PageOptions:
+        return PageOptions(
+            tree=self._options.tree_for(request),
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
-            usage=usage,
-            verifier=self._verifier if self._verifier and self._verifier.chooses(tree) else None,
         )
+
+    def _adopted_stream(self, request: Request, response: StreamedResponse) -> StreamedResponse:
+        response._streamhtml_options = self._page_options(request)
+        self._stats.inc_value("streamhtml/responses")
+        self._stats.inc_value("streamhtml/streamed")
+        Usage(self._report).note_query()
+        return response
+
+    def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
+        options, usage = self._page_options(request), Usage(self._report)
+        is_verified = self._verifier and self._verifier.chooses(options.tree)
+        options = replace(options, usage=usage, verifier=self._verifier if is_verified else None)
         adopted = _class_for(page)._adopt(page, options)
         self._stats.inc_value("streamhtml/responses")
         self._crawl.add(adopted)

@@ -20,6 +20,7 @@ NOT_CONSTRUCTED = (streamhtml.Document, streamhtml.Field, streamhtml.Node, Excep
 SETTINGS = {
     "STREAMHTML_ENABLED": True,
     "STREAMHTML_PATCH": False,
+    "STREAMHTML_STREAMING": False,
     "STREAMHTML_TREE": "lxml",
     "STREAMHTML_SCRIPTING": False,
     "STREAMHTML_BUDGET": 10,
@@ -27,11 +28,18 @@ SETTINGS = {
     "STREAMHTML_MAX_TOKEN": 64 * 2**20,
     "STREAMHTML_MAX_DEPTH": 4_000_000,
     "STREAMHTML_MAX_NODES": 20_000_000,
+    "STREAMHTML_MAX_RESULT": 2**30,
     "STREAMHTML_DRAIN_BYTES": 65_536,
     "STREAMHTML_VERIFY": 0,
     "STREAMHTML_REWRITER": None,
 }
-META_KEYS = {"streamhtml", "streamhtml_tree", "streamhtml_stop_after", "streamhtml_rewriter"}
+META_KEYS = {
+    "streamhtml",
+    "streamhtml_tree",
+    "streamhtml_stop_after",
+    "streamhtml_rewriter",
+    "streamhtml_stream",
+}
 
 
 def is_ours(value):

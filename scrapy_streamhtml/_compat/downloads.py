@@ -11,6 +11,8 @@ from scrapy_streamhtml._compat.parts import STOPPING
 
 # Handlers are known by name, since importing them takes optional packages.
 _HANDLERS = "scrapy.core.downloader.handlers."
+#: It leaves every request that stops early to Scrapy's HTTP/1.1 code.
+_OUR_HANDLER = "scrapy_streamhtml._streaming.handler"
 
 
 class Transport(Enum):
@@ -34,7 +36,7 @@ def transport_of(scheme: str, settings: BaseSettings) -> Transport:
     ):
         return Transport.HTTP2
     module = getattr(getattr(handler, "download_request", None), "__module__", "")
-    is_scrapys = scheme in ("http", "https") and module.startswith(_HANDLERS)
+    is_scrapys = scheme in ("http", "https") and module.startswith((_HANDLERS, _OUR_HANDLER))
     return Transport.HTTP11 if is_scrapys else Transport.OTHER
 
 

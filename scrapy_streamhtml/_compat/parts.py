@@ -139,3 +139,20 @@ DRAINING = Part(
         )
     },
 )
+
+STREAMING = Part(
+    name="streamhtml_stream",
+    instead="a callback starts only once the whole body has come",
+    private={
+        "scrapy.core.downloader.handlers.http11": ["_pool"],
+        "scrapy.core.downloader": ["_process_queue"],
+        "scrapy.core.engine": ["_slot"],
+    },
+    # We copy none of these, but rely on what they count, and on when they read a body.
+    copied={
+        "scrapy.core.downloader": _members("Downloader", "_download _process_queue needs_backout"),
+        "scrapy.core.engine": ["_Slot"],
+        "scrapy.core.scraper": ["Slot"],
+        "scrapy.downloadermiddlewares.stats": ["DownloaderStats.process_response"],
+    },
+)

@@ -15,12 +15,16 @@ from scrapy.loader import ItemLoader
 from scrapy.settings import Settings
 from scrapy.signalmanager import SignalManager
 from scrapy.utils.response import get_base_url, get_meta_refresh
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.protocol import Protocol
+from twisted.internet.testing import MemoryReactorClock, StringTransport
+from twisted.web.client import Agent, HTTPConnectionPool
 from w3lib.url import canonicalize_url, safe_url_string
 
 from scrapy_streamhtml._compat import downloads, opening, parts, responses, selectors, text
 from scrapy_streamhtml._compat.draining import Drain
 from scrapy_streamhtml._compat.links import steps, urls
+from scrapy_streamhtml._compat.streaming import diverting
 
 Probe = Callable[[], bool]
 PROBES: dict[parts.Part, Probe] = {}
@@ -192,3 +196,30 @@ def _a_download_can_be_stopped_between_its_chunks() -> bool:
         return False
     drain.wake()
     return finished.called
+
+
+@_probe_of(parts.STREAMING)
+def _a_body_can_be_diverted() -> bool:
+    """Twisted's client talks to a connection in memory, since no reactor may be installed here."""
+    wire, clock = StringTransport(), MemoryReactorClock()
+    ours: Any = Protocol()
+    scrapys: Any = Protocol()
+    received: list[bytes] = []
+    ours.dataReceived = received.append
+    clients, diverted = [], []
+
+    def connect(factory: Any) -> Any:
+        clients.append(factory.buildProtocol(None))
+        clients[0].makeConnection(wire)
+        return succeed(clients[0])
+
+    def divert(*response: Any) -> Any:
+        diverted.append(response)
+        return ours
+
+    endpoints = SimpleNamespace(endpointForURI=lambda uri: SimpleNamespace(connect=connect))
+    pool = diverting(HTTPConnectionPool(clock), divert)
+    answer = Agent.usingEndpointFactory(clock, endpoints, pool).request(b"GET", _URL.encode())
+    answer.addCallback(lambda response: response.deliverBody(scrapys))
+    clients[0].dataReceived(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\ntea")
+    return received == [b"tea"] and diverted == [(200, {}, wire)] and bool(scrapys.connected)

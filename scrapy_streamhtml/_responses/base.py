@@ -23,9 +23,10 @@ from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS, PageOptions
 from scrapy_streamhtml._selector.source import Source
 from scrapy_streamhtml._selector.structured import structured_data_in
 from scrapy_streamhtml._selector.verified_page import open_page
+from scrapy_streamhtml._streaming.buffered import chunks_of, rows_of
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import AsyncIterator, Iterable
 
     import scrapy
     from scrapy import Request
@@ -159,6 +160,20 @@ class EngineResponse(TextResponse):
         if not isinstance(selector, Selector):  # An earlier middleware made it.
             lxml_content.remember_page(selector.root, self.url, self._streamhtml_options.limits)
         return structured_data_in(selector)
+
+    def aiter_rows(self, query: Query, name: str) -> AsyncIterator[Any]:
+        """Yields the items of the query's rows() or every() field `name`, for `async for`.
+
+        If the request has meta `streamhtml_stream`, each comes as soon as it has been downloaded.
+        """
+        return rows_of(self, query, name, self._streamhtml_options)
+
+    def aiter_chunks(self) -> AsyncIterator[bytes]:
+        """Yields the decompressed body in pieces, for `async for`.
+
+        If the request has meta `streamhtml_stream`, each comes as soon as it has been downloaded.
+        """
+        return chunks_of(self.body)
 
     def __copy__(self: Self) -> Self:
         """Shares the document and its edits, as a shallow copy of Scrapy's response does."""

@@ -34,6 +34,10 @@ class _Zlib:
         self._window_for = window_for
         self._stream: zlib._Decompress | None = None
 
+    @property
+    def is_midway(self) -> bool:
+        return self._stream is not None
+
     def __call__(self, data: bytes) -> Iterator[bytes]:
         piece = b""
         while data or (piece and self._stream):
@@ -53,38 +57,43 @@ def _deflate() -> Stage:
     return _Zlib(lambda first_byte: 15 if first_byte & 0x0F == zlib.DEFLATED else -15)
 
 
-def _brotli() -> Stage:
-    stream = brotli.Decompressor()
+class _Brotli:
+    def __init__(self) -> None:
+        self._stream = brotli.Decompressor()
+        self._has_begun = False
 
-    def decode(data: bytes) -> Iterator[bytes]:
-        while piece := stream.process(data, output_buffer_limit=_PIECE):
+    @property
+    def is_midway(self) -> bool:
+        return self._has_begun and not self._stream.is_finished()
+
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        self._has_begun |= bool(data)
+        while piece := self._stream.process(data, output_buffer_limit=_PIECE):
             data = b""
             yield piece
 
-    return decode
 
+class _Zstd:
+    def __init__(self) -> None:
+        self._frame = zstd.ZstdDecompressor()
+        self.is_midway = False
 
-def _zstd() -> Stage:
-    frame = zstd.ZstdDecompressor()
-
-    def decode(data: bytes) -> Iterator[bytes]:
-        nonlocal frame
-        while data or not frame.needs_input:
-            yield frame.decompress(data, _PIECE)
-            data = frame.unused_data
-            if frame.eof:
-                frame = zstd.ZstdDecompressor()
-
-    return decode
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        while data or not self._frame.needs_input:
+            yield self._frame.decompress(data, _PIECE)
+            data = self._frame.unused_data
+            self.is_midway = not self._frame.eof
+            if self._frame.eof:
+                self._frame = zstd.ZstdDecompressor()
 
 
 _STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate}
 CODING_ERRORS: tuple[type[Exception], ...] = (zlib.error,)
 if brotli:
-    _STAGES[b"br"] = _brotli
+    _STAGES[b"br"] = _Brotli
     CODING_ERRORS += (brotli.error,)
 if zstd:
-    _STAGES[b"zstd"] = _zstd
+    _STAGES[b"zstd"] = _Zstd
     CODING_ERRORS += (zstd.ZstdError,)
 
 #: What to install for the codings that need a package.
@@ -141,6 +150,11 @@ class Decoder:
         self._stages = [_size_limit(max_size, decompressed=False)]
         for coding in reversed(codings):
             self._stages += [_STAGES[coding](), _size_limit(max_size, decompressed=True)]
+
+    @property
+    def is_midway(self) -> bool:
+        """Whether a coding has begun and not ended, once all that was decoded has been taken."""
+        return any(getattr(stage, "is_midway", False) for stage in self._stages)
 
     def decode(self, data: bytes) -> Iterable[bytes]:
         """Lazy: what is not taken from the result is never decoded."""

@@ -1,0 +1,200 @@
+"""Streams beside the rest of Scrapy: middlewares, connections, proxies, the cache and JOBDIR."""
+
+import json
+import select
+import socket
+import time
+from contextlib import suppress
+from socketserver import StreamRequestHandler
+from urllib.parse import urlsplit
+
+import pytest
+import scrapy
+from scrapy import Request, Spider
+
+from corpus.server import Reply
+from tests.support.crawl import crawl, crawling, finish, start_scrapy
+from tests.support.stopping import coded
+from tests.support.streaming import (
+    STREAM,
+    STREAMING,
+    Endless,
+    each_row,
+    fallbacks,
+    offers,
+    stream,
+    table,
+)
+
+
+@crawling
+async def test_redirects_retries_cookies_robots_and_stats_work(host, caplog):
+    final = coded(table(500), "gzip")
+    final.headers["Set-Cookie"] = "last=2"
+    replies = [Reply(b"Busy", status=503), final]
+    site = host(
+        {
+            "/robots.txt": Reply(b"User-agent: *\nDisallow: /private", content_type="text/plain"),
+            "/": Reply(b"Moved", 302, headers={"Location": "/offers", "Set-Cookie": "first=1"}),
+            "/offers": lambda visit: replies.pop(0),
+            "/after": b"<p>",
+        }
+    )
+
+    async def read(response):
+        if "streamhtml_stream" in response.meta:
+            yield {"offers": [offer async for offer in each_row(response)]}
+            yield response.follow("/after")
+            yield response.follow("/private", meta=STREAM)
+
+    settings = {
+        "ROBOTSTXT_OBEY": True,
+        "AUTOTHROTTLE_ENABLED": True,
+        "AUTOTHROTTLE_DEBUG": True,
+        "AUTOTHROTTLE_START_DELAY": 0,
+    }
+    result = await stream(site.url(), read=read, settings=settings)
+    assert result.items == [{"offers": offers(500)}]
+    assert "ERROR" not in {record.levelname for record in caplog.records}
+    paths = [visit.path for visit in site.visits]
+    assert paths == ["/robots.txt", "/", "/offers", "/offers", "/after"]
+    assert site.visits[-1].headers["Cookie"] == "first=1; last=2"
+    assert len({visit.port for visit in site.visits}) == 1
+
+    stats, response = result.stats, result.responses[1]
+    assert stats["retry/count"] == stats["robotstxt/forbidden"] == 1
+    assert stats["downloader/response_status_count/200"] == 3
+    assert stats["httpcompression/response_bytes"] == len(table(500))
+    assert 0 < stats["downloader/response_bytes"] - site.body_bytes_sent < 1200
+    assert (str(response.ip_address), response.protocol) == ("127.0.0.1", "HTTP/1.1")
+    assert (response.certificate is not None) == site.url().startswith("https")
+
+
+@crawling
+async def test_download_delay_holds(host):
+    times = []
+
+    def page(visit):
+        times.append(time.monotonic())
+        return Reply([table(1)])
+
+    url, started = host({"/": page}).url(), time.monotonic()
+    await stream(url, url, url, settings={"DOWNLOAD_DELAY": 0.2})
+    assert times[2] - started >= 0.2
+
+
+class Proxy(StreamRequestHandler):
+    """Passes one connection on to the test's site."""
+
+    rbufsize = 0
+
+    def handle(self):
+        head = b"".join(iter(self.rfile.readline, b"\r\n")) + b"\r\n"
+        self.server.visits.append(head.split()[0])
+        with socket.create_connection(self.server.target) as upstream, suppress(OSError):
+            if head.startswith(b"CONNECT"):
+                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            else:
+                upstream.sendall(head.replace(head.split()[1], b"/", 1))
+            other = {upstream: self.connection, self.connection: upstream}
+            while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[source].sendall(data)
+
+
+@crawling
+async def test_a_stream_goes_through_a_proxy(host, serve):
+    site, proxy = host({"/": Endless()}), serve({})
+    proxy.RequestHandlerClass, proxy.target = Proxy, site.server_address
+
+    async def read(response):
+        async for offer in each_row(response):
+            yield offer
+            if offer["id"] == 2:
+                break
+
+    result = await stream(site.url(), read=read, meta={"proxy": proxy.url("")})
+    assert result.items == offers(3)
+    assert proxy.visits == [{"http": b"GET", "https": b"CONNECT"}[urlsplit(site.url()).scheme]]
+
+
+@pytest.mark.parametrize("priority", [900, 100])
+@crawling
+async def test_the_cache_stores_no_stream_and_serves_whole_pages(host, tmp_path, priority):
+    site = host({"/": coded(table(3), "gzip")})
+    cache = {"scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": priority}
+    settings = {
+        "HTTPCACHE_ENABLED": True,
+        "HTTPCACHE_DIR": str(tmp_path / "cache"),
+        "DOWNLOADER_MIDDLEWARES": cache,
+    }
+    streamed = await stream(site.url(), settings=settings)
+    assert "httpcache/store" not in streamed.stats
+    ordinary = await stream(Request(site.url()), settings=settings)
+    assert ordinary.response.body == table(3)
+    cached = await stream(site.url(), settings=settings)
+    assert streamed.items == ordinary.items == cached.items == offers(3)
+    assert (len(site.visits), fallbacks(cached)) == (2, {"cache": 1})
+
+
+class Resumable(Spider):
+    name = "resumable"
+
+    async def start(self):
+        for path in self.paths:
+            yield Request(self.site.url(path), meta=STREAM)
+
+    async def parse(self, response):
+        async for offer in each_row(response):
+            yield {"path": urlsplit(response.url).path, **offer}
+
+
+@crawling
+async def test_queued_and_interrupted_streams_survive_jobdir(host, tmp_path):
+    paths = ["/a", "/b"]
+    site = host(dict.fromkeys(paths, Endless()))
+    settings = {**STREAMING, "JOBDIR": str(tmp_path / "job"), "CONCURRENT_REQUESTS": 1}
+    first = await crawl(Resumable, {**settings, "CLOSESPIDER_ITEMCOUNT": 9}, site=site, paths=paths)
+    assert "scheduler/unserializable" not in first.stats
+    site.routes = dict.fromkeys(paths, table(2))
+    second = await crawl(Resumable, settings, site=site, paths=[])
+    assert second.stats["streamhtml/streamed"] == 2
+    found = sorted((item["path"], item["id"]) for item in second.items)
+    assert found == [("/a", 0), ("/a", 1), ("/b", 0), ("/b", 1)]
+
+
+SPIDER = """
+import scrapy
+from tests.support.streaming import STREAM, each_row
+
+class Offers(scrapy.Spider):
+    name = "offers"
+
+    async def start(self):
+        for url in self.urls.split():
+            yield scrapy.Request(url, meta=STREAM, dont_filter=True)
+
+    async def parse(self, response):
+        async for offer in each_row(response):
+            yield {"class": type(response).__name__}
+            if offer["id"] == 2:
+                break
+"""
+
+
+@pytest.mark.parametrize("reactor", ["twisted.internet.selectreactor.SelectReactor", None])
+def test_with_another_reactor_it_streams_and_with_none_it_buffers(serve, tmp_path, reactor):
+    if not reactor and scrapy.version_info < (2, 19):
+        pytest.skip("needs the aiohttp handler of Scrapy 2.19")
+    (tmp_path / "offers.py").write_text(SPIDER)
+    page = Endless() if reactor else table(9)
+    urls = " ".join(serve({"/": page}, tls=tls).url() for tls in (False, True))
+    settings = {
+        **STREAMING,
+        "ADDONS": json.dumps({"scrapy_streamhtml.Addon": 500}),
+        "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
+        **({"TWISTED_REACTOR": reactor} if reactor else {"TWISTED_REACTOR_ENABLED": False}),
+    }
+    arguments = ("runspider", "offers.py", "-a", f"urls={urls}", "--output=-:jsonl")
+    output = finish(start_scrapy(*arguments, cwd=tmp_path, settings=settings))
+    expected = {"class": "StreamedResponse" if reactor else "StreamHtmlResponse"}
+    assert list(map(json.loads, output.splitlines())) == [expected] * 6
