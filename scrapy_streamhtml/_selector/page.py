@@ -44,7 +44,15 @@ class Page(PageState):
     the root selector knows its node only as ROOT.
     """
 
-    __slots__ = ("_arena", "_dropped", "_elements", "base_url", "namespaces", "source")
+    __slots__ = (
+        "_arena",
+        "_dropped",
+        "_elements",
+        "_is_leaving",
+        "base_url",
+        "namespaces",
+        "source",
+    )
 
     def __init__(self, source: Source, base_url: str | None = None) -> None:
         self.source = source
@@ -57,6 +65,8 @@ class Page(PageState):
         self._arena: Arena | None = None
         self._dropped: list[int] = []
         self._elements: dict[int, _Element] | None = None
+        #: Whether a handover is under way, which only another thread can see.
+        self._is_leaving = False
 
     @property
     def arena(self) -> Arena:
@@ -139,18 +149,34 @@ class Page(PageState):
 
     def is_in_lxml(self, node: int) -> bool:
         """A node that lxml has lost stays with the engine."""
+        if self._is_leaving and self._elements is None:
+            self._hand_over()
         return self._elements is not None and node in self._elements
 
     def element(self, node: int) -> _Element:
         """The node in lxml's tree, which from now on is the page's tree."""
         if self._elements is None:
-            self._elements = self._lxml_elements()
-            lxml_content.remember_page(self._elements[ROOT], self.url, self.source.options.limits)
-            self.may_be_fast, self.fast_arena = False, None
-            self.source.options.note_lxml_parse()
-        if node not in self._elements:
+            self._hand_over()
+        if not self._elements or node not in self._elements:
             raise handover.HandoverError
         return self._elements[node]
+
+    def _hand_over(self) -> None:
+        """The engine stops answering first, since a node given out later would not be paired.
+
+        No lock is held. Threads that race here each parse, and all use the first one's tree.
+        """
+        was_fast, self.may_be_fast, self.fast_arena = self.may_be_fast, False, None
+        self._is_leaving = True
+        try:
+            elements = self._lxml_elements()
+            lxml_content.remember_page(elements[ROOT], self.url, self.source.options.limits)
+            if self._elements is None:
+                self._elements = elements
+                self.source.options.note_lxml_parse()
+        finally:
+            self._is_leaving = False
+            self.may_be_fast = was_fast and self._elements is None
 
     def _lxml_elements(self) -> dict[int, _Element]:
         """The root, and the counterparts of at least the nodes that have been given out."""

@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import scrapy
@@ -9,7 +10,7 @@ from scrapy.linkextractors import LinkExtractor
 
 from corpus.awkward import many_attributes
 from scrapy_streamhtml import HandoverError, Selector, StreamHtmlResponse
-from scrapy_streamhtml._selector import handover
+from scrapy_streamhtml._selector import handover, pairing
 from streamhtml import BudgetExceeded, Limits
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import slow_when_sanitized, trials
@@ -18,6 +19,22 @@ from tests.support.soup import soup
 PAGE = """<base href="/other/"><p id=a>one<b>1</b>two</p><p id=b>three</p><a href=next>n</a>
 <form action=go><input name=q value=tea></form>"""
 ONE_HANDOVER = {"streamhtml/lxml_handovers": 1}
+
+
+def test_a_node_that_another_thread_selects_during_a_handover_is_in_the_same_tree(monkeypatch):
+    _, response, stats = responses(PAGE)
+    first, pair, late = response.css("p")[0], pairing.pair, []
+
+    def pair_while_a_thread_selects(*arguments):
+        monkeypatch.setattr(pairing, "pair", pair)
+        with ThreadPoolExecutor() as pool:
+            late.extend(pool.submit(first.css, "b").result())
+        return pair(*arguments)
+
+    monkeypatch.setattr(pairing, "pair", pair_while_a_thread_selects)
+    element = first.root
+    assert [each.root.getparent() for each in late] == [element]
+    assert stats == ONE_HANDOVER
 
 
 def test_earlier_selectors_and_later_queries_see_edits_to_the_root():
