@@ -12,6 +12,7 @@ nav:
       - switching.md
       - verifying.md
       - queries.md
+      - content.md
       - links.md
       - stopping-early.md
       - streaming.md

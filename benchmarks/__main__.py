@@ -15,6 +15,7 @@ BENCHMARKS = [
     "tree_memory",
     "query",
     "css",
+    "content",
     "traces",
     "links",
     "crawl",
