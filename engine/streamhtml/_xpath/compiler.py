@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from streamhtml._dom.arena import Arena
-from streamhtml._xpath.checker import TOO_DEEP, Checker
+from streamhtml._xpath.checker import TOO_DEEP, Checker, Function
 from streamhtml._xpath.contents import check_places, may_read_content
 from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.optimizer import optimize
 from streamhtml._xpath.parser import ascii_text, check_characters, parse_xpath
 from streamhtml._xpath.planner import build
+from streamhtml._xpath.shapes import steering
+from streamhtml._xpath.shapes.xpath import ShapeCache
 from streamhtml._xpath.signatures import EXTENSIONS
 from streamhtml._xpath.syntax import (
     Call,
@@ -26,10 +28,14 @@ from streamhtml._xpath.syntax import (
 )
 
 Namespaces = tuple[tuple[str, str], ...]
+Variables = tuple[tuple[str, Type], ...]
 Value = str | float | bool | None
 
 DEFAULT_NAMESPACES: Namespaces = tuple((prefix, uri) for uri, prefix in EXTENSIONS.items())
 CACHED_PLANS = 2048
+#: How many queries are kept by their text, where the next of their shape is cheap to make anyway.
+#: Keeping many that are used only once would cost more in memory traffic than it saves.
+RECENT_PLANS = 256
 
 _TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): Type.NODES}
 
@@ -45,11 +51,11 @@ def naming(query: str) -> Iterator[None]:
         raise in_query(XPathError(TOO_DEEP), query) from None
 
 
-@lru_cache(maxsize=CACHED_PLANS)
+@lru_cache(maxsize=RECENT_PLANS)
 def compile_xpath(
     query: str,
     namespaces: Namespaces = DEFAULT_NAMESPACES,
-    variables: tuple[tuple[str, Type], ...] = (),
+    variables: Variables = (),
 ) -> Plan:
     """One plan serves all values of the variables, as long as their types are the same."""
     for prefix, uri in namespaces:
@@ -57,16 +63,36 @@ def compile_xpath(
             raise TypeError("empty namespace prefix is not supported in XPath")
         if not uri:
             raise TypeError("setting default namespace is not supported in XPath")
-    checker = Checker(dict(namespaces), dict(variables))
+    return _PLANS.compile(query, namespaces, variables)
+
+
+def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
     with naming(query):
-        expression = build(optimize(checker.check(_parse(query))))
-    return Plan(expression, query, tuple(checker.functions))
+        checked, functions = _check(query, namespaces, variables)
+        return Plan(build(optimize(checked)), query, functions)
+
+
+@lru_cache(maxsize=1)  # A new shape is checked for its rules, and at once again for its template.
+def _check(
+    query: str, namespaces: Namespaces, variables: Variables
+) -> tuple[Expression, tuple[Function, ...]]:
+    checker = Checker(dict(namespaces), dict(variables))
+    return checker.check(_parse(query)), tuple(checker.functions)
+
+
+def checked_expression(
+    query: str, namespaces: Namespaces = DEFAULT_NAMESPACES, variables: Variables = ()
+) -> Expression:
+    return _check(query, namespaces, variables)[0]
+
+
+_PLANS = ShapeCache(_compile, checked_expression, steering.in_plans)
 
 
 def expression_of(query: str) -> Expression:
     """Optimizes a query without variables. Errors that lxml raises while it runs are raised now."""
     with naming(query):
-        checked = Checker(dict(DEFAULT_NAMESPACES), {}).check(_parse(query))
+        checked = checked_expression(query)
         for part in walk(checked):
             if isinstance(part, Failure):
                 raise XPathError(part.message)
@@ -110,7 +136,7 @@ def bind_variables(given: Mapping[str, object]) -> dict[str, Value]:
     return {name: _value(value) for name, value in given.items()}
 
 
-def types_of(variables: Mapping[str, Value]) -> tuple[tuple[str, Type], ...]:
+def types_of(variables: Mapping[str, Value]) -> Variables:
     return tuple((name, _TYPES[type(value)]) for name, value in variables.items())
 
 

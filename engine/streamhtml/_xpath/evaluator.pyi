@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any, final
 
 from streamhtml._dom.arena import Arena
@@ -33,25 +32,25 @@ class Step:
         axis: Axis,
         test: Test,
         name: str,
-        conditions: Iterable[Expression],
-        filters: Iterable[Expression],
-        *,
-        limit: int | None,
-        picks_last: bool,
-        can_fail: bool,
+        conditions: tuple[Expression, ...],
+        filters: tuple[Expression, ...],
+        limit: float | None = None,
+        earlier: float | None = None,
+        picks_last: bool = False,
+        can_fail: bool = False,
     ) -> Step: ...
 
 @final
 class Path(Expression):
-    def __new__(cls, start: Expression | None, steps: Iterable[Step]) -> Path: ...
+    def __new__(cls, start: Expression | None, steps: tuple[Step, ...]) -> Path: ...
 
 @final
 class FirstNode(Expression):
-    def __new__(cls, start: Expression, steps: Iterable[Step]) -> FirstNode: ...
+    def __new__(cls, start: Expression, steps: tuple[Step, ...]) -> FirstNode: ...
 
 @final
 class Tally(Expression):
-    def __new__(cls, type: Type, step: Step, cap: int | None) -> Tally: ...
+    def __new__(cls, type: Type, step: Step, bound: float | None) -> Tally: ...
 
 @final
 class Root(Expression): ...

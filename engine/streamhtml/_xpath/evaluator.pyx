@@ -13,6 +13,13 @@ from libc.string cimport memcpy, memmove, memset
 from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN
 from streamhtml._content.walk cimport Walk as ContentWalk
 from streamhtml._dom.arena cimport DOCUMENT_NODE, HTML, IN_EXTRA, NO_NODE, SVG
+from streamhtml._dom.editing cimport (
+    first_visible_child,
+    has_link,
+    link_of,
+    next_visible_sibling,
+    skip_hidden,
+)
 from streamhtml._dom.foreign_names cimport attribute_spelling, element_spelling
 from streamhtml._dom.values cimport (
     append_string_value,
@@ -89,6 +96,8 @@ from streamhtml._xpath.syntax import XPathError, in_query
 include "expressions/codes.pxi"
 include "expressions/run.pxi"
 include "expressions/basics.pxi"
+include "expressions/names.pxi"
+include "expressions/indexes.pxi"
 include "expressions/axes.pxi"
 include "expressions/tables.pxi"
 include "expressions/paths.pxi"
@@ -112,6 +121,10 @@ cdef class Plan:
         self.expression = expression
         self.query = query
         self.functions = functions
+
+    @property
+    def made_from(self):
+        return self.expression, self.query, self.functions
 
     cpdef object evaluate(self, Arena arena, Node context, double budget, dict variables):
         """A bool, a float, a str, or a list with an item for each node but the document.

@@ -4,6 +4,7 @@ Most rules recognize what parsel's CSS translation writes, which people also wri
 """
 
 from dataclasses import replace
+from itertools import takewhile
 
 from streamhtml._xpath.html5_names import case_may_differ
 from streamhtml._xpath.idioms import attribute_test, without_implied_tests
@@ -179,11 +180,44 @@ def as_existence_test(call: Call) -> Expression | None:
     return None
 
 
-def position_limit(predicate: Expression) -> int | None:
+def position_limit(predicate: Expression) -> float | None:
     """A position after which the predicate is never true."""
     match predicate:
         case Call("=" | "<" | "<=", (left, Constant(float(limit)))) if left == POSITION:
-            return max(int(limit), 1) if abs(limit) < 2**31 else None
+            return limit
         case Call("and", parts):
-            return min(filter(None, map(position_limit, parts)), default=None)
+            limits = [limit for limit in map(position_limit, parts) if limit is not None]
+            return min(limits, default=None)
     return None
+
+
+def most_earlier_siblings(step: Step) -> float | None:
+    """The most siblings of its own name that can come before a match, as in tr:nth-child(3)."""
+    if step.test is not Test.NAME:
+        return None
+    for predicate in takewhile(lambda each: not is_positional(each), step.predicates):
+        match predicate:
+            case Call("=" | "<" | "<=", (Call("count", (counted,)), Constant(float(most)))):
+                if counted in (_earlier(Test.ANY_NAME, ""), _earlier(Test.NAME, step.name)):
+                    return most
+    return None
+
+
+def _earlier(test: Test, name: str) -> Path:
+    return Path(None, (Step(Axis.PRECEDING_SIBLING, test, name),))
+
+
+def with_first_children_merged(steps: tuple[Step, ...]) -> list[Step]:
+    """Makes //a[1] one step, which looks at the <a> elements and not at every node's children."""
+    merged: list[Step] = []
+    for step in steps:
+        if (
+            step.predicates == (IS_FIRST,)
+            and (step.axis, step.test) == (Axis.CHILD, Test.NAME)
+            and merged[-1:] == [_ANY_DESCENDANT]
+        ):
+            is_first = Call("=", (Call("count", (_earlier(Test.NAME, step.name),)), Constant(0.0)))
+            merged[-1] = Step(Axis.DESCENDANT, Test.NAME, step.name, (is_first,))
+        else:
+            merged.append(step)
+    return merged

@@ -2,7 +2,12 @@
 
 from streamhtml._xpath import evaluator
 from streamhtml._xpath.first_nodes import split_for_table
-from streamhtml._xpath.optimizer import as_existence_test, position_limit
+from streamhtml._xpath.optimizer import (
+    as_existence_test,
+    most_earlier_siblings,
+    position_limit,
+    with_first_children_merged,
+)
 from streamhtml._xpath.signatures import (
     COMPARISONS,
     CONTENT_FUNCTIONS,
@@ -86,7 +91,9 @@ def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expres
         return evaluator.Invariant(kind, None, build(expression))
     if isinstance(expression, Path):
         start = build(expression.start, repeated=repeated) if expression.start else None
-        return evaluator.Path(start, map(_step, expression.steps))
+        return evaluator.Path(
+            start, tuple(map(_step, with_first_children_merged(expression.steps)))
+        )
     if isinstance(expression, AttributeTest):
         return evaluator.AttributeTest(expression.name, expression.match, expression.value)
     if isinstance(expression, Call):
@@ -117,26 +124,28 @@ def _reads_context(part: Expression) -> bool:
     return isinstance(part, AttributeTest) or (isinstance(part, Path) and part.start is None)
 
 
-def _predicates(predicates: tuple[Expression, ...]) -> list[evaluator.Expression]:
-    return [build(predicate, repeated=True) for predicate in predicates]
+def _predicates(predicates: tuple[Expression, ...]) -> tuple[evaluator.Expression, ...]:
+    return tuple([build(predicate, repeated=True) for predicate in predicates])
 
 
-def _step(step: Step, limit: int | None = None) -> evaluator.Step:
+def _step(step: Step, limit: float | None = None) -> evaluator.Step:
     predicates = step.predicates
     split = next((i for i, each in enumerate(predicates) if is_positional(each)), len(predicates))
     conditions, filters = predicates[:split], predicates[split:]
     is_fallible = any(map(can_fail, predicates))
     if filters:
         limit = position_limit(filters[0])
+    picks_last = filters[:1] == (_IS_LAST,)
     return evaluator.Step(
         step.axis,
         step.test,
         step.name,
         _predicates(conditions),
         _predicates(filters),
-        limit=None if is_fallible else limit,
-        picks_last=filters[:1] == (_IS_LAST,),
-        can_fail=is_fallible,
+        None if is_fallible else limit,
+        None if is_fallible else most_earlier_siblings(step),
+        picks_last,
+        is_fallible,
     )
 
 
@@ -167,13 +176,12 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         return comparison
     cls = _CLASS_OF[call.name]
     match call.arguments:
-        # To compare a count with n, it is enough to count up to n + 1.
         case (Call("count") as count, Constant(float(bound))) if cls is evaluator.Comparison:
-            if abs(bound) < 2**30 and (tally := _tally(count, max(int(bound), 0) + 1)):
+            if tally := _tally(count, bound):
                 return cls(kind, call.name, tally, build(call.arguments[1]))
         # A conversion reads only the first node.
         case (Path(None, (step,)),) if cls is evaluator.Conversion and not step.axis.is_reverse:
-            return cls(kind, call.name, evaluator.Path(None, [_step(step, limit=1)]))
+            return cls(kind, call.name, evaluator.Path(None, (_step(step, limit=1),)))
         case (Path(None) as path,) if cls in (evaluator.Conversion, evaluator.Name):
             if repeated and not can_fail(path):
                 return cls(kind, call.name, _first_node(path))
@@ -191,8 +199,8 @@ def _first_node(path: Path) -> evaluator.Expression:
     if split is None:
         return build(path, repeated=True)
     start = build(Path(None, split.walked), repeated=True)
-    first = evaluator.FirstNode(start, map(_step, split.tabulated))
-    return evaluator.Path(first, [_step(split.attribute)]) if split.attribute else first
+    first = evaluator.FirstNode(start, tuple(map(_step, split.tabulated)))
+    return evaluator.Path(first, (_step(split.attribute),)) if split.attribute else first
 
 
 def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
@@ -206,14 +214,14 @@ def _set_comparison(call: Call, repeated: bool) -> evaluator.Expression | None:
     return evaluator.SetComparison(Type.BOOLEAN, operator, *operands)
 
 
-def _tally(call: Call, cap: int | None = None) -> evaluator.Expression | None:
+def _tally(call: Call, bound: float | None = None) -> evaluator.Expression | None:
     match call:
         case Call("boolean" | "count", (Path(None, (step,)),)):
             if not step.is_positional:
                 if call.name == "boolean":
-                    return evaluator.Tally(Type.BOOLEAN, _step(step), 1)
-                return evaluator.Tally(Type.NUMBER, _step(step), cap)
+                    return evaluator.Tally(Type.BOOLEAN, _step(step), 0)
+                return evaluator.Tally(Type.NUMBER, _step(step), bound)
         case Call("count", (Path(None, (Step(Axis.PARENT) as parent, *rest)),)):
-            if tally := _tally(Call("count", (Path(None, tuple(rest)),)), cap):
+            if tally := _tally(Call("count", (Path(None, tuple(rest)),)), bound):
                 return evaluator.Elsewhere(Type.NUMBER, None, build(Path(None, (parent,))), tally)
     return None

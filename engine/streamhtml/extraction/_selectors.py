@@ -11,7 +11,8 @@ from cssselect import SelectorError
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
 from streamhtml._stream.routes import routes_of
 from streamhtml._xpath.compiler import (
-    CACHED_PLANS,
+    RECENT_PLANS,
+    checked_expression,
     css_to_xpath,
     expression_of,
     plan_of,
@@ -19,6 +20,8 @@ from streamhtml._xpath.compiler import (
 from streamhtml._xpath.contents import split_content
 from streamhtml._xpath.css.meanings import html5_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
+from streamhtml._xpath.shapes import steering
+from streamhtml._xpath.shapes.xpath import ShapeCache
 from streamhtml._xpath.signatures import OF_ELEMENT, type_of
 from streamhtml._xpath.syntax import (
     AttributeTest,
@@ -82,8 +85,7 @@ def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
         raise _invalid(field, name, reason) from reason
 
 
-@lru_cache(maxsize=CACHED_PLANS)
-def _streamed(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
+def _restate(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
     expression, contents = split_content(expression_of(xpath))
     if has_rows and (contents != {None} or not _may_select_elements(expression)):
         raise ValueError("rows() needs a selector of elements")
@@ -108,6 +110,10 @@ def _streamed(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
     if in_row and any(route.is_absolute for part in parts for route in part.routes):
         return "it starts from the document rather than from its row (.// starts from the row)"
     return Streamed(tuple(parts), formula)
+
+
+_SHAPES = ShapeCache(_restate, lambda xpath, *_: checked_expression(xpath), steering.on_streams)
+_streamed = lru_cache(maxsize=RECENT_PLANS)(_SHAPES.compile)
 
 
 def _may_select_elements(expression: Expression) -> bool:

@@ -9,24 +9,14 @@ cdef struct Walk:
     NameId range
     Py_ssize_t wanted  # how many more matches
 
+cdef frozenset REVERSE_AXES = frozenset([axis for axis in syntax.Axis if axis.is_reverse])
 
-@cython.final
-cdef class WantedName:
-    """Both trees keep names in lower case. In the html5 tree, a query's may be in any case."""
 
-    cdef bytes written, lower_case
-    cdef NameId known  # the fixed id of the name as it is written, if it has one
-
-    def __cinit__(self, str name):
-        self.written = name.encode()
-        self.lower_case = self.written.lower()
-        self.known = Names().find(span_of(self.written))
-
-    cdef inline Span spelling_in(self, Arena arena):
-        return span_of(self.lower_case if arena.is_html5 else self.written)
-
-    cdef inline NameId id_in(self, Arena arena) noexcept:
-        return self.known or arena.names.find(self.spelling_in(arena))
+cdef Py_ssize_t as_limit(number, int more) except -1:
+    """A number from a query, or None, as a count of nodes: its whole part and `more`."""
+    if number is None or not <double>number < NO_LIMIT - more:
+        return NO_LIMIT
+    return max(<Py_ssize_t>max(<double>number, 0) + more, 1)
 
 
 @cython.final
@@ -42,20 +32,24 @@ cdef class Step:
     cdef Py_ssize_t limit  # how many matches the first filter can need
     cdef bint picks_last  # the first filter is [last()]
     cdef bint may_tabulate
+    cdef Py_ssize_t last_place  # the last that a match can have, among the siblings of its name
+    cdef readonly tuple made_from
 
     def __cinit__(
-        self, axis, test, str name not None, conditions, filters, *,
-        limit, bint picks_last, bint can_fail,
+        self, axis, test, str name not None, tuple conditions not None, tuple filters not None,
+        limit=None, earlier=None, bint picks_last=False, bint can_fail=False,
     ):
+        self.made_from = axis, test, name, conditions, filters, limit, earlier, picks_last, can_fail
         self.axis = AXES[axis]
-        self.is_reverse = axis.is_reverse
+        self.is_reverse = axis in REVERSE_AXES
         self.test = TESTS[test]
         self.name = WantedName(name)
         self.is_unusual = "\ufffd" in name
-        self.conditions = tuple([<Expression?>condition for condition in conditions])
-        self.filters = tuple([<Expression?>predicate for predicate in filters])
+        self.conditions = expressions(conditions)
+        self.filters = expressions(filters)
         self.clue = (<Expression>self.conditions[0]).clue if self.conditions else NULL
-        self.limit = limit or NO_LIMIT
+        self.limit = as_limit(limit, 0)
+        self.last_place = as_limit(earlier, 1)
         self.picks_last = picks_last
         # A table runs the conditions on every node, so they must not be able to raise an error.
         self.may_tabulate = not can_fail and self.axis not in (ATTRIBUTE, NAMESPACE, SELF)
@@ -115,13 +109,15 @@ cdef class Step:
         if axis == DESCENDANT or axis == DESCENDANT_OR_SELF:
             if axis == DESCENDANT_OR_SELF:
                 self.offer(run, &walk, node)
+            if self.last_place != NO_LIMIT and wanted == NO_LIMIT and has_link(run.arena, node):
+                return self.walk_each_parent(run, &walk, node)
             return self.scan(run, &walk, node + 1, run.arena.nodes.end[node])
         if axis == ATTRIBUTE:
             return self.walk_attributes(run, &walk, node) if run.arena.is_element(node) else 0
         if axis == CHILD:
-            return self.walk_siblings(run, &walk, run.arena.first_child(node))
+            return self.walk_children(run, &walk, node)
         if axis == FOLLOWING_SIBLING:
-            return self.walk_siblings(run, &walk, run.arena.next_sibling(node))
+            return self.walk_siblings(run, &walk, next_visible_sibling(run.arena, node))
         if axis == PRECEDING_SIBLING:
             return self.walk_siblings(run, &walk, step_back(run, node))
         if axis == SELF:
@@ -153,11 +149,13 @@ cdef class Step:
         """Tests the nodes from `node` up to `end`. A name test uses a vector scan."""
         cdef const NameId* names
         cdef Node start
+        if self.test == NAME_TEST and has_link(run.arena, node):
+            return self.scan_index(run, walk, node, end)
         if run.arena.links is not None or (walk.range and self.clue == NULL):
-            node = run.arena.skip_dropped(node, end)
+            node = skip_hidden(run.arena, node, end)
             while node < end and walk.wanted:
                 self.offer(run, walk, node)
-                node = run.arena.skip_dropped(node + 1, end)
+                node = skip_hidden(run.arena, node + 1, end)
             return 0
         while node < end and walk.wanted:
             names = run.arena.nodes.name
@@ -171,13 +169,46 @@ cdef class Step:
                 self.accept(run, walk, ref_to(node - 1))
         return 0
 
+    cdef int scan_index(self, Run run, Walk* walk, Node node, Node end) except -1:
+        """A vector scan of an edited tree would find all the dropped elements again each time."""
+        cdef NodeIndex elements = elements_named(run, walk.lowest)
+        while walk.wanted:
+            node = elements.first_in_tree(run, node, end)
+            if node == end:
+                break
+            self.offer(run, walk, node)
+            node += 1
+        return 0
+
+    cdef int walk_each_parent(self, Run run, Walk* walk, Node parent) except -1:
+        """Finds descendants such as tr:first-child without passing their later siblings.
+
+        This keeps a loop linear that drops the first row until none is left.
+        """
+        cdef NodeIndex parents = parents_of_named(run, walk.lowest)
+        cdef Py_ssize_t base = run.height()
+        cdef Node end = run.arena.nodes.end[parent]
+        while parent < end:
+            self.walk_children(run, walk, parent)
+            parent = parents.first_in_tree(run, parent + 1, end)
+        return run.sort(base)
+
+    cdef int walk_children(self, Run run, Walk* walk, Node parent) except -1:
+        cdef Node node = first_visible_child(run.arena, parent)
+        cdef Py_ssize_t places = self.last_place
+        while node != NO_NODE and walk.wanted and places:
+            self.offer(run, walk, node)
+            places -= run.arena.nodes.name[node] == walk.lowest
+            node = next_visible_sibling(run.arena, node)
+        return 0
+
     cdef int walk_siblings(self, Run run, Walk* walk, Node node) except -1:
         while node != NO_NODE and walk.wanted:
             self.offer(run, walk, node)
             if self.axis == PRECEDING_SIBLING:
                 node = step_back(run, node)
             else:
-                node = run.arena.next_sibling(node)
+                node = next_visible_sibling(run.arena, node)
         return 0
 
     cdef int walk_up(self, Run run, Walk* walk, Node node) except -1:
@@ -251,6 +282,8 @@ cdef Node find_clue(Run run, Node node, Node end, Bytes clue) except -1:
 
 cdef inline Node step_back(Run run, Node node) except -2:
     """The previous sibling. It is found by climbing from the previous node, which is metered."""
+    if has_link(run.arena, node):
+        return link_of(run.arena, node).previous
     cdef Node sibling = run.arena.previous_sibling(node)
     if sibling != NO_NODE:
         run.walked((node - sibling) // 8)

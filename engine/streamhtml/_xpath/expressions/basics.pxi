@@ -6,6 +6,10 @@ cdef class Expression:
 
     cdef int type
     cdef Bytes clue  # see clue_to(): the expression is false for a tag that fails may_pass()
+    cdef readonly tuple made_from  # the constructor's arguments, for shapes/templates.pyx
+
+    def __cinit__(self, *arguments):
+        self.made_from = arguments
 
     cdef int nodes(self, Run run, const Focus* focus) except -1:
         """Pushes references in document order."""
@@ -22,6 +26,17 @@ cdef class Expression:
         raise TypeError("the expression gives no string")
 
 
+cdef Expression NO_OPERAND = Expression()
+
+
+cdef tuple expressions(tuple items):
+    """Checks the type of the items, which are later used without a check."""
+    for item in items:
+        if not isinstance(item, Expression):
+            raise TypeError(f"{item!r} is not an expression")
+    return items
+
+
 cdef class Operation(Expression):
     """An operator or a function. Its name tells apart those that share a class."""
 
@@ -32,8 +47,9 @@ cdef class Operation(Expression):
     def __cinit__(self, type, str name, *operands):
         self.type = TYPES[type]
         self.variant = VARIANTS.get(name, PLAIN)
-        self.operands = tuple([<Expression?>operand for operand in operands])
-        self.first, self.second = (*operands, Expression(), Expression())[:2]
+        self.operands = expressions(operands)
+        self.first = operands[0] if operands else NO_OPERAND
+        self.second = operands[1] if len(operands) > 1 else NO_OPERAND
 
     cdef int two_strings(self, Run run, const Focus* focus, Span* first, Span* second) except -1:
         """Evaluates both operands, and leaves them valid until the next string is evaluated."""

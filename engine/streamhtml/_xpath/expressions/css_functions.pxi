@@ -136,11 +136,8 @@ cdef class RunTree:
             syntax.Axis.DESCENDANT_OR_SELF,
             syntax.Test.ANY_NAME if name == "*" else syntax.Test.NAME,
             name,
-            [AttributeTest(attribute, match, value or "")] if attribute else [],
-            [],
-            limit=None,
-            picks_last=False,
-            can_fail=False,
+            (AttributeTest(attribute, match, value or ""),) if attribute else (),
+            (),
         )
         step.walk(run, ref_to(run.top(run.context)), NO_LIMIT)
         found = [node_of(run.at(index)) for index in range(base, run.height())]

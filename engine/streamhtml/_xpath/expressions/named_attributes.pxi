@@ -1,5 +1,7 @@
 # Finds and tests one attribute of an element, by its name.
 
+cdef dict MATCHES = {match: match_code(match) for match in syntax.Match}
+
 
 @cython.final
 cdef class AttributeTest(Expression):
@@ -10,7 +12,7 @@ cdef class AttributeTest(Expression):
     def __cinit__(self, str name, match, str value):
         self.type = BOOLEAN
         self.name = WantedName(name)
-        self.match = match_code(match)
+        self.match = MATCHES[match]
         self.value = value.encode()
         self.clue = clue_to(span_of(self.name.lower_case), self.match, span_of(self.value))
 

@@ -53,31 +53,10 @@ cdef class Id(Operation):
             self.first.string(run, focus)
         run.text.size = mark + normalize_space(run.text.data + mark, run.text.size - mark)
         wanted = to_bytes(run.pop_text(mark)).split(b" ")
-        cdef dict elements = elements_by_id(run)
-        for node in dict.fromkeys([elements[name] for name in wanted if name and name in elements]):
-            run.push(ref_to(node))
+        for node in dict.fromkeys([element_with_id(run, name) for name in wanted if name]):
+            if node != NO_NODE:
+                run.push(ref_to(node))
         return 0 if self.variant == UNSORTED else run.sort(base)
-
-
-cdef dict elements_by_id(Run run):
-    """The first element with each `id`. In lxml's tree, the `name` of an <a> counts as one too."""
-    cdef Node end = run.arena.nodes.end[DOCUMENT_NODE]
-    cdef Node node = DOCUMENT_NODE
-    cdef Span value
-    cdef dict elements = run.recall(Id)
-    if elements is not None:
-        return elements
-    elements = {}
-    while node < end:
-        run.meter.spend(1)
-        if attribute_value(run, ref_to(node), word("id"), &value):
-            elements.setdefault(to_bytes(value), node)
-        if run.arena.nodes.name[node] == TAG_A and not run.arena.is_html5:
-            if attribute_value(run, ref_to(node), word("name"), &value):
-                elements.setdefault(to_bytes(value), node)
-        node = run.arena.skip_dropped(node + 1, end)
-    run.tables[Id] = elements
-    return elements
 
 
 @cython.final

@@ -3,18 +3,19 @@
 
 @cython.final
 cdef class Tally(Expression):
-    """count() of a step without filters, or whether it has a node. It counts no more than `cap`.
+    """count() of a step without filters, or whether it has a node.
 
-    This is what :nth-child(), :has() and their kin come down to.
+    To compare a count with `bound`, it is enough to count one further than that. This is what
+    :nth-child(), :has() and their kin come down to.
     """
 
     cdef Step step
     cdef Py_ssize_t cap
 
-    def __cinit__(self, type, Step step not None, cap):
+    def __cinit__(self, type, Step step not None, bound):
         self.type = TYPES[type]
         self.step = step
-        self.cap = cap or NO_LIMIT
+        self.cap = as_limit(bound, 1)
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         return self.count(run, focus.node) > 0

@@ -14,6 +14,7 @@ cdef enum:
 
 
 @cython.final
+@cython.internal
 cdef class CssSplitter(Splitter):
     cdef bint read_token(self) except -1:
         cdef Py_UCS4 character = self.peek()

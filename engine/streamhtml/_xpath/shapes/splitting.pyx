@@ -11,7 +11,6 @@ import re
 
 from streamhtml._xpath.css.attributes import CASELESS
 from streamhtml._xpath.css.pseudo_classes import NAMED_ELEMENTS
-from streamhtml._xpath.numbers import parse_number
 
 cdef enum:
     MOST_PARAMETERS = 100
@@ -52,6 +51,7 @@ cdef inline bint is_xml(Py_UCS4 character) noexcept:
     return not (0xD800 <= character <= 0xDFFF or 0xFFFE <= character <= 0xFFFF)
 
 
+@cython.internal
 cdef class Splitter:
     """A cursor. Each read_ method moves it past one token, or returns False to give up."""
 
@@ -78,6 +78,8 @@ cdef class Splitter:
         raise NotImplementedError
 
     @cython.final
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
     cdef inline Py_UCS4 peek(self, Py_ssize_t ahead=0) noexcept:
         """Zero at the end of the query."""
         if self.position + ahead >= len(self.query):

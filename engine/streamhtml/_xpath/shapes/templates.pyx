@@ -33,6 +33,7 @@ cdef class Hole(Template):
 
 
 @cython.final
+@cython.internal
 cdef class Fixed(Template):
     cdef object value
 
@@ -44,6 +45,7 @@ cdef class Fixed(Template):
 
 
 @cython.final
+@cython.internal
 cdef class Items(Template):
     """A tuple."""
 
@@ -66,6 +68,7 @@ cdef class Items(Template):
 
 
 @cython.final
+@cython.internal
 cdef class Text(Template):
     cdef Items pieces
 
@@ -77,6 +80,7 @@ cdef class Text(Template):
 
 
 @cython.final
+@cython.internal
 cdef class Instance(Template):
     cdef object cls
     cdef Items arguments

@@ -6,6 +6,7 @@
 
 
 @cython.final
+@cython.internal
 cdef class XPathSplitter(Splitter):
     # After an operand, a name or a star is an operator.
     cdef bint after_operand
@@ -87,6 +88,6 @@ cdef class XPathSplitter(Splitter):
         if self.take("."):
             self.skip_digits()
         cdef str text = self.query[start : self.position]
-        if parse_number(text) not in (0.0, 1.0):
+        if float(text) not in (0.0, 1.0):
             self.replace(start, self.position, self.add(text, NUMBERS))
         return not starts_name(self.peek())  # as in 1e3

@@ -1,0 +1,93 @@
+"""Compiles the XPath queries of one shape once."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from streamhtml._xpath.numbers import parse_number
+from streamhtml._xpath.shapes.splitting import LIKE_A_STAND_IN, split_xpath
+from streamhtml._xpath.shapes.steering import Freedom, Rule, rules_of, whole_value
+from streamhtml._xpath.shapes.templates import Hole, Template, template_of
+from streamhtml._xpath.signatures import UNQUOTE
+from streamhtml._xpath.syntax import Expression
+
+CACHED_SHAPES = 1024
+
+Compiled = TypeVar("Compiled")
+Shape = tuple[str, ...]
+Options = tuple[Hashable, ...]
+#: For each parameter that steers compilation: its index, its stand-in and its rule.
+Steering = tuple[tuple[int, str, Rule], ...]
+#: Some stand-ins, each with the text that its rule wants in its place.
+Steered = tuple[tuple[str, str], ...]
+
+
+class ShapeCache(Generic[Compiled]):
+    """Gives the same results as `compile`, but seldom has to call it.
+
+    `compile` takes a query and any hashable options. `check` takes the same, and gives the checked
+    expression that `compile` starts from.
+    """
+
+    def __init__(
+        self, compile: Callable[..., Compiled], check: Callable[..., Expression], is_free: Freedom
+    ) -> None:
+        self._compile = compile
+        self._check = check
+        self._is_free = is_free
+        self._steering = lru_cache(maxsize=CACHED_SHAPES)(self._find_steering)
+        self._template = lru_cache(maxsize=CACHED_SHAPES)(self._make_template)
+
+    def compile(self, query: str, *options: Hashable) -> Compiled:
+        shape, parameters = split_xpath(query) or ((), [])
+        steering = self._steering(shape, options) if shape else None
+        # A rule may put a parameter among the stand-ins, where it must not be taken for one.
+        if steering is not None and not (steering and LIKE_A_STAND_IN.search(query)):
+            steered = _apply(steering, parameters) if steering else ()
+            if template := self._template(shape, steered, options):
+                return template.fill(parameters)  # type: ignore[no-any-return]
+        return self._compile(query, *options)
+
+    def _find_steering(self, shape: Shape, options: Options) -> Steering | None:
+        kept = "".join(shape[::2])
+        # The checker decodes the argument of UNQUOTE, which no rule would then see.
+        if LIKE_A_STAND_IN.search(kept) or UNQUOTE in kept:
+            return None
+        rules: dict[str | float, Rule] = {}
+        try:
+            for value, rule in rules_of(self._check("".join(shape), *options), self._is_free):
+                rules[value] = rule if rules.get(value, rule) is rule else whole_value
+        except (ValueError, RecursionError):
+            return None
+        return tuple(
+            (index, stand_in, rules[_value_of(stand_in)])
+            for index, stand_in in enumerate(_stand_ins(shape))
+            if _value_of(stand_in) in rules
+        )
+
+    def _make_template(self, shape: Shape, steered: Steered, options: Options) -> Template | None:
+        wanted = dict(steered)
+        holes: dict[str | float, Hole] = {}
+        for index, stand_in in enumerate(_stand_ins(shape)):
+            text = wanted.get(stand_in, stand_in)
+            if text.startswith(stand_in):
+                holes[text] = Hole(index)
+                if text.isdigit():
+                    holes[float(text)] = Hole(index, parse_number)
+        query = "".join([wanted.get(piece, piece) for piece in shape])
+        try:
+            return template_of(self._compile(query, *options), holes)
+        except (ValueError, RecursionError):
+            return None
+
+
+def _apply(steering: Steering, parameters: list[str]) -> Steered:
+    return tuple([(stand_in, rule(parameters[i], stand_in)) for i, stand_in, rule in steering])
+
+
+def _stand_ins(shape: Shape) -> list[str]:
+    return list(dict.fromkeys(shape[1::2]))
+
+
+def _value_of(stand_in: str) -> str | float:
+    return float(stand_in) if stand_in.isdigit() else stand_in
