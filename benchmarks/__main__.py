@@ -32,6 +32,7 @@ BENCHMARKS = [
     "threads",
     "allocation",
     "first_query",
+    "long_table",
 ]
 
 
