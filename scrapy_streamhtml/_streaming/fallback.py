@@ -13,7 +13,7 @@ from scrapy_streamhtml._stopping.codings import can_decode
 from scrapy_streamhtml._stopping.conditions import condition_of
 from scrapy_streamhtml._streaming.stream import real_codings
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.streaming")
 
 #: By the last part of the name of its stat, how to log each reason and what to say.
 _REASONS = {

@@ -24,7 +24,7 @@ from twisted.internet.task import LoopingCall
 from scrapy_streamhtml._compat import streaming as scrapy_state
 from scrapy_streamhtml._streaming.stream import Stream
 
-logger = logging.getLogger(__name__)
+logger = logging.getLogger("scrapy_streamhtml.streaming")
 
 _CHECK_SECONDS = 0.05
 #: A reader that has taken nothing for this long may be waiting for a download behind its stream.
