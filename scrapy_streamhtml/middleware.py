@@ -60,9 +60,8 @@ class StreamHtmlMiddleware:
         limits = options.limits if options.patch else DEFAULT_LIMITS
         for_texts = PageOptions(limits=limits, stats=stats, usage=TextUsage(self._report))
         self._crawl = Crawl(for_texts, self._verifier)
-        if options.patch and not _patch.apply(self._crawl):
-            stats.inc_value("streamhtml/failed_self_checks")
-        crawler.signals.connect(self._crawl.start, signals.spider_opened)
+        # A crawl that fails before its engine starts never sends engine_stopped.
+        crawler.signals.connect(self._start, signals.engine_started)
         crawler.signals.connect(self._sum_up, signals.spider_closed)
         crawler.signals.connect(self._stop, signals.engine_stopped)
 
@@ -167,6 +166,11 @@ class StreamHtmlMiddleware:
         self._report.log()
         if self._verifier:
             self._verifier.sum_up()
+
+    def _start(self) -> None:
+        self._crawl.start()
+        if self._options.patch and not _patch.apply(self._crawl):
+            self._stats.inc_value("streamhtml/failed_self_checks")
 
     def _stop(self) -> None:
         self._crawl.stop()

@@ -235,6 +235,17 @@ async def test_it_lasts_as_long_as_a_crawl_that_wants_it(serve):
     assert item["found"].css("h1::text").get() == "Tea"
 
 
+@crawling
+async def test_a_crawl_that_fails_to_start_leaves_nothing_patched():
+    class Broken:
+        def __init__(self):
+            raise OSError("no database")
+
+    with pytest.raises(OSError, match="no database"):
+        await crawl(UsingSpider, {**PATCH, "ITEM_PIPELINES": {Broken: 1}})
+    assert type(parsel.Selector("<p>")) is parsel.Selector
+
+
 def test_a_request_that_opts_out_stays_on_lxml(patched):
     request = scrapy.Request("data:,", meta={"streamhtml": False})
     response = HtmlResponse("data:,", body=PAGE, request=request)
