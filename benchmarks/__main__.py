@@ -5,6 +5,7 @@ import importlib
 import platform
 from pathlib import Path
 
+from benchmarks.baseline import compare_with_checkout
 from benchmarks.chart import draw
 from benchmarks.harness import Setup
 from benchmarks.pages import load_pages
@@ -45,15 +46,26 @@ def main() -> None:
         "--brief", action="store_true", help="no row for each page, and a small streamed_crawl"
     )
     parser.add_argument("--chart", type=Path, help="write the main ratios to this SVG file")
+    parser.add_argument(
+        "--baseline", type=Path, help="a built checkout of another commit, to report the gain over"
+    )
+    parser.add_argument("--no-peers", action="store_true", help="time only against --baseline")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark named {unknown[0]}")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if arguments.baseline and not (arguments.baseline / "engine" / "streamhtml").is_dir():
+        parser.error(f"{arguments.baseline} is not a checkout of this project")
+    if arguments.no_peers and not arguments.baseline:
+        parser.error("--no-peers needs --baseline")
 
     setup = Setup(load_pages(arguments.pages), arguments.rounds, every_page=not arguments.brief)
     print(f"Python {platform.python_version()} on {platform.machine()}, {len(setup.pages)} pages\n")
-    for name in arguments.names or BENCHMARKS:
+    names = arguments.names or BENCHMARKS
+    if arguments.baseline:
+        compare_with_checkout(arguments.baseline, names, setup)
+    for name in [] if arguments.no_peers else names:
         importlib.import_module(f"benchmarks.{name}").run(setup)
     if arguments.chart and setup.headlines:
         arguments.chart.write_text(draw(setup.headlines), encoding="utf-8")

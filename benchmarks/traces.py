@@ -28,24 +28,30 @@ def replay(response: HtmlResponse, calls: list[dict[str, Any]], *, read_all: boo
     return values
 
 
-def run(setup: Setup) -> None:
-    paths = sorted(DATA.glob("traces/*/*.json.gz"))
-    if not paths:
-        print(f"The traces are skipped: {DATA} has none. Set STREAMHTML_DATA.\n")
-        return
-    traces = [
+def load_traces() -> list[tuple[dict[str, Any], bytes]]:
+    """Each trace with its page. There are none without the public test data."""
+    return [
         (
             json.loads(gzip.decompress(path.read_bytes())),
             gzip.decompress(path.with_name(path.name.replace(".json", ".html")).read_bytes()),
         )
-        for path in paths
+        for path in sorted(DATA.glob("traces/*/*.json.gz"))
     ]
 
+
+def replay_anew(cls: type[HtmlResponse], trace: dict[str, Any], body: bytes) -> Any:
+    """Replays a trace on a new response, so that the page is parsed too."""
+    return replay(cls(trace["url"], body=body, encoding=trace["encoding"]), trace["calls"])
+
+
+def run(setup: Setup) -> None:
+    traces = load_traces()
+    if not traces:
+        print(f"The traces are skipped: {DATA} has none. Set STREAMHTML_DATA.\n")
+        return
+
     def crawl(cls: type[HtmlResponse]) -> Callable[[], list[Any]]:
-        return lambda: [
-            replay(cls(trace["url"], body=body, encoding=trace["encoding"]), trace["calls"])
-            for trace, body in traces
-        ]
+        return lambda: [replay_anew(cls, trace, body) for trace, body in traces]
 
     work = {OURS: crawl(StreamHtmlResponse), "Scrapy": crawl(HtmlResponse)}
     if work[OURS]() != work["Scrapy"]():
