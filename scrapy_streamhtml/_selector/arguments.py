@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse, JsonResponse, TextResponse, XmlResponse
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._selector.crawls import options_for_text
 from scrapy_streamhtml._selector.options import PageOptions
-from scrapy_streamhtml._selector.source import Source
+from scrapy_streamhtml._selector.source import BLANK_URL, Source
 
 
 class Arguments(NamedTuple):
@@ -25,7 +25,7 @@ class Arguments(NamedTuple):
 
 
 def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
-    """The page, and the selector's `response`. None leaves the arguments to Scrapy or parsel."""
+    """The page and its response, if it has one. None leaves the arguments to Scrapy or parsel."""
     response, text, keywords = given.response, given.text, given.keywords
     if given.type not in ("html", None) or not keywords.keys() <= selectors.KNOWN_KEYWORDS:
         return None
@@ -35,22 +35,22 @@ def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
     if options.tree == "lxml" and not keywords.get("huge_tree", True):
         return None  # The caller asks for libxml2's own limits.
 
-    if isinstance(text, str | bytes) and not given.detects:
-        response = HtmlResponse("about:blank", body=text, encoding="utf-8")
+    if isinstance(text, bytes) and not given.detects:
+        response = HtmlResponse(BLANK_URL, body=text, encoding="utf-8")
     if response is not None:
         is_shared = options is getattr(response, "_streamhtml_options", None)
         source = (
             response._streamhtml_source() if is_shared else Source.of_response(response, options)
         )
     elif isinstance(text, str):
-        source = Source(text.encode(), options)
+        source = Source(text.encode(), options) if given.detects else Source.of_text(text, options)
     elif text is None and selectors.is_plain_body(keywords, like_lxml=options.tree == "lxml"):
         source = Source.of_body(bytes(keywords["body"]), keywords.get("encoding", "utf-8"), options)
     else:
         return None
 
-    is_typed_by_scrapy = isinstance(response, HtmlResponse | None) and not given.detects
-    is_declared = bool(given.type or is_typed_by_scrapy)
+    is_page = response is None or isinstance(response, HtmlResponse)
+    is_declared = bool(given.type) or (is_page and not given.detects)
     if (given.tree or options.tree != "lxml") or not selectors.may_not_be_html(
         source.utf8, source.start, is_declared=is_declared
     ):

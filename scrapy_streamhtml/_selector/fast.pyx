@@ -41,7 +41,7 @@ SLOTS = {
     NAMESPACES: "_namespaces",
     EXPR: selectors.QUERY_SLOT,
     TYPE: "_type",
-    RESPONSE: "response",
+    RESPONSE: "_response",
     TEXT: selectors.TEXT_SLOT,
     HUGE_TREE: selectors.HUGE_TREE_SLOT,
 }
@@ -163,6 +163,15 @@ cpdef object new_selector(cls, page, value, namespaces, query):
     fill(selector, TEXT, None)
     fill(selector, HUGE_TREE, True)
     return selector
+
+
+def initialize(selector, page, node):
+    """Does for a new selector of one of our own classes what parsel's constructor would."""
+    selector._page, selector._value = page, node
+    selector._namespaces, selector._type = default_namespaces, HTML
+    setattr(selector, SLOTS[EXPR], None)
+    setattr(selector, SLOTS[TEXT], None)
+    setattr(selector, SLOTS[HUGE_TREE], True)
 
 
 cdef inline PageState fast_page(object selector):

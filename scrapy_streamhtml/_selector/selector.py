@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import parsel
 import scrapy.selector
-from scrapy.http import TextResponse
+from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._compat.selectors import NO_ROOT, NO_ROOT_IN_PARSEL
@@ -24,6 +24,7 @@ from scrapy_streamhtml._selector import fast, handover, html5_handover, lxml_css
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.content import ContentMethods, Read, T
 from scrapy_streamhtml._selector.page import Page
+from scrapy_streamhtml._selector.source import BLANK_URL
 from scrapy_streamhtml._selector.verified_page import open_page
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class Selector(ContentMethods, selectors.SelectorHooks):
     Reading `root` hands the document over to lxml, where all later queries on it then run.
     """
 
-    __slots__ = ("_namespaces", "_page", "_type", "_value")
+    __slots__ = ("_namespaces", "_page", "_response", "_type", "_value")
     selectorlist_cls = SelectorList
 
     _page: Page | None
@@ -72,6 +73,8 @@ class Selector(ContentMethods, selectors.SelectorHooks):
     _namespaces: Namespaces | dict[str, str]
     #: None for a text or a number that a query gave, until someone asks.
     _type: str | None
+    #: For the `text` argument, the body of the response that Scrapy makes, until someone asks.
+    _response: TextResponse | bytes | None
 
     def __init__(
         self,
@@ -83,8 +86,7 @@ class Selector(ContentMethods, selectors.SelectorHooks):
         tree: str | None = None,
         **kwargs: Any,
     ) -> None:
-        self._page = None
-        self.response = None
+        self._page = self._response = None
         if isinstance(response, bytes):
             raise TypeError("text argument should be of type str; pass bytes as body=")
         if isinstance(response, str) and (text is None or (type is None and text in _TYPES)):
@@ -93,7 +95,9 @@ class Selector(ContentMethods, selectors.SelectorHooks):
         is_parsels_call = root is NO_ROOT_IN_PARSEL and response is None
         if root is NO_ROOT or root is NO_ROOT_IN_PARSEL:
             root = self._open(Arguments(response, text, type, tree, kwargs, is_parsels_call), root)
-        if isinstance(root, _Node):
+        if isinstance(root, _Node) and not kwargs and fast.is_plain(self):
+            fast.initialize(self, root.page, root.node)
+        elif isinstance(root, _Node):
             kwargs = {name: value for name, value in kwargs.items() if name != "body"}
             parsel.Selector.__init__(self, root=root, type="html", **kwargs)
             if self._namespaces == dict(DEFAULT_NAMESPACES):
@@ -108,8 +112,20 @@ class Selector(ContentMethods, selectors.SelectorHooks):
         found = find_page(given)
         if found is None:
             return otherwise
-        source, self.response = found
-        return _Node(open_page(source, self.response, given.keywords.get("base_url")), fast.ROOT)
+        source, response = found
+        self._response = source.utf8 if response is None and source.url else response
+        return _Node(open_page(source, response, given.keywords.get("base_url")), fast.ROOT)
+
+    @property  # type: ignore[override]
+    def response(self) -> TextResponse | None:
+        """The response that this selector was made from. The results of a query have none."""
+        if isinstance(self._response, bytes):
+            self._response = HtmlResponse(BLANK_URL, body=self._response, encoding="utf-8")
+        return self._response
+
+    @response.setter
+    def response(self, response: TextResponse | None) -> None:
+        self._response = response
 
     @property
     def root(self) -> Any:
@@ -119,7 +135,7 @@ class Selector(ContentMethods, selectors.SelectorHooks):
     @root.setter
     def root(self, root: Any) -> None:
         self._page, self._value = root if isinstance(root, _Node) else (None, root)
-        if keep := getattr(getattr(self, "response", None), "_streamhtml_keep_if_own", None):
+        if keep := getattr(getattr(self, "_response", None), "_streamhtml_keep_if_own", None):
             keep(self)
 
     @property

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scrapy_streamhtml._engine import Arena
     from scrapy_streamhtml._selector.options import PageOptions
 
+BLANK_URL = "about:blank"
 _BASE_TAG = re.compile(rb"<base", re.IGNORECASE)
 
 
@@ -45,6 +46,13 @@ class Source:
             source = cls(response.text.encode(), options)
         source.url = str(response.url)
         source.encoding = response.encoding
+        return source
+
+    @classmethod
+    def of_text(cls, text: str, options: PageOptions) -> Source:
+        """Scrapy's `text` argument, which it reads as the body of a response for about:blank."""
+        source = cls(text.encode(), options, start=len(codecs.BOM_UTF8) * (text[:1] == "\ufeff"))
+        source.url = BLANK_URL
         return source
 
     @classmethod
