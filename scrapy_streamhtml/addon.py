@@ -1,12 +1,18 @@
 """The add-on, which is all that an existing project has to enable."""
 
+from typing import NoReturn
+
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
+from scrapy_streamhtml._compat import compression
 from scrapy_streamhtml._settings import Options
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
 from scrapy_streamhtml._streaming.handler import StreamingDownloadHandler
-from scrapy_streamhtml.meta_refresh import _Substitution
+from scrapy_streamhtml._substitution import substitute
+from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 
 #: Responses pass HttpCompressionMiddleware (590), which resets their class, just before this,
@@ -32,3 +38,18 @@ class Addon:
         StopAwareFingerprinter.wrap_setting(settings)
         if options.streaming:
             StreamingDownloadHandler.substitute(settings)
+
+
+class _Substitution:
+    """An extension only so that it runs after every add-on, while settings can still change.
+
+    Thus other add-ons find Scrapy's own entries, to move, replace or disable as they would.
+    """
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> NoReturn:
+        settings = crawler.settings
+        MetaRefreshMiddleware.substitute(settings)
+        if compression.can_gunzip():
+            substitute(settings, HttpCompressionMiddleware, compression.HttpCompressionMiddleware)
+        raise NotConfigured

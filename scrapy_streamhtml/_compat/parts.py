@@ -88,6 +88,16 @@ META_REFRESH = Part(
     },
 )
 
+GUNZIP = Part(
+    name="HttpCompressionMiddleware",
+    instead="Scrapy's own middleware decompresses responses",
+    private={"scrapy.downloadermiddlewares.httpcompression": ["_decode"]},
+    copied={
+        "scrapy.downloadermiddlewares.httpcompression": ["HttpCompressionMiddleware._decode"],
+        "scrapy.utils.gz": ["gunzip"],
+    },
+)
+
 LINKS = Part(
     name="LinkExtractor",
     instead="Scrapy's own code extracts links, from lxml's tree",

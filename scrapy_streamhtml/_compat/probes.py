@@ -1,5 +1,6 @@
 """For each part, a quick trial of whether the installed libraries behave as we assume."""
 
+import gzip
 from collections.abc import Callable
 from html import escape
 from types import MemberDescriptorType, SimpleNamespace
@@ -8,6 +9,7 @@ from typing import Any
 import parsel
 import scrapy
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.exceptions import StopDownload
 from scrapy.http import HtmlResponse, Request
 from scrapy.linkextractors import LinkExtractor
@@ -119,6 +121,11 @@ def _the_same_refreshes_are_seen() -> bool:
     return all(
         opening.may_refresh(page, ()) == bool(get_meta_refresh(page, ())[1]) for page in pages
     )
+
+
+@_probe_of(parts.GUNZIP)
+def _a_body_is_decoded_by_the_method_that_we_override() -> bool:
+    return HttpCompressionMiddleware._decode(gzip.compress(b"tea"), b"gzip", 3) == b"tea"
 
 
 @_probe_of(parts.LINKS)

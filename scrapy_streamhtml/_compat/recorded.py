@@ -4,9 +4,9 @@
 
 #: For each release that the tests cover, a digest of the files that parts.py names.
 TESTED_RELEASES = {
-    "scrapy 2.14.2": "78ab3aba308e",
-    "scrapy 2.17.0": "f1bde2cec598",
-    "scrapy 2.19.0": "817146615d07",
+    "scrapy 2.14.2": "a909f9ae45a1",
+    "scrapy 2.17.0": "4cc5f080a8aa",
+    "scrapy 2.19.0": "1fbf80f70778",
     "parsel 1.10.0": "ca5c47094cae",
     "parsel 1.11.0": "c93d48b0bf19",
     "parsel 1.12.1": "ba2be144d865",
@@ -43,6 +43,7 @@ ORIGINALS = {
     "scrapy.core.downloader.handlers.http11._ResponseReader.dataReceived": "25e0333d9b50 55176ea29fd3 75dd066fdf31",
     "scrapy.core.engine._Slot": "9b11247cbc8e d32b6f25d04f",
     "scrapy.core.scraper.Slot": "186be1c5547e 628c127275ed",
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware._decode": "be39316a4685",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware.__init__": "7afc26b9f31f",
     "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware.process_response": "7732cb27f8fa e90390b8c2e6",
     "scrapy.downloadermiddlewares.stats.DownloaderStats.process_response": "d0ea6a677ec3",
@@ -60,6 +61,7 @@ ORIGINALS = {
     "scrapy.loader.ItemLoader.__init__": "27b90944e9b4",
     "scrapy.selector.unified.Selector": "4aa2209ce2a9 70b215ad55a4 ddcfca853179",
     "scrapy.selector.unified.SelectorList": "c6dccd769469",
+    "scrapy.utils.gz.gunzip": "033bc839c7b2",
     "scrapy.utils.python.unique": "98db8d2c0631",
     "scrapy.utils.response.get_base_url": "a82635ba05be",
     "scrapy.utils.response.get_meta_refresh": "7c84f9f12bbc",

@@ -2,10 +2,12 @@ from random import Random
 
 import pytest
 from scrapy.downloadermiddlewares import redirect
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.settings import BaseSettings
 from scrapy.utils.response import get_meta_refresh
 
 from corpus.server import Reply
+from scrapy_streamhtml._compat import compression
 from scrapy_streamhtml._compat.opening import may_refresh, opening_of
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from tests.support.crawl import STOCK, crawling, fetch
@@ -135,7 +137,9 @@ async def test_the_subclass_stands_exactly_where_scrapys_would(entries, addons):
         BaseSettings, "get_component_priority_dict_with_base"
     )
     substitute = redirect.MetaRefreshMiddleware if is_named_twice else MetaRefreshMiddleware
+    substitutes = {redirect.MetaRefreshMiddleware: substitute}
+    if compression.can_gunzip():
+        substitutes[HttpCompressionMiddleware] = compression.HttpCompressionMiddleware
     assert await middlewares({**addons, "scrapy_streamhtml.Addon": 500}) == [
-        substitute if each is redirect.MetaRefreshMiddleware else each
-        for each in await middlewares(addons)
+        substitutes.get(each, each) for each in await middlewares(addons)
     ]
