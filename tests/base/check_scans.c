@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "scan.h"
+#include "marks.h"
 
 /* Long enough for every loop to run more than twice, after the dispatch where there is one.
    A quick run takes the smaller sizes on x86-64 too. */
@@ -18,7 +18,7 @@ enum { LONGEST = 70, ALIGNMENTS = 16 };
 enum { ID = 0x01020304 };
 
 /* Bytes that some scan stops at, and their neighbours in value. */
-static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"\x1f\x7f\x80\xff";
+static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"'(\x1f\x7f\x80\xbc\xff";
 static const char *const SEQUENCES[] = {"</s", "</S", "<!", "</t", "<s", "</"};
 static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
 
@@ -30,6 +30,19 @@ static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
         exit(1);                                                                         \
     }
 
+/* The list ends at a page that faults, with just the room that marks.h asks for. */
+static uint16_t *marks_room_end;
+
+static void compare_marks(const char *name, uint16_t *(*list)(sh_bytes, sh_bytes, uint16_t *),
+                          sh_bytes p, sh_bytes end) {
+    uint16_t expected[LONGEST + SH_BLOCK], *found = marks_room_end - (end - p) - SH_BLOCK;
+    ptrdiff_t count = portable_list_marks(p, end, expected) - expected;
+    if (list(p, end, found) - found != count || memcmp(found, expected, count * sizeof(*found))) {
+        printf("%s_list_marks differs on %d items at %p\n", name, (int)(end - p), (void *)p);
+        exit(1);
+    }
+}
+
 #define DEFINE_CHECKS(kernel)                                                   \
     static void kernel##_on_bytes(sh_bytes p, sh_bytes end) {                   \
         COMPARE(kernel, find_byte, p, end, '<')                                 \
@@ -40,6 +53,7 @@ static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
         COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", '&')             \
         COMPARE(kernel, find_tag_end, p, end, '"')                              \
+        compare_marks(#kernel, kernel##_list_marks, p, end);                    \
     }                                                                           \
     static void kernel##_on_ids(const uint32_t *p, const uint32_t *end) {       \
         COMPARE(kernel, find_id, p, end, ID)                                    \
@@ -51,6 +65,12 @@ DEFINE_CHECKS(sh)
 #if defined(__x86_64__)
 DEFINE_CHECKS(sse2)
 DEFINE_CHECKS(avx2)
+static void avx512_on_bytes(sh_bytes p, sh_bytes end) {
+    COMPARE(avx512, find_encoded, p, end, '&')
+    COMPARE(avx512, find_end_tag, p, end, 's')
+    COMPARE(avx512, find_trigram, p, end, (sh_bytes)"</s", '&')
+    compare_marks("avx512", avx512_list_marks, p, end);
+}
 #elif defined(__aarch64__)
 DEFINE_CHECKS(neon)
 #endif
@@ -75,6 +95,10 @@ static void check_attributes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, in
 static void check_bytes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, int length) {
     memset(page, '<', page_end - page);
     check_attributes(compare, p, length);
+    /* Marks, from a few to nothing else. */
+    for (int place = 0, rarity = 1 + rand() % 8; place < length; place++)
+        p[place] = rand() % rarity ? rand() : "<>'"[rand() % 4];
+    compare(p, p + length);
     memset(p, 'x', length);
     compare(p, p + length);
     for (int place = length - 1; place >= 0; place--) {
@@ -112,14 +136,17 @@ static void check(const char *name, void (*bytes)(sh_bytes, sh_bytes),
 
 int main(void) {
     long size = sysconf(_SC_PAGESIZE);
-    uint8_t *pages = mmap(NULL, 3 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    uint8_t *pages = mmap(NULL, 5 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages + size, size, PROT_READ | PROT_WRITE)) return 2;
+    if (mprotect(pages + 3 * size, size, PROT_READ | PROT_WRITE)) return 2;
+    marks_room_end = (uint16_t *)(pages + 4 * size);
     page = pages + size;
     page_end = page + size;
     CHECK(sh);
 #if defined(__x86_64__)
     CHECK(sse2);
-    if (sh_has_wide()) CHECK(avx2);
+    if (sh_has_wide() && sh_has_bit_instructions()) CHECK(avx2);
+    if (sh_has_avx512()) check("avx512", avx512_on_bytes, avx2_on_ids);
 #elif defined(__aarch64__)
     CHECK(neon);
 #endif

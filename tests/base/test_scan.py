@@ -29,8 +29,11 @@ def test_this_machines_kernels_agree_with_the_portable_loops(tmp_path):
     expected = {"x86_64": {"sse2"}, "aarch64": {"neon"}, "arm64": {"neon"}}.get(
         platform.machine(), set()
     )
-    if CPU_INFO.exists() and "avx2" in CPU_INFO.read_text().split():
+    features = CPU_INFO.read_text().split() if CPU_INFO.exists() else []
+    if "avx2" in features:
         expected.add("avx2")
+    if "avx512_vbmi2" in features:
+        expected.add("avx512")
     assert passed_kernels(tmp_path, ["cc"]) >= {"sh", *expected}
 
 

@@ -2,7 +2,8 @@
  *
  * scan_kernels.h is included once for each instruction set. Most scans end within a few bytes, so
  * their first vectors are tried inline, with the baseline set (SSE2, NEON or the portable loops).
- * A scan that goes on takes 64 bytes at a time with AVX2, where the processor has it.
+ * A scan that goes on takes 64 bytes at a time with AVX2, where the processor has it. A few scans also
+ * have a kernel in scan_avx512.h.
  */
 #ifndef STREAMHTML_SCAN_H
 #define STREAMHTML_SCAN_H
@@ -158,8 +159,13 @@ KERNEL(uint64_t, mask)(sh_pair v) {
 #define MASK_BITS 1
 #include "scan_kernels.h"
 
+#if !defined(_MSC_VER)
+#include "scan_avx512.h"
+#endif
+
 #elif (defined(__aarch64__) && !defined(__AARCH64EB__)) || defined(_M_ARM64)
 #include <arm_neon.h>
+#define SH_NEON
 #define SH_BASELINE_NAME "neon"
 #define SH_BASELINE(scan) neon_##scan
 
@@ -193,6 +199,12 @@ KERNEL(uint64_t, mask)(sh_pair v) {
 
 #define SH_WIDEST(scan, ...) (sh_has_wide() ? SH_WIDE(scan)(__VA_ARGS__) : SH_BASELINE(scan)(__VA_ARGS__))
 
+#ifdef SH_FOR_AVX512
+#define SH_AVX512_OR_WIDEST(scan, ...) (sh_has_avx512() ? avx512_##scan(__VA_ARGS__) : SH_WIDEST(scan, __VA_ARGS__))
+#else
+#define SH_AVX512_OR_WIDEST SH_WIDEST
+#endif
+
 /* Tries the first `near` items inline, and hands the rest to the widest kernel. */
 #define SH_DISPATCH(type, scan, near, ...)                          \
     if (end - p >= (near)) {                                        \
@@ -215,15 +227,15 @@ SH_INLINE sh_bytes sh_find_delimiter(sh_bytes p, sh_bytes end, uint8_t a, uint8_
 }
 
 SH_INLINE sh_bytes sh_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
-    return SH_WIDEST(find_encoded, p, end, a);
+    return SH_AVX512_OR_WIDEST(find_encoded, p, end, a);
 }
 
 SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
-    return SH_WIDEST(find_end_tag, p, end, letter);
+    return SH_AVX512_OR_WIDEST(find_end_tag, p, end, letter);
 }
 
 SH_INLINE sh_bytes sh_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
-    return SH_WIDEST(find_trigram, p, end, three, other);
+    return SH_AVX512_OR_WIDEST(find_trigram, p, end, three, other);
 }
 
 SH_INLINE sh_bytes sh_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {

@@ -21,6 +21,7 @@ from streamhtml._tokenizer.machine cimport (
     EMPTY_END_TAG,
     UNFINISHED_SECTION,
     Machine,
+    Run,
     Skipped,
     TextMode,
     Token,
@@ -29,10 +30,20 @@ from streamhtml._tokenizer.machine cimport (
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span, length_of, span_at, span_of, to_bytes, word
-from streamhtml._tokenizer.tags cimport TAG_MATH, TAG_SVG
+from streamhtml._tokenizer.tags cimport TAG_HEAD, TAG_MATH, TAG_SVG
 from streamhtml._tokenizer.text cimport FROM_STR, REFERENCES, append_decoded
 from streamhtml._tree.nesting cimport NOT_OPEN, OpenElements
-from streamhtml._tree.source_nesting cimport HTML, IMPLIED, Ending, SourceNesting
+from streamhtml._tree.source_nesting cimport (
+    END_TAG,
+    HTML,
+    IMPLIED,
+    Ending,
+    SourceNesting,
+    ends_current_element,
+    only_opens,
+    pop_element,
+    push_plain_element,
+)
 
 from streamhtml._rewriting.fragments import fragment_length
 
@@ -81,6 +92,9 @@ cdef class Dispatcher(SourceNesting):
         self.watching = {at for at, rule in enumerate(rules) if rule.selector is None}
         choose_handlers(self)
 
+    cdef int read_run(self, Run* run, Meter meter) except -1 nogil:
+        return give_run(self, run, meter)
+
     cdef int opened(self, NameId name, const Token* tag, bint empty) except -1 nogil:
         end_text(self)
         if self.charset.needs_transcoding(tag.data):
@@ -89,10 +103,7 @@ cdef class Dispatcher(SourceNesting):
             self.matcher.open(name, tag.data)
         if self.matcher.hit_count() and not self.discarding and not self.stopped:
             return start_element(self, tag, empty)
-        pass_on(self, tag.source)
-        if self.output is not None and not self.discarding:
-            self.output.enter_element()
-        return 0
+        return pass_on_start_tag(self, tag)
 
     cdef int closing(self, Ending ending, const Token* end_tag) except -1 nogil:
         end_text(self)
@@ -151,6 +162,9 @@ cdef class Dispatcher(SourceNesting):
         return SourceNesting.end_of_input(self)
 
 
+include "runs.pxi"
+
+
 cdef inline bint ends_in_end_tag_open(const Token* text) noexcept nogil:
     cdef Bytes end = text.source.end
     return length_of(text.source) > 1 and end[-2] == c'<' and end[-1] == c'/' and text.mode == DATA
@@ -163,6 +177,13 @@ cdef inline int pass_on(Dispatcher d, Span source) except -1 nogil:
         d.output.take(source, False)
         return 0
     return d.output.forward(source)
+
+
+cdef inline int pass_on_start_tag(Dispatcher d, const Token* tag) except -1 nogil:
+    pass_on(d, tag.source)
+    if d.output is not None and not d.discarding:
+        d.output.enter_element()
+    return 0
 
 
 cdef int pass_on_last(Dispatcher d, const Token* token) except -1 nogil:

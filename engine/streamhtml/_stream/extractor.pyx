@@ -39,7 +39,6 @@ from streamhtml._tokenizer.text cimport (
     to_str,
     view_decoded,
 )
-from streamhtml._tree.lxml_nesting cimport LxmlNesting
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
 from streamhtml._xpath import signatures
@@ -57,6 +56,7 @@ include "extractor_parts/captures.pxi"
 include "extractor_parts/log.pxi"
 include "extractor_parts/collector.pxi"
 include "extractor_parts/stopping.pxi"
+include "extractor_parts/runs.pxi"
 
 
 @cython.final
@@ -77,7 +77,7 @@ cdef class Extraction:
     ):
         self.meter = Meter(limits)
         self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0, url)
-        cdef Sink sink = LxmlNesting(self.extractor, self.extractor.stack)
+        cdef Sink sink = FastLxmlNesting(self.extractor, self.extractor.stack)
         if find_stop:
             sink = self.stop = StopAtMarkup(sink, self.extractor)
         else:

@@ -59,7 +59,11 @@ cdef class Matcher:
 
     cdef Pool entries
     cdef uint64_t waiting  # has the step_bit() of every step that could match a node now
-    cdef Buffer step_states, changes, patches, marks, scratch
+    cdef Buffer step_states, changes, patches, mark_memory, scratch
+    # For each depth, the step_bit()s of the steps that may have entries to remove when the open
+    # node there closes. It is 0 only if there is no work at all to do then.
+    cdef uint64_t* marks
+    cdef int32_t mark_count
     cdef Buffer text_states
     cdef list text_buffers
     cdef int32_t text_readers  # open nodes that wait for their text
@@ -69,7 +73,7 @@ cdef class Matcher:
     cdef Handle add_owner(self, int32_t selector) except -1 nogil
     cdef int start_at_document(self, Handle owner, bint relative_too) except -1 nogil
     cdef int start_here(self, Handle owner) except -1 nogil
-    cdef int visit(self, int32_t first, int32_t last) except -1 nogil
+    cdef int visit(self) except -1 nogil
     cdef int commit(self) except -1 nogil
     cdef int text(self, Span decoded) except -1 nogil
     cdef int leave(self) except -1 nogil
@@ -95,13 +99,12 @@ cdef class Matcher:
 
         Before commit(), start_here() may add more hits.
         """
-        cdef int32_t* steps = self.program.by_name + min(name, self.program.other_name)
         self.depth += 1
         self.serial += 1
         self.name = name
         self.attributes = attributes
         self.hits.size = 0
-        return self.visit(steps[0], steps[1]) if self.may_match(name) else 0
+        return self.visit() if self.may_match(name) else 0
 
     cdef inline int open(self, NameId name, Span attributes) except -1 nogil:
         """enter() and commit() together, for a caller that has no rows."""
@@ -109,7 +112,7 @@ cdef class Matcher:
 
     cdef inline int close(self) except -1 nogil:
         """Closes the innermost open node, or the document. Returns whether any state changed."""
-        cdef bint is_marked = self.depth < self.marks.size and self.marks.data[self.depth]
+        cdef bint is_marked = self.depth < self.mark_count and self.marks[self.depth]
         if is_marked:
             self.leave()
         self.depth -= 1

@@ -61,6 +61,9 @@ from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
 
 from streamhtml._dom.arena import new_arena
 
+cdef extern from "scan.h" nogil:
+    int lowest_bit "sh_lowest_bit"(uint64_t mask)
+
 include "matcher_parts/entries.pxi"
 include "matcher_parts/steps.pxi"
 include "matcher_parts/conditions.pxi"
@@ -95,7 +98,7 @@ cdef class Matcher:
         self.hits = Buffer()
         self.changes = Buffer()
         self.patches = Buffer()
-        self.marks = Buffer()
+        self.mark_memory = Buffer()
         self.scratch = Buffer()
         self.step_states = zeros(program.step_count * sizeof(StepState))
         self.types = SiblingTypes() if program.counts_types else None
@@ -127,11 +130,15 @@ cdef class Matcher:
                 arrive(self, self.program.paths[path].first_step, owner, TRUE)
         return 0
 
-    cdef int visit(self, int32_t first, int32_t last) except -1 nogil:
-        cdef int32_t index
-        for index in range(first, last):
-            visit_step(self, self.program.candidates[index])
-        self.meter.spend((last - first) >> 2)
+    cdef int visit(self) except -1 nogil:
+        cdef NameId name = min(self.name, self.program.other_name)
+        cdef uint64_t steps = self.program.candidate_bits[name] & self.waiting
+        while steps & ~step_bit(SHARED_BIT):
+            visit_step(self, lowest_bit(steps))
+            steps &= steps - 1
+            self.meter.steps_left -= 1
+        if steps:
+            visit_steps_that_share_a_bit(self, name)
         return self.hits.size | self.changes.size | self.gates.temporary.size != 0 or has_news(self)
 
     cdef int commit(self) except -1 nogil:
@@ -148,10 +155,11 @@ cdef class Matcher:
 
     cdef int leave(self) except -1 nogil:
         cdef int32_t index
-        self.marks.data[self.depth] = False
+        cdef uint64_t steps = self.marks[self.depth]
+        self.marks[self.depth] = 0
         for index in range(self.program.text_test_count):
             finish_text(self, self.program.text_tests[index])
-        remove_entries(self)
+        remove_entries(self, steps)
         return 0
 
 

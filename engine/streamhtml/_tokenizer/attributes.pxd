@@ -66,7 +66,13 @@ cdef inline bint next_attribute(Span* rest, Attribute* attribute) noexcept nogil
     if p == end:
         return False
     attribute.name = span(p, find_name_end(p + 1, end, c'='))
-    p = skip_spaces(attribute.name.end, end)
+    p = attribute.name.end
+    if end - p > 2 and p[0] == c'=' and p[1] == c'"':  # nearly every attribute
+        attribute.has_value = True
+        attribute.value = span(p + 2, find_byte(p + 2, end, c'"'))
+        rest.start = attribute.end = attribute.value.end + (attribute.value.end < end)
+        return True
+    p = skip_spaces(p, end)
     attribute.has_value = p < end and p[0] == c'='
     if not attribute.has_value:
         attribute.value = span(p, p)

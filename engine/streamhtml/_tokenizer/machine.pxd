@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.meter cimport Meter
@@ -32,6 +32,25 @@ cdef struct Token:
     # The token reaches the end of the input so far; if it is text, more of it may follow.
     bint cut_short
 
+cdef enum:
+    LONGEST_STRETCH = 2048  # a longer one would waste more work where it runs into a script
+    SPARE_MARKS = 64  # which listing the marks may overwrite
+
+# A *run* is a series of ordinary tags and the text between them, in the data state. It is read from
+# a list of *marks*: the places of "<", ">", "'" and NUL in a stretch of the window. Nearly every
+# tag is a "<" whose next mark is its ">". A run ends before any text that has a NUL.
+#
+# A stretch is no longer than max_token, and ends at least NAME_STEP bytes before the window does.
+cdef struct Run:
+    Token token  # the last one given to the sink. The run goes on from the end of its source
+    Bytes base  # the start of the stretch, from which marks are counted
+    const uint16_t* mark  # the next one to read
+    const uint16_t* marks_end
+    Bytes end  # of the window
+    uint64_t origin  # subtracting it turns an address in the window into an offset in the input
+    int64_t max_token
+    uint16_t marks[LONGEST_STRETCH + SPARE_MARKS]
+
 
 cdef class Sink:
     cdef bint wants_instructions  # otherwise "<?" always starts a comment
@@ -45,6 +64,7 @@ cdef class Sink:
     cdef int skipped(self, const Token* token, Skipped what) except -1 nogil
     cdef int cdata_allowed(self) except -1 nogil
     cdef int end_of_input(self) except -1 nogil
+    cdef int read_run(self, Run* run, Meter meter) except -1 nogil
 
 
 @cython.final
@@ -67,6 +87,9 @@ cdef class Machine:
     cdef int begin_in(self, TextMode mode, Span last_start_tag) except -1 nogil
     cdef int feed(self, Span chunk) except -1 nogil
     cdef int finish(self, Span last_chunk) except -1 nogil
+
+
+cdef bint describe_other_tag(Run* run, Bytes opening, Bytes next_mark) noexcept nogil
 
 
 cdef inline int decoding_of(TextMode mode) noexcept nogil:

@@ -8,15 +8,16 @@ such as "</script" or "[CDATA[", are a look-ahead that waits until enough bytes 
 """
 
 cimport cython
+from libc.stdint cimport uintptr_t
 from libc.string cimport strlen
 
 from streamhtml._tokenizer.attributes cimport find_name_end, find_unquoted_value_end
 from streamhtml._tokenizer.names cimport known_name
+from streamhtml._tokenizer.runs cimport NAME_STEP, ends_with_closing_quote
 from streamhtml._base.spans cimport (
     equal_ignoring_case,
     find_any,
     find_byte,
-    find_delimiter,
     find_end_tag,
     is_alpha,
     is_alphanumeric,
@@ -31,9 +32,6 @@ from streamhtml._base.spans cimport (
     to_lower,
     word,
 )
-
-cdef extern from "scan.h" nogil:
-    Bytes find_tag_end "sh_find_tag_end"(Bytes p, Bytes end, unsigned char quote)
 
 # The states that follow those of TextMode.
 cdef enum:
@@ -66,8 +64,8 @@ cdef enum:
     # Text holds back an unfinished character reference or end tag. Up to this many held bytes are
     # not checked against max_token.
     TEXT_HOLD_BACK = 64
-    WIDEST_STEP = 66  # the most bytes that one step of a vector scan reads, look-ahead included
 
+include "states/runs.pxi"
 include "states/text.pxi"
 include "states/raw_text.pxi"
 include "states/script_data.pxi"
@@ -108,6 +106,13 @@ cdef class Sink:
 
     cdef int end_of_input(self) except -1 nogil:
         return 0
+
+    cdef int read_run(self, Run* run, Meter meter) except -1 nogil:
+        """Calls the methods above for a run's tokens, and returns the TextMode of what follows.
+
+        A sink overrides this only for speed, with its own copy of run_loop.pxi.
+        """
+        return give_run(self, run, meter)
 
 
 @cython.final
@@ -169,12 +174,14 @@ cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:
 cdef Py_ssize_t read_window(Machine m, Span window, bint is_last) except -1 nogil:
     """Runs the states over a window, and returns how many bytes at its end are unfinished."""
     cdef int outcome = MOVED
+    cdef Run run
     m.start = window.start
     m.cursor = m.unseen = window.start + m.scanned
     m.end = window.end
     m.at_end_of_input = is_last
+    begin_runs(m, &run)
     while outcome == MOVED:
-        outcome = run_state(m)
+        outcome = run_state(m, &run)
         if not count_token(m):
             return 0
     if m.state >= TAG_OPEN or m.end - m.start > TEXT_HOLD_BACK:
@@ -192,9 +199,9 @@ cdef inline int count_token(Machine m) except -1 nogil:
     return True
 
 
-cdef inline int run_state(Machine m) except -1 nogil:
+cdef inline int run_state(Machine m, Run* run) except -1 nogil:
     if m.state == DATA:
-        return data_state(m)
+        return data_state(m, run)
     if m.state == TAG_NAME:
         return tag_name_state(m)
     if m.state == RCDATA or m.state == RAWTEXT or m.state == SCRIPT_DATA:

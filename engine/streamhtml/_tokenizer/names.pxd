@@ -51,14 +51,21 @@ cdef inline uint32_t first_slot(uint64_t key) noexcept nogil:
     return (key * 0x8708E9D260EF8C01ULL) >> (64 - SLOT_BITS)
 
 
-cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:
-    """The fixed id of a name in any case, or NO_NAME. A short lower-case name takes one probe."""
+cdef inline bint probe_known(Span name, NameId* found) noexcept nogil:
+    """Finds a short known name in lower case, with one probe. KEY_BYTES must be readable."""
     cdef uint64_t key
-    cdef Slot* slot
-    if length_of(name) <= KEY_BYTES <= readable_end - name.start:
-        memcpy(&key, name.start, KEY_BYTES)
-        key &= key_masks[length_of(name)]
-        slot = &known_slots[first_slot(key)]
-        if slot.key == key and slot.length == length_of(name):
-            return slot.name
+    if not 0 < length_of(name) <= KEY_BYTES:
+        return False
+    memcpy(&key, name.start, KEY_BYTES)
+    key &= key_masks[length_of(name)]
+    cdef Slot* slot = &known_slots[first_slot(key)]
+    found[0] = slot.name
+    return slot.key == key and slot.length == length_of(name)
+
+
+cdef inline NameId known_name(Span name, Bytes readable_end) noexcept nogil:
+    """The fixed id of a name in any case, or NO_NAME."""
+    cdef NameId found
+    if readable_end - name.start >= KEY_BYTES and probe_known(name, &found):
+        return found
     return search_known(name, readable_end)

@@ -16,7 +16,9 @@ from streamhtml._base.spans cimport (
     skip_spaces,
     span,
     span_of,
+    starts_with,
     to_lower,
+    word,
 )
 
 from html.entities import html5

@@ -9,7 +9,7 @@ from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml._tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId
-from streamhtml._base.spans cimport Bytes, Span, find_nul, length_of, span_of
+from streamhtml._base.spans cimport Span, find_nul, length_of, span_of
 from streamhtml._tokenizer.tags cimport COMMENT, DOCUMENT
 from streamhtml._tokenizer.text cimport FROM_STR
 from streamhtml._tree.lxml_input cimport (
@@ -18,7 +18,6 @@ from streamhtml._tree.lxml_input cimport (
     skip_python_spaces,
     trailing_python_spaces,
 )
-from streamhtml._tree.lxml_nesting cimport LxmlNesting
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
 from streamhtml._dom.arena import new_arena
@@ -40,23 +39,16 @@ cdef class Builder(Listener):
     cdef int open(self, NameId name, const Token* tag) except -1 nogil:
         if self.arena.root_element == NO_NODE:
             self.arena.root_element = self.arena.count
-        if tag == NULL:
-            self.current = self.arena.add(name, self.current, 0, 0, 0, self.meter)
-        else:
-            self.current = self.arena.add(
-                name, self.current, data_offset(tag), length_of(tag.data), 0, self.meter
-            )
+        if tag != NULL:
+            return listener_open(self, name, tag)
+        self.current = self.arena.add(name, self.current, 0, 0, 0, self.meter)
         return 0
 
     cdef int close(self, NameId name) except -1 nogil:
-        self.arena.nodes.end[self.current] = self.arena.count
-        self.current = self.arena.nodes.parent[self.current]
-        return 0
+        return listener_close(self, name)
 
     cdef int text(self, const Token* token) except -1 nogil:
-        return self.arena.add_text(
-            self.current, token.source, token.offset, decoding_of(token.mode), self.meter
-        )
+        return listener_text(self, token)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         if not self.keeps_comments:
@@ -68,6 +60,26 @@ cdef class Builder(Listener):
     cdef int end_of_input(self) except -1 nogil:
         self.arena.nodes.end[DOCUMENT_NODE] = self.arena.count
         return 0
+
+
+ctypedef Builder RunListener
+
+include "lxml_runs.pxi"
+
+
+cdef inline int listener_open(Builder b, NameId name, const Token* tag) except -1 nogil:
+    b.current = b.arena.add(name, b.current, data_offset(tag), length_of(tag.data), 0, b.meter)
+    return 0
+
+
+cdef inline int listener_close(Builder b, NameId name) noexcept nogil:
+    b.arena.nodes.end[b.current] = b.arena.count
+    b.current = b.arena.nodes.parent[b.current]
+    return 0
+
+
+cdef inline int listener_text(Builder b, const Token* text) except -1 nogil:
+    return b.arena.add_text(b.current, text.source, text.offset, decoding_of(text.mode), b.meter)
 
 
 cdef int prepare_source(Arena arena, Span source, bint strip, Buffer cleaned) except -1 nogil:
@@ -108,7 +120,7 @@ def build_lxml_tree(
     arena.source_start = min(max(start, 0), len(page))
     source.start += arena.source_start
     cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
-    cdef Sink sink = LxmlNesting(Builder(arena, meter, comments), stack)
+    cdef Sink sink = FastLxmlNesting(Builder(arena, meter, comments), stack)
     cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
     with nogil:
         prepare_source(arena, source, strips, cleaned)

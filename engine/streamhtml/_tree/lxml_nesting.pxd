@@ -1,8 +1,22 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.machine cimport Sink, Token
+from streamhtml._tokenizer.tags cimport KNOWN_NAMES, NO_NAME, TAG_HEAD, TAG_HTML
 from streamhtml._tree.nesting cimport Listener, OpenElements
+
+# The traits of a name, and whether a start tag closes the current element. See lxml_rules.pxi.
+cdef enum:
+    TEXT_MODE = 0x07
+    VOID = 0x08
+    IMPLIES_NOTHING = 0x10
+    IMPLIES_HEAD = 0x20
+    UNKNOWN = 0x40
+    NOT_ORDINARY = TEXT_MODE | VOID | IMPLIES_NOTHING | UNKNOWN
+    RANK_SHIFT = 8
+
+cdef uint32_t traits[<int>KNOWN_NAMES]
+cdef uint8_t closes[<int>KNOWN_NAMES][<int>KNOWN_NAMES]
 
 
 cdef class LxmlNesting(Sink):
@@ -14,7 +28,23 @@ cdef class LxmlNesting(Sink):
     cdef int64_t ignored_frame_tags
     cdef Buffer scratch
 
-    # The general cases. As virtual methods they are not inlined, which keeps the fast paths small.
-    cdef int any_start_tag(self, const Token* token) except -1 nogil
-    cdef int any_end_tag(self, const Token* token) except -1 nogil
-    cdef int any_text(self, const Token* token) except -1 nogil
+
+cdef inline bint is_in_body(LxmlNesting nesting) noexcept nogil:
+    """Whether the body has begun, so that start tags no longer imply any other element."""
+    return nesting.body_seen and nesting.stack.depth
+
+
+cdef inline bint only_opens(LxmlNesting nesting, const Token* tag) noexcept nogil:
+    """Whether a start tag opens its element and does nothing else."""
+    if traits[tag.known_name] & NOT_ORDINARY or tag.self_closing or not is_in_body(nesting):
+        return False
+    return nesting.stack.top >= KNOWN_NAMES or not closes[tag.known_name][nesting.stack.top]
+
+
+cdef inline bint only_closes_current(LxmlNesting nesting, const Token* tag) noexcept nogil:
+    return tag.known_name == nesting.stack.top and not traits[tag.known_name] & NOT_ORDINARY
+
+
+cdef inline bint takes_any_text(LxmlNesting nesting) noexcept nogil:
+    """Whether text goes into the current element, whatever it holds."""
+    return nesting.body_seen and nesting.stack.top not in (NO_NAME, TAG_HTML, TAG_HEAD)

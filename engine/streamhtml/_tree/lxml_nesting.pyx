@@ -1,9 +1,10 @@
 """Nests tokens as lxml does with libxml2 2.14: one stack, and nodes are only appended.
 
-The tree builder and the stream matcher both listen to this, so that they cannot disagree.
+The tree builder and the stream matcher both listen to this, so that they cannot disagree. Its fast
+paths are in lxml_runs.pxi.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t
 
 from streamhtml._dom.lxml_writer cimport is_lxml_void
 from streamhtml._tokenizer.machine cimport (
@@ -32,30 +33,7 @@ cdef class LxmlNesting(Sink):
         self.stack = stack
         self.scratch = Buffer()
 
-    # start_tag, end_tag and text are fast paths for the commonest tokens. The any_* methods do the
-    # rest.
-
     cdef int start_tag(self, const Token* token) except -1 nogil:
-        cdef NameId name = token.known_name
-        if traits[name] & NOT_ORDINARY or token.self_closing or not is_in_body(self):
-            return self.any_start_tag(token)
-        if self.stack.top < KNOWN_NAMES and closes[name][self.stack.top]:
-            return self.any_start_tag(token)
-        self.stack.push(name)
-        self.listener.open(name, token)
-        return DATA
-
-    cdef int end_tag(self, const Token* token) except -1 nogil:
-        if token.known_name != self.stack.top or traits[token.known_name] & NOT_ORDINARY:
-            return self.any_end_tag(token)
-        return close_current(self)
-
-    cdef int text(self, const Token* token) except -1 nogil:
-        if not self.body_seen or self.stack.top in (NO_NAME, TAG_HTML, TAG_HEAD):
-            return self.any_text(token)
-        return 0 if self.listener.ignores_text else self.listener.text(token)
-
-    cdef int any_start_tag(self, const Token* token) except -1 nogil:
         cdef NameId name = token.known_name
         cdef uint32_t kind = traits[name]
         prepare_for(self, name)
@@ -72,7 +50,7 @@ cdef class LxmlNesting(Sink):
             return DATA
         return kind & TEXT_MODE
 
-    cdef int any_end_tag(self, const Token* token) except -1 nogil:
+    cdef int end_tag(self, const Token* token) except -1 nogil:
         cdef NameId name = token.known_name
         cdef int32_t index
         if self.ignored_frame_tags and name in (TAG_HTML, TAG_HEAD, TAG_BODY):
@@ -87,10 +65,12 @@ cdef class LxmlNesting(Sink):
             close_current(self)
         return 0
 
-    cdef int any_text(self, const Token* token) except -1 nogil:
+    cdef int text(self, const Token* token) except -1 nogil:
         if self.stack.top in (NO_NAME, TAG_HTML, TAG_HEAD):
             return text_outside_body(self, token)
-        return text_before_body(self, token) if token.mode == DATA else self.listener.text(token)
+        if token.mode == DATA and not self.body_seen:
+            return text_before_body(self, token)
+        return self.listener.text(token)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         return self.listener.comment(token)
@@ -106,11 +86,6 @@ cdef class LxmlNesting(Sink):
         while self.stack.depth:
             close_current(self)
         return self.listener.end_of_input()
-
-
-cdef inline bint is_in_body(LxmlNesting nesting) noexcept nogil:
-    """Whether the body has begun, so that start tags no longer imply any other element."""
-    return nesting.body_seen and nesting.stack.depth
 
 
 cdef inline int open_element(LxmlNesting nesting, NameId name, const Token* tag) except -1 nogil:

@@ -40,17 +40,6 @@ RANKS = ("div", "td th", "tr", "thead tbody tfoot", "table", "head body", "html"
 cdef enum:
     RANKED_NAMES = 11
 
-cdef enum:
-    TEXT_MODE = 0x07
-    VOID = 0x08
-    IMPLIES_NOTHING = 0x10
-    IMPLIES_HEAD = 0x20
-    UNKNOWN = 0x40
-    NOT_ORDINARY = TEXT_MODE | VOID | IMPLIES_NOTHING | UNKNOWN
-    RANK_SHIFT = 8
-
-cdef uint32_t traits[<int>KNOWN_NAMES]
-cdef uint8_t closes[<int>KNOWN_NAMES][<int>KNOWN_NAMES]
 cdef NameId ranked_names[RANKED_NAMES]
 
 

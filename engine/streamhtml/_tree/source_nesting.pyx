@@ -4,8 +4,6 @@ Elements nest as the source has them. An end tag that the source leaves out is i
 browser would imply it, but no element is invented, moved or reopened.
 """
 
-from libc.stdint cimport uint32_t
-
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
 from streamhtml._tokenizer.machine cimport DATA, PLAINTEXT, RAWTEXT, RCDATA, SCRIPT_DATA
 from streamhtml._tokenizer.names cimport mark_names
@@ -98,11 +96,7 @@ cdef class SourceNesting(Sink):
 
 
 cdef inline Scope* push(SourceNesting nesting, const Token* tag) except NULL nogil:
-    """Opens an element, with its parent's scope."""
-    nesting.stack.push(tag.known_name or nesting.stack.names.add_written(tag.name))
-    cdef Scope* scope = <Scope*>nesting.scopes.extend(sizeof(Scope))
-    scope[0] = scope[-1]
-    return scope
+    return push_element(nesting, tag.known_name or nesting.stack.names.add_written(tag.name))
 
 
 cdef inline int announce(SourceNesting nesting, const Token* tag, bint empty) except -1 nogil:
@@ -115,20 +109,11 @@ cdef inline int announce(SourceNesting nesting, const Token* tag, bint empty) ex
 
 
 cdef inline int open_html(SourceNesting nesting, const Token* tag, uint32_t kind) except -1 nogil:
-    cdef int32_t index = nesting.stack.depth
     cdef Scope* scope = push(nesting, tag)
-    scope.html = index
-    scope.namespace = HTML
+    describe_html_scope(scope, nesting.stack.depth - 1, kind)
     scope.content = ALL_TAGS
-    scope.mode = kind & TEXT_MODE
     if tag.known_name == TAG_NOSCRIPT and nesting.scripting:
         scope.mode = RAWTEXT
-    if kind & SPECIAL:
-        scope.special = index
-    if kind & BOUNDARY:
-        scope.boundary = index
-    if kind & ITEM_BOUNDARY:
-        scope.item_boundary = index
     if tag.self_closing and nesting.as_lxml:
         scope.mode = DATA
         return announce(nesting, tag, True)
@@ -139,8 +124,7 @@ cdef inline int close_current(
     SourceNesting nesting, Ending ending, const Token* end_tag
 ) except -1 nogil:
     nesting.closing(ending, end_tag)
-    nesting.stack.pop()
-    nesting.scopes.size -= sizeof(Scope)
+    pop_element(nesting)
     return 0
 
 

@@ -1,19 +1,5 @@
 # The standard's sets of element names, as far as they decide where an element of the source ends.
 
-cdef enum:
-    TEXT_MODE = 0x07
-    VOID = 1 << 3
-    SPECIAL = 1 << 4
-    BOUNDARY = 1 << 5
-    ITEM_BOUNDARY = 1 << 6
-    CLOSES_P = 1 << 7
-    CLOSES_OTHERS = 1 << 8  # ended_by_start_tag() has a rule for it
-    HEADING = 1 << 9
-    FORMATTING = 1 << 10
-    TABLE_PART = 1 << 11
-    BELONGS_IN_HEAD = 1 << 12
-    LEAVES_FOREIGN_CONTENT = 1 << 13
-
 HEADINGS = "h1 h2 h3 h4 h5 h6"
 TABLE_PARTS = "caption col colgroup tbody td tfoot th thead tr"
 BOUNDARIES = "applet caption html marquee object select table td template th"
@@ -22,8 +8,6 @@ BLOCKS = (
     f"header hgroup hr li listing main menu nav ol plaintext pre search section summary table ul "
     f"xmp {HEADINGS}"
 )
-
-cdef uint32_t traits[<int>KNOWN_NAMES]
 
 
 cdef int fill_tables() except -1:
@@ -53,6 +37,7 @@ cdef int fill_tables() except -1:
         CLOSES_OTHERS,
     )
     mark_names(traits, HEADINGS, HEADING)
+    mark_names(traits, "math noscript svg", MAY_CHANGE_READING)
     mark_names(traits, "a b big code em font i nobr s small strike strong tt u", FORMATTING)
     mark_names(traits, f"{TABLE_PARTS} table", TABLE_PART)
     mark_names(

@@ -64,7 +64,6 @@ cdef class Extractor(Listener):
 
     cdef int open(self, NameId name, const Token* tag) except -1 nogil:
         cdef Span attributes = word("") if tag == NULL else tag.data
-        cdef Element element
         if self.in_text:
             end_text(self)
         if self.matcher.enter(name, attributes) or not self.has_root:
@@ -72,14 +71,7 @@ cdef class Extractor(Listener):
                 self.has_root = True
                 start_row(self, self.page)
             take_hits(self)
-        if self.readings is not None:
-            element = Element(name, attributes, 0 if tag == NULL else tag.offset)
-            self.readings.open(&element)
-        if self.markup_captures:
-            self.writer.start_tag(self.matcher.names, name, attributes)
-            self.is_empty = True
-            check_captures(self)
-        return 0
+        return capture_start_tag(self, name, attributes, 0 if tag == NULL else tag.offset)
 
     cdef int close(self, NameId name) except -1 nogil:
         if self.in_text:
@@ -127,6 +119,20 @@ cdef class Extractor(Listener):
 
     cdef int end_of_input(self) except -1 nogil:
         return end_node(self)
+
+
+cdef int capture_start_tag(
+    Extractor x, NameId name, Span attributes, int64_t offset
+) except -1 nogil:
+    cdef Element element
+    if x.readings is not None:
+        element = Element(name, attributes, offset)
+        x.readings.open(&element)
+    if x.markup_captures:
+        x.writer.start_tag(x.matcher.names, name, attributes)
+        x.is_empty = True
+        check_captures(x)
+    return 0
 
 
 cdef inline int end_text(Extractor x) except -1 nogil:

@@ -70,12 +70,14 @@ cdef inline int plan_change(
     return 0
 
 
-cdef inline int mark(Matcher m, int32_t depth) except -1 nogil:
+cdef inline int mark(Matcher m, int32_t depth, int32_t step) except -1 nogil:
     """Notes that there is work to do when the open node at this depth closes."""
-    cdef Py_ssize_t missing = depth + 1 - m.marks.size
+    cdef Py_ssize_t missing = (<Py_ssize_t>depth + 1 - m.mark_count) * <Py_ssize_t>sizeof(uint64_t)
     if missing > 0:
-        memset(m.marks.extend(missing), 0, missing)
-    m.marks.data[depth] = True
+        memset(m.mark_memory.extend(missing), 0, missing)
+        m.marks = <uint64_t*>m.mark_memory.data
+        m.mark_count = depth + 1
+    m.marks[depth] |= step_bit(step)
     return 0
 
 
@@ -130,7 +132,7 @@ cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nog
         if entry_at(m, entry).depth != depth:
             (<Patch*>m.patches.extend(sizeof(Patch)))[0] = Patch(depth, entry, m.gates.keep(old))
             entry_at(m, entry).patches += 1
-            mark(m, depth)
+            mark(m, depth, index)
     entry_at(m, entry).truth = m.gates.keep(truth)
     return m.gates.release(old)
 
@@ -144,7 +146,7 @@ cdef int push_entry(
     m.waiting |= step_bit(step)
     if owner:
         m.owner(owner).holds += 1
-    return mark(m, depth)
+    return mark(m, depth, step)
 
 
 cdef int remove_entry(Matcher m, int32_t step, Handle* link) except -1 nogil:
@@ -161,10 +163,9 @@ cdef int remove_entry(Matcher m, int32_t step, Handle* link) except -1 nogil:
     return m.gates.release(entry.truth)
 
 
-cdef int remove_entries(Matcher m) except -1 nogil:
+cdef int remove_entries(Matcher m, uint64_t steps) except -1 nogil:
     """Removes the entries of the node that is closing, and undoes its patches."""
     cdef Patch* patch
-    cdef Handle* top
     cdef int32_t step
     while m.patches.size:
         patch = <Patch*>(m.patches.data + m.patches.size) - 1
@@ -174,8 +175,17 @@ cdef int remove_entries(Matcher m) except -1 nogil:
         entry_at(m, patch.entry).truth = patch.old
         entry_at(m, patch.entry).patches -= 1
         m.patches.size -= sizeof(Patch)
-    for step in range(m.program.step_count):
-        top = &state_of(m, step).top
-        while top[0] and entry_at(m, top[0]).depth == m.depth:
-            remove_entry(m, step, top)
+    while steps & ~step_bit(SHARED_BIT):
+        remove_entries_of_step(m, lowest_bit(steps))
+        steps &= steps - 1
+    if steps:
+        for step in range(SHARED_BIT, m.program.step_count):
+            remove_entries_of_step(m, step)
     return m.meter.spend(m.program.step_count >> 3)
+
+
+cdef inline int remove_entries_of_step(Matcher m, int32_t step) except -1 nogil:
+    cdef Handle* top = &state_of(m, step).top
+    while top[0] and entry_at(m, top[0]).depth == m.depth:
+        remove_entry(m, step, top)
+    return 0

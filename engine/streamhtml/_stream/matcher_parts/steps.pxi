@@ -24,6 +24,14 @@ cdef inline int visit_step(Matcher m, int32_t index) except -1 nogil:
     return 0
 
 
+cdef int visit_steps_that_share_a_bit(Matcher m, NameId name) except -1 nogil:
+    cdef int32_t index, first = m.program.by_name[name], last = m.program.by_name[name + 1]
+    for index in range(first, last):
+        if m.program.candidates[index] >= SHARED_BIT:
+            visit_step(m, m.program.candidates[index])
+    return m.meter.spend((last - first) >> 2)
+
+
 cdef int take_note(Matcher m, int32_t index) except -1 nogil:
     """Handles a COUNT or NEAREST step, which needs no entry to match.
 

@@ -58,7 +58,7 @@ cdef Truth await_text(Matcher m, int32_t test) except -1 nogil:
     cdef Reader reader = Reader(m.depth, m.gates.keep(m.gates.open(TRUE)), text_end(state))
     (<Reader*>(<Buffer>state.readers).extend(sizeof(Reader)))[0] = reader
     m.text_readers += 1
-    mark(m, m.depth)
+    mark(m, m.depth, SHARED_BIT)  # a reader belongs to no step
     return reader.gate
 
 

@@ -29,6 +29,9 @@ cdef Bytes append_reference(Buffer out, Span rest, int decoding) except NULL nog
     """Appends what the "&" at the start of `rest` stands for, and returns where that ends."""
     if length_of(rest) > 1 and rest.start[1] == c'#':
         return numeric_character_reference(out, rest)
+    if starts_with(rest, word("&amp;")):  # by far the commonest, since URLs are full of it
+        out.append_byte(c'&')
+        return rest.start + 5
     return named_character_reference(out, rest, decoding)
 
 

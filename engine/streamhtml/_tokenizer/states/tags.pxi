@@ -1,45 +1,6 @@
 # The tag name state and the attribute states. Attributes are skipped here, not split.
 
 
-cdef inline Bytes read_plain_tag(Machine m, Bytes start, Bytes end) except NULL nogil:
-    """The fast path for common tags: emits the tag and returns its end.
-
-    For any other tag it emits nothing and returns `start`.
-    """
-    cdef bint is_end_tag = start[1] == c'/'
-    cdef Bytes name = start + 1 + is_end_tag
-    cdef Bytes name_end = find_delimiter(name, end, c'/', c'>')
-    cdef Bytes closing = name_end
-    if name_end == end:
-        return start
-    if name_end[0] != c'>':
-        if name_end[0] < c' ' and not is_space(name_end[0]):
-            return start
-        closing = find_any(name_end, end, c'>', c"'", c"'")
-        if closing == end:
-            return start
-        if closing[0] != c'>' or not ends_with_closing_quote(closing):
-            # Close to the end of the window, find_tag_end would rescan the tag with narrower
-            # vectors. Leave that case to the slow path.
-            closing = find_tag_end(name_end, end, c'"') if end - closing >= WIDEST_STEP else end
-            if closing == end or closing[0] != c'>':
-                return start
-    m.token.name = span(name, name_end)
-    m.token.data = span(name_end, closing)
-    m.token.known_name = known_name(span(name, name_end), end)
-    m.token.self_closing = closing[-1] == c'/'
-    send_tag(m, closing, is_end_tag)
-    return closing + 1
-
-
-cdef inline bint ends_with_closing_quote(Bytes closing) noexcept nogil:
-    """Whether the byte before this ">" is surely a closing quote, so that the ">" ends the tag.
-
-    An opening quote would follow "=" or whitespace.
-    """
-    return closing[-1] == c'"' and closing[-2] != c'=' and closing[-2] > c' '
-
-
 cdef int begin_tag(Machine m) except -1 nogil:
     m.in_end_tag = m.start[1] == c'/'
     m.cursor = m.start + 1 + m.in_end_tag

@@ -59,10 +59,9 @@ cdef Bytes unfinished_reference(Machine m) noexcept nogil:
     return m.end
 
 
-cdef inline int data_state(Machine m) except -1 nogil:
+cdef inline int data_state(Machine m, Run* run) except -1 nogil:
     cdef Bytes p = m.cursor
     cdef Bytes end = m.end
-    cdef Bytes tag_end
     while True:
         if p == end or p[0] != c'<':
             p = find_byte(p, end, c'<')
@@ -72,12 +71,7 @@ cdef inline int data_state(Machine m) except -1 nogil:
             emit_text(m, DATA, p, False)
             if m.meter.halted:
                 return MOVED
-            tag_end = read_plain_tag(m, p, end)
-            if tag_end == p:
-                return begin_tag(m)
-            if m.state != DATA or not count_token(m):
-                return MOVED
-            p = tag_end
+            return MOVED if read_run(m, run) else begin_tag(m)
         elif p[1] == c'!' or p[1] == c'/' or p[1] == c'?':
             emit_text(m, DATA, p, False)
             return switch_to(m, TAG_OPEN, p)

@@ -40,6 +40,7 @@ from streamhtml._tokenizer.machine cimport (
     RCDATA,
     SCRIPT_DATA,
     Machine,
+    Run,
     Sink,
     Skipped,
     TextMode,
@@ -54,6 +55,7 @@ from streamhtml._base.spans cimport (
     equal,
     equal_ignoring_case,
     find_byte,
+    find_nul,
     length_of,
     span,
     span_at,
@@ -116,6 +118,7 @@ include "modes/in_body_end_tags.pxi"
 include "modes/tables.pxi"
 include "modes/after_body.pxi"
 include "modes/foreign_content.pxi"
+include "runs.pxi"
 
 
 def build_html5_tree(

@@ -28,7 +28,6 @@ cdef class Builder(Sink):
     cdef bint acknowledged
     # The arena must be repacked: it is out of document order, or its `end` column is wrong.
     cdef bint moved
-    cdef Bytes nuls_from  # the remaining text has no NUL before this address
     # The address just after <pre>, <listing> or <textarea>, where a newline is ignored.
     cdef Bytes droppable_newline
     cdef int64_t copied_bytes, max_copied_bytes  # of formatting elements' tags
@@ -43,7 +42,6 @@ cdef class Builder(Sink):
         self.arena = arena
         self.meter = meter
         self.max_copied_bytes = COPIED_BYTES_PER_NODE * max(meter.max_nodes, DEFAULT_MAX_NODES)
-        self.nuls_from = arena.source
         self.stack = ElementStack(arena, meter)
         self.formatting = FormattingList(arena)
         self.head = self.body = self.form = NO_NODE
@@ -99,6 +97,9 @@ cdef class Builder(Sink):
         if self.follows_body_rules():
             return characters_in_body(self, &text)
         return dispatch(self, &text)
+
+    cdef int read_run(self, Run* run, Meter meter) except -1 nogil:
+        return give_run(self, run, meter)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         return dispatch_new(self, COMMENT_OR_INSTRUCTION, COMMENT, token.data)

@@ -36,6 +36,7 @@ cdef enum:
     TEXT_INTEGRATION = 1 << 17
     ANNOTATION = 1 << 18  # MathML's annotation-xml
     HOLE = 1 << 19  # no element: see ElementStack
+    PHRASE = 1 << 20  # a common name that no rule mentions in a body
 
 cdef Traits html_traits[<int>KNOWN_NAMES]
 
@@ -62,6 +63,7 @@ cdef int fill_traits() except -1:
         (HEAD_CONTENT, head_content),
         (TABLE_PART, table_parts),
         (TABLE_SECTION, sections),
+        (PHRASE, "abbr cite label mark picture span sub sup time"),
         (CELL, "td th"),
         (FOSTERS, sections + "table tr"),
         (LEAVES_FOREIGN, headings + """b big blockquote body br center code dd div dl dt em embed

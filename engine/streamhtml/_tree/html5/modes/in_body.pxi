@@ -2,9 +2,6 @@
 #
 # Start tags and end tags have a file each.
 
-cdef enum:
-    NUL_LOOKAHEAD = 2048
-
 
 cdef int in_body(Builder b, Event* event) except -1 nogil:
     if event.kind == CHARACTERS:
@@ -23,20 +20,11 @@ cdef int in_body(Builder b, Event* event) except -1 nogil:
 cdef inline int characters_in_body(Builder b, const Event* text) except -1 nogil:
     if b.frameset_ok:
         b.frameset_ok = is_blank(b, text[0])
-    if text.data.end > b.nuls_from and text.decoding & KEEP_NULS and has_nul(b, text.data):
+    if text.decoding & KEEP_NULS and find_nul(text.data) != text.data.end:
         return characters_between_nuls(b, text.data, text.decoding)
     if b.formatting.last:
         reconstruct_formatting(b)
     return insert_text(b, text.data, text.decoding)
-
-
-cdef bint has_nul(Builder b, Span text) noexcept nogil:
-    """Whether the text has a NUL. It scans ahead too, as one long scan beats many short ones."""
-    cdef Py_ssize_t left = b.arena.source + b.arena.source_length - text.end
-    cdef Bytes nul = find_byte(text.start, text.end + min(left, <Py_ssize_t>NUL_LOOKAHEAD), 0)
-    if nul >= text.end:
-        b.nuls_from = nul
-    return nul < text.end
 
 
 cdef int characters_between_nuls(Builder b, Span text, int decoding) except -1 nogil:

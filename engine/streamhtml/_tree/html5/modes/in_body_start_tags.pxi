@@ -147,11 +147,15 @@ cdef int start_form(Builder b, const Event* tag) except -1 nogil:
 
 
 cdef inline int start_list_item(Builder b, const Event* tag, Slot previous) except -1 nogil:
+    prepare_list_item(b, previous)
+    return insert(b, tag)
+
+
+cdef inline void prepare_list_item(Builder b, Slot previous) noexcept nogil:
     b.frameset_ok = False
     if b.stack.at(previous).shields == b.stack.top.shields:
         close(b, previous)
     close_paragraph(b)
-    return insert(b, tag)
 
 
 cdef int start_formatting(Builder b, const Event* tag) except -1 nogil:
