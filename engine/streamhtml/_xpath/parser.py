@@ -45,7 +45,7 @@ _PRECEDENCE = {
 }
 _ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
 
-_SPACES = re.compile(_SPACE)
+_SPACES = frozenset(" \t\r\n")
 # An operator's name need not end at a word's end: "1 div2" is 0.5.
 _OPERATOR = re.compile(r"or|and|div|mod|!=|[<>]=?|[=+\-*|]")
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]*)?")
@@ -95,9 +95,9 @@ class _Parser:
         self.advance(0)
 
     def advance(self, position: int) -> None:
-        spaces = _SPACES.match(self.text, position)
-        assert spaces is not None
-        self.position = spaces.end()
+        while self.text[position : position + 1] in _SPACES:
+            position += 1
+        self.position = position
 
     def take(self, symbol: str) -> bool:
         found = self.text.startswith(symbol, self.position)
