@@ -1,8 +1,7 @@
 """From the text of a query to its plan: parse, check, optimize, build."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import lru_cache
 
 from streamhtml._dom.arena import Arena
@@ -40,15 +39,20 @@ RECENT_PLANS = 256
 _TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): Type.NODES}
 
 
-@contextmanager
-def naming(query: str) -> Iterator[None]:
+class naming:
     """Adds the query to the message of any error that compiling it raises."""
-    try:
-        yield
-    except XPathError as error:
-        raise in_query(error, query) from None
-    except RecursionError:
-        raise in_query(XPathError(TOO_DEEP), query) from None
+
+    def __init__(self, query: str) -> None:
+        self._query = query
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, RecursionError):
+            error = XPathError(TOO_DEEP)
+        if isinstance(error, XPathError):
+            raise in_query(error, self._query) from None
 
 
 @lru_cache(maxsize=RECENT_PLANS)
@@ -58,15 +62,15 @@ def compile_xpath(
     variables: Variables = (),
 ) -> Plan:
     """One plan serves all values of the variables, as long as their types are the same."""
+    return _PLANS.compile(query, namespaces, variables)
+
+
+def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
     for prefix, uri in namespaces:
         if not prefix:
             raise TypeError("empty namespace prefix is not supported in XPath")
         if not uri:
             raise TypeError("setting default namespace is not supported in XPath")
-    return _PLANS.compile(query, namespaces, variables)
-
-
-def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
     with naming(query):
         checked, functions = _check(query, namespaces, variables)
         return Plan(build(optimize(checked)), query, functions)

@@ -1,11 +1,13 @@
 # https://www.w3.org/TR/1999/REC-xpath-19991116/#booleans
 
+cdef dict COMPARISONS = {symbol: comparison_code(symbol) for symbol in signatures.COMPARISONS}
+
 
 cdef class Comparison(Operation):
     """Compares two values of one type, or nodes on the left with a string or a number."""
 
     def __cinit__(self, type, str operator, *operands):
-        self.variant = comparison_code(operator)
+        self.variant = COMPARISONS[operator]
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Span left, right

@@ -12,7 +12,7 @@ CACHED_TRANSLATIONS = 1024
 
 def by_shape(translate: Callable[[str], str]) -> Callable[[str], str]:
     """A function that gives the same XPath as `translate`, but seldom has to call it."""
-    templates: dict[tuple[str, ...], Template | None] = {}
+    templates: dict[str, Template | None] = {}
 
     @lru_cache(maxsize=CACHED_TRANSLATIONS)
     def cached(query: str) -> str:
@@ -26,7 +26,7 @@ def by_shape(translate: Callable[[str], str]) -> Callable[[str], str]:
         if shape not in templates:
             if len(templates) >= CACHED_TRANSLATIONS:
                 templates.clear()
-            template = _template(translate, shape)
+            template = _template(translate, shape.split("\0"))
             # The translator may be from a release of cssselect that we have never seen.
             agrees = template is not None and template.fill(parameters) == xpath
             templates[shape] = template if agrees else None
@@ -35,7 +35,8 @@ def by_shape(translate: Callable[[str], str]) -> Callable[[str], str]:
     return cached
 
 
-def _template(translate: Callable[[str], str], shape: tuple[str, ...]) -> Template | None:
+def _template(translate: Callable[[str], str], shape: list[str]) -> Template | None:
+    """The pieces of the shape alternate between text that is kept and stand-ins."""
     if LIKE_A_STAND_IN.search("".join(shape[::2])):
         return None
     holes: dict[str | float, Hole] = {}

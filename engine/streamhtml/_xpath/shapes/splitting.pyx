@@ -1,11 +1,15 @@
 """Splits a query into its shape and its parameters.
 
-The shape is a tuple that alternates between text that is kept and stand-ins, so that joining it
-gives a query. The parameters are listed in the order in which their stand-ins first appear. For
-a query with anything unusual or doubtful in it, the result is None.
+The shape is the query with a stand-in for each parameter, and a NUL on either side of each
+stand-in. The parameters are listed in the order in which their stand-ins first appear, and then
+comes the whole query. For a query with anything unusual or doubtful in it, the result is None.
 """
 
 cimport cython
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_AsUCS4, PyUnicode_FromKindAndData
+from libc.string cimport memcpy
+
+from streamhtml._base.buffer cimport Buffer
 
 import re
 
@@ -18,6 +22,7 @@ cdef enum:
 
 # The stand-ins for each parameter in turn. The letters are ones that XPath and CSS allow in names.
 cdef tuple LETTERS = tuple([chr(0xF900 + index) for index in range(MOST_PARAMETERS)])
+cdef tuple PHRASES = tuple([f"{letter} {letter}" for letter in LETTERS])
 cdef tuple ASCII_NAMES = tuple([f"zq{index}q" for index in range(MOST_PARAMETERS)])
 cdef tuple NUMBERS = tuple([f"70707{index:02}5" for index in range(MOST_PARAMETERS)])
 
@@ -51,40 +56,54 @@ cdef inline bint is_xml(Py_UCS4 character) noexcept:
     return not (0xD800 <= character <= 0xDFFF or 0xFFFE <= character <= 0xFFFF)
 
 
+cdef inline Py_UCS4* room(Buffer buffer, Py_ssize_t characters) except NULL:
+    return <Py_UCS4*>buffer.extend(characters * sizeof(Py_UCS4))
+
+
+cdef inline str text_in(Buffer buffer):
+    cdef Py_ssize_t length = buffer.size // sizeof(Py_UCS4)
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, buffer.data, length)
+
+
 @cython.internal
 cdef class Splitter:
     """A cursor. Each read_ method moves it past one token, or returns False to give up."""
 
     cdef str query
+    cdef Buffer characters  # the query's, and a NUL
     cdef Py_ssize_t position
     cdef Py_ssize_t kept_from  # where the text that is not in the shape yet starts
-    cdef list shape, parameters
+    cdef Buffer shape
+    cdef list parameters
 
     cdef tuple split(self, query):
         if type(query) is not str or len(<str>query) > LONGEST_QUERY:
             return None
-        self.query, self.shape, self.parameters = query, [], []
-        for character in self.query:
-            if not is_xml(character):
+        cdef Py_ssize_t index, length = len(<str>query)
+        self.query, self.characters, self.shape, self.parameters = query, Buffer(), Buffer(), []
+        PyUnicode_AsUCS4(query, room(self.characters, length + 1), length + 1, True)
+        for index in range(length):
+            if not is_xml(self.at(index)):
                 return None
         while self.peek():
             # No token has more than two parameters.
             if len(self.parameters) > MOST_PARAMETERS - 2 or not self.read_token():
                 return None
-        self.shape.append(self.query[self.kept_from :])
-        return tuple(self.shape), self.parameters
+        self.keep_until(length)
+        self.parameters.append(query)
+        return text_in(self.shape), self.parameters
 
     cdef bint read_token(self) except -1:
         raise NotImplementedError
 
     @cython.final
-    @cython.boundscheck(False)
-    @cython.wraparound(False)
-    cdef inline Py_UCS4 peek(self, Py_ssize_t ahead=0) noexcept:
-        """Zero at the end of the query."""
-        if self.position + ahead >= len(self.query):
-            return 0
-        return self.query[self.position + ahead]
+    cdef inline Py_UCS4 at(self, Py_ssize_t index) noexcept:
+        return (<Py_UCS4*>self.characters.data)[index]
+
+    @cython.final
+    cdef inline Py_UCS4 peek(self) noexcept:
+        """NUL at the end of the query, which the position never passes."""
+        return self.at(self.position)
 
     @cython.final
     cdef inline bint take(self, Py_UCS4 symbol) noexcept:
@@ -122,9 +141,18 @@ cdef class Splitter:
 
     @cython.final
     cdef int replace(self, Py_ssize_t start, Py_ssize_t end, str stand_in) except -1:
-        self.shape.append(self.query[self.kept_from : start])
-        self.shape.append(stand_in)
+        self.keep_until(start)
+        cdef Py_UCS4* added = room(self.shape, len(stand_in) + 2)
+        added[0] = 0
+        PyUnicode_AsUCS4(stand_in, added + 1, len(stand_in) + 1, True)
         self.kept_from = end
+        return 0
+
+    @cython.final
+    cdef int keep_until(self, Py_ssize_t end) except -1:
+        cdef Py_ssize_t count = end - self.kept_from
+        cdef const Py_UCS4* kept = <Py_UCS4*>self.characters.data + self.kept_from
+        memcpy(room(self.shape, count), kept, count * sizeof(Py_UCS4))
         return 0
 
 

@@ -1,19 +1,31 @@
 """Makes copies of a compiled query, with parameters in place of its stand-ins.
 
 A copy is made by calling the same constructors again, so whatever they work out from a value is
-worked out anew. A part that has no stand-in in it is shared by all the copies.
+worked out anew. Most of a query is usually as it was the last time, so each template remembers
+what it last made, and gives that again if nothing in it has changed.
+
+Any number of threads may fill a template. What it remembers is stored only once it is complete, and
+with no Python code between the stores.
 """
 
 cimport cython
 from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.tuple cimport PyTuple_GET_ITEM, PyTuple_New, PyTuple_SET_ITEM
 
 
 cdef class Template:
-    """Immutable, so that any number of threads may fill it."""
+    """The base class is for a value that has no stand-in in it."""
 
-    cpdef fill(self, list parameters):
-        raise NotImplementedError
+    cdef object last
+
+    def __cinit__(self, value, *_):
+        self.last = value
+
+    def fill(self, list parameters not None):
+        return self.filled(parameters)
+
+    cdef filled(self, list parameters):
+        return self.last
 
 
 @cython.final
@@ -22,91 +34,98 @@ cdef class Hole(Template):
 
     cdef Py_ssize_t index
     cdef object convert
+    cdef str last_parameter
 
     def __cinit__(self, Py_ssize_t index, convert=None):
         self.index = index
         self.convert = convert
 
-    cpdef fill(self, list parameters):
-        parameter = parameters[self.index]
-        return parameter if self.convert is None else self.convert(parameter)
-
-
-@cython.final
-@cython.internal
-cdef class Fixed(Template):
-    cdef object value
-
-    def __cinit__(self, value):
-        self.value = value
-
-    cpdef fill(self, list parameters):
-        return self.value
+    cdef filled(self, list parameters):
+        cdef str parameter = <str?>parameters[self.index]
+        if parameter != self.last_parameter:
+            self.last = parameter if self.convert is None else self.convert(parameter)
+            self.last_parameter = parameter
+        return self.last
 
 
 @cython.final
 @cython.internal
 cdef class Items(Template):
-    """A tuple."""
+    """A tuple. `templates` has None for each item that never changes."""
 
-    cdef list items
+    cdef tuple templates
 
-    def __cinit__(self, values, dict holes):
-        self.items = [template_of(value, holes) for value in values]
+    def __cinit__(self, tuple items not None, templates):
+        self.templates = tuple(templates)
 
-    cdef bint is_fixed(self) except -1:
-        return all([type(item) is Fixed for item in self.items])
-
-    cpdef fill(self, list parameters):
+    @cython.boundscheck(False)
+    @cython.wraparound(False)
+    cdef filled(self, list parameters):
+        cdef tuple items = <tuple>self.last
         cdef Py_ssize_t index
-        cdef tuple values = PyTuple_New(len(self.items))
-        for index in range(len(self.items)):
-            value = (<Template>self.items[index]).fill(parameters)
-            Py_INCREF(value)
-            PyTuple_SET_ITEM(values, index, value)
-        return values
+        for index in range(len(items)):
+            if self.templates[index] is not None:
+                item = (<Template>self.templates[index]).filled(parameters)
+                if item is not items[index]:
+                    items = with_item(items, index, item)
+        self.last = items
+        return items
 
 
-@cython.final
-@cython.internal
-cdef class Text(Template):
-    cdef Items pieces
-
-    def __cinit__(self, Items pieces not None):
-        self.pieces = pieces
-
-    cpdef fill(self, list parameters):
-        return "".join(self.pieces.fill(parameters))
+cdef tuple with_item(tuple items, Py_ssize_t place, item):
+    cdef tuple copy = PyTuple_New(len(items))
+    cdef Py_ssize_t index
+    for index in range(len(items)):
+        value = item if index == place else <object>PyTuple_GET_ITEM(items, index)
+        Py_INCREF(value)
+        PyTuple_SET_ITEM(copy, index, value)
+    return copy
 
 
-@cython.final
 @cython.internal
 cdef class Instance(Template):
-    cdef object cls
-    cdef Items arguments
+    """An object that is made from a tuple of arguments."""
 
-    def __cinit__(self, cls, Items arguments not None):
-        self.cls = cls
+    cdef Items arguments
+    cdef tuple last_arguments
+
+    def __cinit__(self, value, Items arguments not None):
         self.arguments = arguments
 
-    cpdef fill(self, list parameters):
-        return self.cls(*<tuple>self.arguments.fill(parameters))
+    cdef filled(self, list parameters):
+        cdef tuple arguments = <tuple>self.arguments.filled(parameters)
+        if arguments is not self.last_arguments:
+            self.last = self.make(arguments)
+            self.last_arguments = arguments
+        return self.last
+
+    cdef make(self, tuple arguments):
+        return type(self.last)(*arguments)
+
+
+@cython.final
+@cython.internal
+cdef class Joined(Instance):
+    cdef make(self, tuple arguments):
+        return "".join(arguments)
 
 
 cpdef Template template_of(value, dict holes):
     """`holes` has the Hole for each stand-in, which is a string or a float."""
-    if type(value) is Hole:
-        return value
     if value is None or isinstance(value, (int, type)):
-        return Fixed(value)
+        return Template(value)
     if type(value) is float:
-        return holes.get(value) or Fixed(value)
+        return holes.get(value) or Template(value)
     if type(value) is str:
         return text_template(value, holes)
-    cdef Items items = Items(value if type(value) is tuple else arguments_of(value), holes)
-    if items.is_fixed():
-        return Fixed(value)
-    return items if type(value) is tuple else Instance(type(value), items)
+    cdef tuple items = value if type(value) is tuple else tuple(arguments_of(value))
+    cdef list templates = [template_of(item, holes) for item in items]
+    templates = [None if type(template) is Template else template for template in templates]
+    if not any(templates):
+        return Template(value)
+    if type(value) is tuple:
+        return Items(items, templates)
+    return Instance(value, Items(items, templates))
 
 
 cdef object arguments_of(value):
@@ -119,13 +138,13 @@ cdef Template text_template(str text, dict holes):
     if text in holes:
         return holes[text]
     cdef list pieces = [text]
-    for stand_in, hole in holes.items():
+    for stand_in in holes:
         if type(stand_in) is str and stand_in in text:
-            pieces = [part for piece in pieces for part in cut(piece, stand_in, hole)]
-    return Fixed(text) if len(pieces) == 1 else Text(Items(pieces, {}))
+            pieces = [part for piece in pieces for part in cut(piece, stand_in)]
+    if len(pieces) == 1:
+        return Template(text)
+    return Joined(text, Items(tuple(pieces), [holes.get(piece) for piece in pieces]))
 
 
-cdef list cut(piece, str stand_in, Hole hole):
-    if type(piece) is not str:
-        return [piece]
-    return [part for text in piece.split(stand_in) for part in (hole, text)][1:]
+cdef list cut(str text, str stand_in):
+    return [part for piece in text.split(stand_in) for part in (stand_in, piece)][1:]

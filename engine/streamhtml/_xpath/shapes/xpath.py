@@ -14,7 +14,6 @@ from streamhtml._xpath.syntax import Expression
 CACHED_SHAPES = 1024
 
 Compiled = TypeVar("Compiled")
-Shape = tuple[str, ...]
 Options = tuple[Hashable, ...]
 #: For each parameter that steers compilation: its index, its stand-in and its rule.
 Steering = tuple[tuple[int, str, Rule], ...]
@@ -35,27 +34,36 @@ class ShapeCache(Generic[Compiled]):
         self._compile = compile
         self._check = check
         self._is_free = is_free
-        self._steering = lru_cache(maxsize=CACHED_SHAPES)(self._find_steering)
-        self._template = lru_cache(maxsize=CACHED_SHAPES)(self._make_template)
+        self._known = lru_cache(maxsize=CACHED_SHAPES)(self._learn)
+        self._steered = lru_cache(maxsize=CACHED_SHAPES)(self._make_template)
 
     def compile(self, query: str, *options: Hashable) -> Compiled:
-        shape, parameters = split_xpath(query) or ((), [])
-        steering = self._steering(shape, options) if shape else None
-        # A rule may put a parameter among the stand-ins, where it must not be taken for one.
-        if steering is not None and not (steering and LIKE_A_STAND_IN.search(query)):
-            steered = _apply(steering, parameters) if steering else ()
-            if template := self._template(shape, steered, options):
+        if split := split_xpath(query):
+            shape, parameters = split
+            template, steering = self._known(shape, options)
+            # A rule may put a parameter among the stand-ins, where it must not be taken for one.
+            if steering and not LIKE_A_STAND_IN.search(query):
+                template = self._steered(shape, _apply(steering, parameters), options)
+            if template:
                 return template.fill(parameters)  # type: ignore[no-any-return]
         return self._compile(query, *options)
 
-    def _find_steering(self, shape: Shape, options: Options) -> Steering | None:
-        kept = "".join(shape[::2])
+    def _learn(self, shape: str, options: Options) -> tuple[Template | None, Steering]:
+        """The shape's one template, or else the rules that choose among several, or neither."""
+        steering = self._find_steering(shape, options)
+        if steering == ():
+            return self._make_template(shape, (), options), ()
+        return None, steering or ()
+
+    def _find_steering(self, shape: str, options: Options) -> Steering | None:
+        kept = "".join(shape.split("\0")[::2])
         # The checker decodes the argument of UNQUOTE, which no rule would then see.
         if LIKE_A_STAND_IN.search(kept) or UNQUOTE in kept:
             return None
         rules: dict[str | float, Rule] = {}
         try:
-            for value, rule in rules_of(self._check("".join(shape), *options), self._is_free):
+            checked = self._check(shape.replace("\0", ""), *options)
+            for value, rule in rules_of(checked, self._is_free):
                 rules[value] = rule if rules.get(value, rule) is rule else whole_value
         except (ValueError, RecursionError):
             return None
@@ -65,7 +73,7 @@ class ShapeCache(Generic[Compiled]):
             if _value_of(stand_in) in rules
         )
 
-    def _make_template(self, shape: Shape, steered: Steered, options: Options) -> Template | None:
+    def _make_template(self, shape: str, steered: Steered, options: Options) -> Template | None:
         wanted = dict(steered)
         holes: dict[str | float, Hole] = {}
         for index, stand_in in enumerate(_stand_ins(shape)):
@@ -74,7 +82,8 @@ class ShapeCache(Generic[Compiled]):
                 holes[text] = Hole(index)
                 if text.isdigit():
                     holes[float(text)] = Hole(index, parse_number)
-        query = "".join([wanted.get(piece, piece) for piece in shape])
+        query = "".join([wanted.get(piece, piece) for piece in shape.split("\0")])
+        holes[query] = Hole(-1)
         try:
             return template_of(self._compile(query, *options), holes)
         except (ValueError, RecursionError):
@@ -85,8 +94,8 @@ def _apply(steering: Steering, parameters: list[str]) -> Steered:
     return tuple([(stand_in, rule(parameters[i], stand_in)) for i, stand_in, rule in steering])
 
 
-def _stand_ins(shape: Shape) -> list[str]:
-    return list(dict.fromkeys(shape[1::2]))
+def _stand_ins(shape: str) -> list[str]:
+    return list(dict.fromkeys(shape.split("\0")[1::2]))
 
 
 def _value_of(stand_in: str) -> str | float:

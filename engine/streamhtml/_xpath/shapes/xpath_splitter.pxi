@@ -10,10 +10,7 @@
 cdef class XPathSplitter(Splitter):
     # After an operand, a name or a star is an operator.
     cdef bint after_operand
-    cdef dict stand_ins  # by the text that they stand for
-
-    def __cinit__(self):
-        self.stand_ins = {}
+    cdef int lengths[MOST_PARAMETERS]  # of each parameter, or 0 if it is a number
 
     cdef bint read_token(self) except -1:
         cdef Py_UCS4 character = self.peek()
@@ -21,7 +18,7 @@ cdef class XPathSplitter(Splitter):
             return self.read_name()
         if character in "'\"":
             return self.start_operand() and self.read_string()
-        if is_digit(character) or (character == "." and is_digit(self.peek(1))):
+        if is_digit(character) or (character == "." and is_digit(self.at(self.position + 1))):
             return self.start_operand() and self.read_number()
         self.position += 1
         if character == ".":
@@ -54,21 +51,22 @@ cdef class XPathSplitter(Splitter):
         return True
 
     cdef inline bint is_at_prefix_end(self) noexcept:
-        return self.peek() == ":" and starts_name(self.peek(1))
+        return self.peek() == ":" and starts_name(self.at(self.position + 1))
 
     cdef bint read_string(self) except -1:
         cdef Py_ssize_t start = self.position + 1
         cdef Py_ssize_t end = self.skip_string()
         if not end:
             return False
-        while start < end and is_space(self.query[start]):
+        while start < end and is_space(self.at(start)):
             start += 1
-        while start < end and is_space(self.query[end - 1]):
+        while start < end and is_space(self.at(end - 1)):
             end -= 1
         cdef bint is_word = True, has_plain_space = False
-        for character in self.query[start:end]:
-            is_word &= not is_space(character)
-            has_plain_space |= character == " "
+        cdef Py_ssize_t index
+        for index in range(start, end):
+            is_word &= not is_space(self.at(index))
+            has_plain_space |= self.at(index) == " "
         # The stand-in for several words has a plain space, which the text must have too.
         if start < end and (is_word or has_plain_space):
             self.replace_text(start, end, is_word)
@@ -76,11 +74,13 @@ cdef class XPathSplitter(Splitter):
 
     cdef int replace_text(self, Py_ssize_t start, Py_ssize_t end, bint is_word) except -1:
         cdef str text = self.query[start:end]
-        stand_in = self.stand_ins.get(text)
-        if stand_in is None:
-            letter = self.add(text, LETTERS)
-            stand_in = self.stand_ins[text] = letter if is_word else f"{letter} {letter}"
-        return self.replace(start, end, stand_in)
+        cdef tuple stand_ins = LETTERS if is_word else PHRASES
+        cdef Py_ssize_t index
+        for index in range(len(self.parameters)):
+            if self.lengths[index] == end - start and <str>self.parameters[index] == text:
+                return self.replace(start, end, stand_ins[index])
+        self.lengths[len(self.parameters)] = end - start
+        return self.replace(start, end, self.add(text, stand_ins))
 
     cdef bint read_number(self) except -1:
         cdef Py_ssize_t start = self.position
