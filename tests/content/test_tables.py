@@ -92,6 +92,15 @@ def test_every_column_gets_a_name_of_its_own(header, names, tree):
         ("<tr><th>a<tr><th>1<tr><th>2", [{"a": "1"}, {"a": "2"}]),
         ("<tbody><tr><td>1<thead><tr><td>a<tfoot><tr><td>2", [{"a": "1"}, {"a": "2"}]),
         ("<tr><th>a<tr><td rowspan=99>1", [{"a": "1"}]),
+        ("<thead><tr><th>a<tr><td>1<tr><td>2", [{"a": "1"}, {"a": "2"}]),
+        ("<thead><tr><td>a<tr><td>1", [{"a": "1"}]),
+        ("<thead><tr><th>a<tr><th>b", []),
+        ("<thead><tr></thead><tr><th>a<tr><td>1", [{"a": "1"}]),
+        (
+            "<tr><th>a<th>b<tr><th colspan=2>c<tr><td>1<td>2",
+            [{"a": "c", "b": "c"}, {"a": "1", "b": "2"}],
+        ),
+        ("<tr><th colspan=2>c<tr><th>a<th>b<tr><td>1<td>2", [{"c / a": "1", "c / b": "2"}]),
     ],
 )
 def test_which_rows_are_records(html, records):

@@ -113,13 +113,16 @@ cdef class Table(Reader):
         end = start
         while end < grid.height and grid.row(end).group_name == TAG_THEAD:
             end += 1
-        if start < end:
+        if is_head(grid, start, end):
             return range(start, end)
         start = 0
         while start < grid.height and not grid.row(start).width:
             start += 1
         end = start
         while end < grid.height and is_header_row(grid, end):
+            # A heading across the table, below the columns' names, starts a section of the body.
+            if end > start and is_one_cell(grid, end) and not is_one_cell(grid, end - 1):
+                break
             end += 1
         return range(end if start < end < grid.height else start + 1)
 
@@ -139,6 +142,22 @@ cdef int end_cell(Table table) except -1 nogil:
         table.grid.text.append(table.cell.out.since(0))
         table.cell.out.size = 0
     return 0
+
+
+cdef bint is_head(Grid grid, int64_t start, int64_t end) noexcept nogil:
+    """Whether a <thead> names the columns. It may have no cell, or have been left open."""
+    cdef int64_t y
+    cdef bint has_cells = False, has_data = False
+    for y in range(start, end):
+        if grid.row(y).width:
+            has_cells = True
+            has_data |= not is_header_row(grid, y)
+    return has_cells and not (has_data and end - start == grid.height)
+
+
+cdef inline bint is_one_cell(Grid grid, int64_t y) noexcept nogil:
+    """Whether one cell spans all of a row that is not empty."""
+    return grid.cell_at(0, y) == grid.cell_at(grid.width - 1, y)
 
 
 cdef bint is_header_row(Grid grid, int64_t y) noexcept nogil:
