@@ -74,6 +74,11 @@ def test_random_documents_give_what_extruct_gives(seed):
                 "<![CDATA[[JSON]]]>",
                 "\ufeff\xa0JSON;\n",
                 "[JSON,]",
+                "JSON,",
+                "JSON\u200b",
+                "JSON; // end",
+                "JSON\n<!-- by a plugin -->",
+                "/* <![CDATA[ */\nJSON;\n/* ]]> */",
             )
         ),
     ],
@@ -83,6 +88,16 @@ def test_json_ld_as_sites_write_it(text, tree, caplog):
     assert not caplog.records
 
 
+@pytest.mark.parametrize("gap", ["", "\n", ",", "; /* next */ "])
+def test_a_block_may_have_several_values(gap):
+    text = gap.join(['{"n": 1}', '[{"n": 2},]', '{"n": 3}'])
+    assert read(block(text), "json-ld") == [{"n": 1}, {"n": 2}, {"n": 3}]
+
+
+def test_an_apostrophe_may_be_escaped():
+    assert read(block(r"""{"a": "it\'s \\' \\\'"}"""), "json-ld") == [{"a": r"it's \' \'"}]
+
+
 def test_the_type_of_a_block_is_read_as_a_media_type():
     types = ["Application/LD+JSON", " application/ld+json; charset=utf-8", "application/json", ""]
     html = "".join(block(f'{{"n": {number}}}', name) for number, name in enumerate(types))
@@ -90,7 +105,11 @@ def test_the_type_of_a_block_is_read_as_a_media_type():
 
 
 @pytest.mark.parametrize(
-    "broken", ['{"a": "5" nails"}', '{"a": 1', "}", '{"a": 1} {"b": 2}', "{{ data }}", "[1 /*"]
+    "broken",
+    [
+        *('{"a": "5" nails"}', '{"a": 1', "}", "{{ data }}", "[1 /*"),
+        *('{"a": 1}, "b": 2}', '{"a": 1} {"b"', '{"a": 1} <!-- b --> {"c": 2}'),
+    ],
 )
 def test_a_broken_block_is_reported_and_loses_no_other(broken, caplog):
     html = block('{"n": 1}') + block(broken) + block(" ") + block('{"n": 2}') + block(broken)

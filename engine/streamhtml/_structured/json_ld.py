@@ -19,6 +19,10 @@ _OPENING = re.compile(
 )
 #: Is matched against the reversed text, as a search for the end would take quadratic time.
 _CLOSING = re.compile(r"(?:[\s;]+|>--|>\]\]|!<|//)*")
+#: What may follow a value. _CLOSING has already taken the end of a final HTML comment.
+_BETWEEN_VALUES = re.compile(r"[\s,;\u200b\ufeff]*(?:<!--(?!.*-->).*)?", re.DOTALL)
+#: JavaScript allows a backslash before an apostrophe, and JSON does not.
+_ESCAPED_APOSTROPHE = re.compile(r"(\\\\)|\\(')")
 
 
 def read_json_ld(markup: Markup, problems: list[str]) -> list[Any]:
@@ -27,12 +31,13 @@ def read_json_ld(markup: Markup, problems: list[str]) -> list[Any]:
     blocks = (script for script in markup.scripts() if _is_json_ld(markup, script))
     for number, script in enumerate(blocks, 1):
         try:
-            data = _parse(markup, markup.text(script))
+            values = _parse(markup, markup.text(script))
         except (ValueError, RecursionError) as error:
             problems.append(f"block {number}: {error}")
         else:
-            if isinstance(data, list | dict):
-                items += filter(None, data if isinstance(data, list) else [data])
+            for value in values:
+                if isinstance(value, list | dict):
+                    items += filter(None, value if isinstance(value, list) else [value])
         markup.check_budget()
     return items
 
@@ -42,7 +47,7 @@ def _is_json_ld(markup: Markup, script: int) -> bool:
     return bool(media_type and media_type.partition(";")[0].strip().lower() == _MEDIA_TYPE)
 
 
-def _parse(markup: Markup, text: str) -> Any:
+def _parse(markup: Markup, text: str) -> list[Any]:
     import json
 
     markup.charge_text(text)
@@ -51,20 +56,41 @@ def _parse(markup: Markup, text: str) -> Any:
     if may_be_lenient:
         text = _unwrapped(text)
     if not text:
-        return None
+        return []
     depth, values, is_whole = measure(text)
     if depth > MAX_DEPTH:
         raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
     markup.charge(0, values)
     try:
-        return json.loads(text, strict=False)
+        return [json.loads(text, strict=False)]
     except json.JSONDecodeError:
         # jsonc takes quadratic time to refuse a string or a comment that does not end.
         if not (may_be_lenient and is_whole):
             raise
     import jsonc
 
-    return jsonc.loads(text, strict=False)
+    try:
+        return [jsonc.loads(_ESCAPED_APOSTROPHE.sub(r"\1\2", text), strict=False)]
+    except json.JSONDecodeError as error:
+        without_comments = error.doc
+    return _parse_series(without_comments.strip())
+
+
+def _parse_series(text: str) -> list[Any]:
+    """Objects and lists that follow one another, as when a template writes them in a loop."""
+    import json
+
+    decoder = json.JSONDecoder(strict=False)
+    values: list[Any] = []
+    position = 0
+    while position < len(text):
+        value, end = decoder.raw_decode(text, position)
+        if not isinstance(value, list | dict):
+            raise json.JSONDecodeError("Expecting an object or a list", text, position)
+        values.append(value)
+        gap = _BETWEEN_VALUES.match(text, end)
+        position = gap.end() if gap else end
+    return values
 
 
 def _unwrapped(text: str) -> str:
