@@ -98,17 +98,32 @@ def test_addresses_are_resolved_as_urljoin_does(url):
         assert written == f"[x]({urljoin(url, reference)})", reference
 
 
-@pytest.mark.parametrize("tree", TREES)
-def test_the_first_base_applies_to_the_addresses_after_it(tree):
+@pytest.mark.parametrize(("tree", "earlier"), [("lxml", "x/a"), ("html5", "x/b/a")])
+def test_the_first_base_applies_to_earlier_addresses_only_on_the_html5_tree(tree, earlier):
     page = parse(
         "<template><base href=/t/></template><base target=x><a href=a>a</a> <base href=b/>"
         "<base href=/c/><a href=d>d</a>",
         tree=tree,
         url="http://a.test/x/",
     )
-    links = ["[a](http://a.test/x/a)", "[d](http://a.test/x/b/d)"]
+    links = [f"[a](http://a.test/{earlier})", "[d](http://a.test/x/b/d)"]
     assert page.markdown() == " ".join(links)
     assert [link.markdown() for link in page.css("a")] == links
+
+
+@pytest.mark.parametrize(
+    ("base", "href", "expected"),
+    [
+        ("a", "./javascript:f", "./javascript:f"),
+        ("a/", "../javascript:f", "./javascript:f"),
+        ("a", "b/../javascript:f", "./javascript:f"),
+        ("./javascript:f/", "b", "./javascript:f/b"),
+        ("a/", "b", "a/b"),
+        ("/a/", "../b", "/b"),
+    ],
+)
+def test_a_relative_base_gives_no_address_a_scheme(base, href, expected):
+    assert markdown(f"<base href='{base}'><a href='{href}'>a</a>") == f"[a]({expected})"
 
 
 @pytest.mark.parametrize("base", ["javascript:x", "data:,", "http://[bad"])

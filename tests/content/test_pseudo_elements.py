@@ -108,6 +108,13 @@ def test_a_base_counts_from_where_it_stands(query_on_lane):
     assert found["it"] == ["".join(links), *links]
 
 
+@on_each_lane
+def test_a_base_anywhere_in_the_head_applies_to_the_whole_body(query_on_lane):
+    page = "<head><noscript><img src=p></noscript><base href=c/></head><a href=d>d</a>"
+    found = query_on_lane({"it": first("body::markdown")}).extract(page, url=URL)
+    assert found["it"] == "[d](http://a.test/b/c/d)"
+
+
 def test_a_session_is_done_when_the_element_ends():
     session = Query({"it": first("h1::markdown")}).session()
     session.feed(b"<h1>a <a href=b>c</a>")

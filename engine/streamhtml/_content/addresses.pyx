@@ -22,7 +22,7 @@ from streamhtml._tokenizer.text cimport to_str
 
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 cdef enum:
     # A base is repeated in every address, so a longer one would multiply the output.
@@ -37,7 +37,8 @@ cdef class Addresses:
     """Resolves against the page's URL, or against its <base> for the addresses after that.
 
     The standard asks that a <base> come before every address. If it also applied to earlier ones,
-    a stream could give out no Markdown until the page had ended.
+    a stream could give out no Markdown until the page had ended. The html5 tree is never streamed,
+    so it sets its base at offset 0, and gets a browser's answer.
 
     A relative address starts with a *lead*, such as "/", "#", "../../" or nothing, which says how
     much of the base it keeps. urljoin() is asked once for each lead, and the rest is appended.
@@ -61,7 +62,7 @@ cdef class Addresses:
 
     cdef int resolve(self, Span reference, int64_t offset, Buffer out) except -1 nogil:
         """Appends the address of the element at `offset`, unless it is not one to follow."""
-        if self.is_after_base != (NO_BASE < self.base_offset < offset):
+        if self.is_after_base != (NO_BASE < self.base_offset <= offset):
             self.is_after_base = not self.is_after_base
             forget_leads(self)
         clean(self, &reference)
@@ -79,9 +80,14 @@ cdef class Addresses:
 def join(str base, str reference):
     """Without a base, or if either is invalid, the reference stays as it is."""
     try:
-        return urljoin(base, reference)
+        joined = urljoin(base, reference)
     except ValueError:
         return reference
+    if joined == reference or urlsplit(base).scheme:
+        return joined
+    # With a relative base, "./javascript:f()" would lose its start and so gain a scheme.
+    first_segment, slash, _ = joined.partition("/")
+    return joined if slash and ":" not in first_segment else "./" + joined
 
 
 @lru_cache(maxsize=128)

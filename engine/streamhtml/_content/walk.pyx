@@ -156,7 +156,7 @@ cdef Addresses addresses_of(Walk walk):
     while node != NO_NODE:
         element = element_at(arena, node)
         if reader.attribute(&element, "href", &href):
-            addresses.set_base(href, element.offset)
+            addresses.set_base(href, 0 if arena.is_html5 else element.offset)
             break
         node = find_element(walk, TAG_BASE, node + 1, arena.count, 0)
     return addresses

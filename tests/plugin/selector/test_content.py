@@ -1,13 +1,15 @@
 import random
 
+import parsel
 import pytest
 import scrapy
+import scrapy.loader
 from lxml import etree
 
 from scrapy_streamhtml import ItemLoader, Selector, StreamHtmlResponse, StreamLoader
 from streamhtml import Limits, Query, ResultTooLarge, every, first
 from tests.support.content import blocks
-from tests.support.crawl import crawl, crawling
+from tests.support.crawl import crawl, crawling, fetch
 
 URL = "http://a.test/x/y"
 PAGE = b"""<!doctype html><base href=b/><h1 id=t>A <i>b</i></h1><pre>\n<code>c  d</code></pre>
@@ -58,6 +60,40 @@ async def test_they_agree_with_lxml_under_verification(serve):
     assert result.items == [{"link": LINK.replace(URL[:-4], Spider.start_urls[0][:-4])}]
     assert result.stats["streamhtml/verify/queries"] > 8
     assert not result.stats.get("streamhtml/verify/differences")
+
+
+@pytest.mark.parametrize("verify", [False, True])
+@crawling
+async def test_stock_classes_know_them_under_the_patch(serve, verify):
+    class Spider(scrapy.Spider):
+        name = "content"
+        start_urls = (serve({"/x/y": PAGE}).url("/x/y"),)
+
+        def parse(self, response):
+            yield {
+                "parsel": parsel.Selector(response.text).css("h1::markdown").get(),
+                "scrapy": scrapy.Selector(response).css("h1").css("::inner-text").get(),
+                "loader": scrapy.loader.ItemLoader({}, response=response).get_css("a::markdown"),
+            }
+
+    result = await crawl(Spider, {"STREAMHTML_PATCH": True, "STREAMHTML_VERIFY": verify})
+    link = LINK.replace(URL[:-4], Spider.start_urls[0][:-4])
+    assert result.items == [{"parsel": "# A *b*", "scrapy": "A b", "loader": [link]}]
+    assert not result.stats.get("streamhtml/verify/differences")
+
+
+@pytest.mark.parametrize("css", ["p::inner-text", "p::markdown"])
+@crawling
+async def test_they_stop_a_download_where_the_element_ends(serve, css):
+    page = PAGE + b"<p>more" * 300_000
+    url, query = serve({"/x/y": page}).url("/x/y"), Query({"it": first(css)})
+    assert query.streamable
+    expected = StreamHtmlResponse(url, body=PAGE).css(css).get()
+    for condition in css, query:
+        response = (await fetch(url, meta={"streamhtml_stop_after": condition})).response
+        assert response.body == PAGE[: PAGE.index(b"<tr>")]
+        assert "download_stopped" in response.flags
+        assert response.css(css).get() == response.extract(query)["it"] == expected
 
 
 @on_each_tree
