@@ -5,7 +5,7 @@ the engine still has. Otherwise it calls its counterpart in selector.py, such as
 """
 
 from cpython.object cimport PyObject, PyTypeObject
-from cpython.ref cimport Py_INCREF
+from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
 
 from streamhtml._dom.arena cimport QUIRKS, Arena
@@ -28,8 +28,10 @@ cdef extern from "Python.h":
     ctypedef struct PyMemberDescrObject:
         PyMemberDef* d_member
 
-    object PyType_GenericAlloc(PyTypeObject* cls, Py_ssize_t items)
-    void PyObject_GC_UnTrack(void* instance)
+    ctypedef struct FreeableType "PyTypeObject":
+        void (*tp_free)(void*) noexcept
+
+include "spares.pxi"
 
 # The slots of a Selector. A compiled base class with fields would conflict with parsel's layout.
 cdef enum:
@@ -114,16 +116,21 @@ cdef inline int check_size(PageState page, int64_t size, Py_ssize_t count) excep
 def install(type selector not None, type like_parsel not None, type selector_list not None):
     """Names the classes that the functions here are methods of."""
     global selector_class, like_parsel_class, list_class
+    if selector_class is not None:
+        raise TypeError("install() has been called already")
     slots = {index: getattr(selector, name) for index, name in SLOTS.items()}
     if not (
         issubclass(selector_list, list)
         and issubclass(like_parsel, selector)
+        and like_parsel.__basicsize__ == selector.__basicsize__
         and all(type(slot) is MemberDescriptorType for slot in slots.values())
     ):
         raise TypeError("these classes do not have the layout of parsel's")
     for index, slot in slots.items():
         offsets[index] = (<PyMemberDescrObject*><PyObject*>slot).d_member.offset
     selector_class, like_parsel_class, list_class = selector, like_parsel, selector_list
+    (<FreeableType*>selector).tp_free = (<FreeableType*>like_parsel).tp_free = free_selector
+    (<FreeableType*>selector_list).tp_free = free_list
 
 
 cpdef inline bint is_plain(selector) noexcept:
@@ -153,7 +160,7 @@ cpdef object new_selector(cls, page, value, namespaces, query):
     cls = selector_class if cls is None else cls
     if cls is None or (cls is not selector_class and cls is not like_parsel_class):
         raise TypeError("this is not a class that install() was given")
-    selector = PyType_GenericAlloc(<PyTypeObject*>cls, 0)
+    selector = allocate(&spare_selectors, cls)
     fill(selector, PAGE, page)
     fill(selector, VALUE, value)
     fill(selector, NAMESPACES, namespaces)
@@ -250,7 +257,7 @@ cdef bint select(
 cdef inline list new_list():
     if list_class is None:
         raise TypeError("install() has not been called")
-    return <list>PyType_GenericAlloc(<PyTypeObject*>list_class, 0)
+    return <list>allocate(&spare_lists, list_class)
 
 
 cdef inline object value_of(object selector):

@@ -223,3 +223,31 @@ def test_the_type_may_come_second_as_in_parsel(kind):
     text = "[1]" if kind == "json" else "<a/>"
     ours, stock = Selector(text, kind), parsel.Selector(text, kind)
     assert (ours.type, ours.get()) == (stock.type, stock.get())
+
+
+def test_a_result_keeps_nothing_of_the_dead_one_whose_memory_it_has():
+    selector = Selector(text="<b>x</b>" * 3000)
+    for _ in range(3):
+        found = selector.css("b") + selector.css("b::text")
+        lists = [each.css("b") for each in found]
+        assert not any(vars(each) for each in lists)
+        assert [len(each) for each in lists] == [1] * 3000 + [0] * 3000
+        assert {(each.response, hasattr(each, "body")) for each in found} == {(None, False)}
+        assert not any(map(weakref.getweakrefcount, found + lists))
+        references = [weakref.ref(each) for each in found + lists]
+        for each, its_list in zip(found, lists, strict=True):
+            each.response = each.body = its_list.note = its_list
+        del found, lists, each, its_list
+        gc.collect()
+        assert not any(reference() for reference in references)
+
+
+@pytest.mark.parametrize("text", ["<base href=/a/><p>é", "\ufeff<p>", ""])
+def test_a_selector_of_a_text_has_scrapys_response(text):
+    def describe(selector):
+        response = selector.response
+        facts = [type(response), response.url, response.body, response.encoding]
+        return [*facts, response is selector.response, selector.root.base_url]
+
+    ours, stock = (result_of(lambda cls: describe(cls(text=text)), cls) for cls in CLASSES)
+    assert ours == stock
