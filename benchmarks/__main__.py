@@ -18,6 +18,7 @@ BENCHMARKS = [
     "css",
     "content",
     "traces",
+    "fragment",
     "links",
     "crawl",
     "real_projects",

@@ -1,4 +1,6 @@
+import gc
 import pickle
+import weakref
 import random
 
 import parsel
@@ -249,5 +251,4 @@ def test_a_selector_of_a_text_has_scrapys_response(text):
         facts = [type(response), response.url, response.body, response.encoding]
         return [*facts, response is selector.response, selector.root.base_url]
 
-    ours, stock = (result_of(lambda cls: describe(cls(text=text)), cls) for cls in CLASSES)
-    assert ours == stock
+    assert describe(Selector(text=text)) == describe(scrapy.Selector(text=text))
