@@ -37,6 +37,6 @@ def gunzip_intact(body: bytes, max_size: float | None) -> bytes | None:
     stream = isal_zlib.decompressobj(_GZIP_WINDOW)
     try:
         decoded = stream.decompress(body, size + 1)
-    except isal_zlib.error:
+    except isal_zlib.error:  # type: ignore[misc]
         return None
     return decoded if stream.eof and not stream.unused_data and len(decoded) == size else None

@@ -116,7 +116,7 @@ class Selector(ContentMethods, selectors.SelectorHooks):
         self._response = source.utf8 if response is None and source.url else response
         return _Node(open_page(source, response, given.keywords.get("base_url")), fast.ROOT)
 
-    @property  # type: ignore[override]
+    @property
     def response(self) -> TextResponse | None:
         """The response that this selector was made from. The results of a query have none."""
         if isinstance(self._response, bytes):

@@ -24,6 +24,7 @@ include "microdata_parts/values.pxi"
 
 
 @cython.final
+@cython.internal
 cdef class OpenItem:
     """An item whose properties are being read."""
 

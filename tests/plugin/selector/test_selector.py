@@ -1,7 +1,7 @@
 import gc
 import pickle
-import weakref
 import random
+import weakref
 
 import parsel
 import pytest

@@ -12,6 +12,7 @@ cdef enum:
 
 @cython.final
 @cython.no_gc
+@cython.internal
 cdef class Marked:
     """An element with `itemscope`, `itemprop` or `id`."""
 
@@ -26,6 +27,7 @@ cdef class Marked:
 
 
 @cython.final
+@cython.internal
 cdef class Index:
     """The marked elements of one subtree. Those with only an `id` are kept if `with_ids`."""
 

@@ -23,6 +23,7 @@ cdef inline uint32_t layout_of(NameId name) noexcept:
 
 
 @cython.final
+@cython.internal
 cdef class Text:
     """Text that is being put together. What it has at any moment ends with a word."""
 
