@@ -7,7 +7,6 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response, TextResponse
-from scrapy.http.request import NO_CALLBACK
 
 from scrapy_streamhtml import _libxml2, _patch
 from scrapy_streamhtml._call_sites import CallSite
@@ -19,6 +18,7 @@ from scrapy_streamhtml._report import Report, TextUsage, Usage
 from scrapy_streamhtml._responses import foreign
 from scrapy_streamhtml._responses.base import EngineResponse
 from scrapy_streamhtml._rewriting import rewritten
+from scrapy_streamhtml._scheduling import Destinations
 from scrapy_streamhtml._selector import Selector
 from scrapy_streamhtml._selector.crawls import Crawl
 from scrapy_streamhtml._selector.options import PageOptions
@@ -54,6 +54,7 @@ class StreamHtmlMiddleware:
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
         self._fallbacks = Fallbacks(options, stats)
+        self._destinations = Destinations(crawler) if options.rewriter else None
         self._verifier = Verifier(options.verify, stats) if options.verify else None
         self._report = Report(stats, is_patched=options.patch)
         # The settings bound the selectors that the patch has put on the engine.
@@ -154,8 +155,8 @@ class StreamHtmlMiddleware:
         # A cache that responses reach after this middleware holds them as they were rewritten.
         if rewriter is None or (self._neighbours.caches_late and "cached" in page.flags):
             return page
-        # This is how Scrapy marks the requests of media pipelines, robots.txt and the like.
-        if request.callback is NO_CALLBACK and "streamhtml_rewriter" not in request.meta:
+        is_own = "streamhtml_rewriter" in request.meta
+        if not is_own and self._destinations and not self._destinations.may_reach_callback(request):
             return page
         tree = self._options.tree_for(request)
         page = rewritten(page.replace(request=request), rewriter, tree, self._options)

@@ -180,3 +180,20 @@ async def test_only_responses_for_a_callback_are_rewritten(serve, tmp_path):
     for_callback, downloaded, asked_for = item["sizes"]
     assert for_callback == asked_for > downloaded == len(PAGE)
     assert result.stats["streamhtml/rewritten"] == 2
+
+
+class Fetcher(Spider):
+    name = "fetcher"
+
+    async def parse(self, response):
+        fetched = await self.crawler.engine.download_async(Request(self.start_urls[0]))
+        yield {"for_callback": response.body != PAGE, "fetched": fetched.body != PAGE}
+
+
+@pytest.mark.parametrize("is_stored", [False, True])
+@crawling
+async def test_a_direct_download_is_told_apart_after_redirects(serve, tmp_path, is_stored):
+    site = serve({"/": Reply(b"", status=302, headers={"Location": "/page"}), "/page": PAGE})
+    settings = {"STREAMHTML_REWRITER": MARKER, "JOBDIR": str(tmp_path) if is_stored else None}
+    result = await crawl(Fetcher, settings, start_urls=[site.url()])
+    assert result.items == [{"for_callback": True, "fetched": is_stored}]
