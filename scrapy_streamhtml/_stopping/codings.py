@@ -18,6 +18,8 @@ Stage = Callable[[bytes], Iterator[bytes]]
 _PIECE = 16_384
 _MOST_CODINGS = 8
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
+#: Some servers send these after the end of a compressed body. Scrapy ignores them.
+_PADDING = b"\0\t\n\r "
 
 
 class TooLarge(Exception):
@@ -33,6 +35,7 @@ class _Zlib:
     def __init__(self, window_for: Callable[[int], int]) -> None:
         self._window_for = window_for
         self._stream: zlib._Decompress | None = None
+        self._has_ended_one = False
 
     @property
     def is_midway(self) -> bool:
@@ -40,12 +43,16 @@ class _Zlib:
 
     def __call__(self, data: bytes) -> Iterator[bytes]:
         piece = b""
-        while data or (piece and self._stream):
+        while (data := self._without_padding(data)) or (piece and self._stream):
             stream = self._stream or zlib.decompressobj(self._window_for(data[0]))
             piece = stream.decompress(data, _PIECE)
             data = stream.unused_data if stream.eof else stream.unconsumed_tail
             self._stream = None if stream.eof else stream
+            self._has_ended_one |= stream.eof
             yield piece
+
+    def _without_padding(self, data: bytes) -> bytes:
+        return data.lstrip(_PADDING) if self._has_ended_one and not self._stream else data
 
 
 def _gzip() -> Stage:

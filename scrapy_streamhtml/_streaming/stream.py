@@ -30,6 +30,8 @@ from scrapy_streamhtml._stopping.codings import CODING_ERRORS, Decoder, TooLarge
 _HIGH_WATER = 256 * 1024
 #: Other downloads get a turn after this many decompressed bytes.
 _TURN = 256 * 1024
+#: Scrapy's handler waits this many seconds if DOWNLOAD_TIMEOUT is 0.
+_FALLBACK_TIMEOUT = 10
 
 
 def real_codings(headers: Headers) -> list[bytes]:
@@ -53,7 +55,8 @@ class Stream(Protocol):
         settings, meta = crawler.settings, request.meta
         max_size = getattr(crawler.spider, "download_maxsize", settings.getint("DOWNLOAD_MAXSIZE"))
         self.max_size = meta.get("download_maxsize", max_size) or 0
-        self.timeout = meta.get("download_timeout") or settings.getfloat("DOWNLOAD_TIMEOUT")
+        timeout = meta.get("download_timeout") or settings.getfloat("DOWNLOAD_TIMEOUT")
+        self.timeout = timeout or _FALLBACK_TIMEOUT
         self._fails_on_loss = meta.get(
             "download_fail_on_dataloss", settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS")
         )

@@ -22,6 +22,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 
 from scrapy_streamhtml._compat import streaming as scrapy_state
+from scrapy_streamhtml._scheduling import may_copy_requests
 from scrapy_streamhtml._streaming.stream import Stream
 
 logger = logging.getLogger("scrapy_streamhtml.streaming")
@@ -29,6 +30,8 @@ logger = logging.getLogger("scrapy_streamhtml.streaming")
 _CHECK_SECONDS = 0.05
 #: A reader that has taken nothing for this long may be waiting for a download behind its stream.
 _BLOCKED_SECONDS = 1.0
+#: A request has this meta key while it is in a scheduler that may store it and return a copy.
+_SCHEDULED = "_streamhtml_scheduled"
 
 _supervisors: WeakKeyDictionary[Crawler, Supervisor] = WeakKeyDictionary()
 
@@ -62,6 +65,7 @@ class Supervisor:
         self._domains: defaultdict[Any, _Domain] = defaultdict(_Domain)
         #: Requests that are known to come from the scheduler, so that no code is awaiting them.
         self._scheduled: WeakSet[Request] = WeakSet()
+        self._marks_requests = may_copy_requests(crawler.settings)
         self._timer = LoopingCall(self._check)
         self._has_warned = False
         connect = crawler.signals.connect
@@ -163,6 +167,9 @@ class Supervisor:
         domain = self._domains.get(entry.slot)
         if domain is None or stream not in domain.admitted:
             return False
+        # The queue also moves on through any place that no stream holds.
+        if len(domain.admitted) < scrapy_state.concurrency_of(entry.slot):
+            return False
         queued = [*scrapy_state.queued_in(entry.slot), *(each.request for each in domain.waiting)]
         return any(request not in self._scheduled for request in queued)
 
@@ -182,10 +189,15 @@ class Supervisor:
         entry.reservation.leave_slot()
 
     def _note_scheduled(self, request: Request) -> None:
-        self._scheduled.add(request)
+        if self._marks_requests:
+            request.meta[_SCHEDULED] = True
+        else:
+            self._scheduled.add(request)
 
     def _note_download_begun(self, request: Request) -> None:
-        """A middleware may retry by returning the very request whose response it drops."""
+        if request.meta.pop(_SCHEDULED, False):
+            self._scheduled.add(request)
+        # A middleware may retry by returning the very request whose response it drops.
         for stream, entry in self._open_streams():
             if stream.request is request and not entry.has_passed_middlewares:
                 stream.close()
@@ -193,7 +205,9 @@ class Supervisor:
     def _note_download_over(self, request: Request) -> None:
         self._scheduled.discard(request)
 
-    def _note_response(self, response: Response) -> None:
+    def _note_response(self, response: Response, request: Request) -> None:
+        # The request of a cached response never reached the downloader.
+        request.meta.pop(_SCHEDULED, None)
         for stream, entry in self._entries.items():
             entry.has_passed_middlewares |= response in stream.responses
 

@@ -107,6 +107,29 @@ async def test_a_wrong_checksum_raises(host):
     assert "damaged" in str(*result.errors)
 
 
+@pytest.mark.parametrize("coding", ["gzip", "deflate"])
+@crawling
+async def test_padding_after_a_compressed_body_is_no_damage(serve, coding):
+    body = compress(OPENING + row(0) + b"<tr id=1><td>tea", coding)
+    reply = Reply([body + b"\r\n", b"\0" * 8], headers={"Content-Encoding": coding})
+    result = await stream(serve({"/": reply}).url())
+    assert (result.items, result.errors) == (offers(2), [])
+
+
+@crawling
+async def test_a_timeout_of_zero_is_no_instant_stall(serve):
+    page = Gated(OPENING + row(0), row(1))
+
+    async def read(response):
+        asyncio.get_running_loop().call_later(0.1, page.gate.set)
+        async for offer in each_row(response):
+            yield offer
+
+    url = serve({"/": page.reply}).url()
+    result = await stream(url, read=read, settings={"DOWNLOAD_TIMEOUT": 0})
+    assert (result.items, result.errors) == (offers(2), [])
+
+
 @crawling
 async def test_a_stall_raises_after_the_complete_rows(host):
     page = Gated(CUT)

@@ -3,16 +3,17 @@
 import asyncio
 
 import pytest
-from scrapy import Request
+from scrapy import Request, Spider
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml._streaming import supervisor
-from tests.support.crawl import crawling
+from tests.support.crawl import crawl, crawling
 from tests.support.streaming import (
     OFFERS,
     OPENING,
     STREAM,
+    STREAMING,
     Endless,
     Gated,
     each_row,
@@ -171,6 +172,44 @@ async def test_an_open_stream_counts_against_the_limit(host, limit, monkeypatch)
 
     result = await stream(site.url(), read=read, settings={limit: 1})
     assert (result.items, len(site.visits)) == ([{"visits": 1}], 2)
+
+
+class Slow(Spider):
+    name = "slow"
+
+    async def start(self):
+        yield Request(self.site.url(), meta=STREAM)
+
+    async def parse(self, response):
+        yield Request(self.site.url("/next"), self.note)
+        await asyncio.sleep(0.3)
+        yield {"visits": len(self.site.visits)}
+
+    def note(self, response):
+        yield {"keys": [key for key in response.meta if "streamhtml" in key]}
+
+
+@crawling
+async def test_a_slow_callback_keeps_its_place_with_jobdir(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor, "_BLOCKED_SECONDS", 0.01)
+    settings = {**STREAMING, "CONCURRENT_REQUESTS_PER_DOMAIN": 1, "JOBDIR": str(tmp_path)}
+    result = await crawl(Slow, settings, site=serve({"/": Endless(), "/next": b"<p>"}))
+    assert result.items == [{"visits": 1}, {"keys": []}]
+    assert result.stats["scheduler/dequeued/disk"] == 2
+
+
+@crawling
+async def test_a_stream_keeps_its_place_while_the_domain_has_another(serve, monkeypatch):
+    monkeypatch.setattr(supervisor, "_BLOCKED_SECONDS", 0.01)
+    site = serve({"/": Endless(), "/detail": b"<p>"})
+
+    async def read(response):
+        await response.meta["crawler"].engine.download_async(Request(site.url("/detail")))
+
+    settings = {"CONCURRENT_REQUESTS_PER_DOMAIN": 2, "DOWNLOAD_DELAY": 0.4}
+    result = await stream(site.url(), read=read, settings=settings)
+    assert len(result.responses) == 2
+    assert "streamhtml/streams_stepped_aside" not in result.stats
 
 
 @crawling
