@@ -69,14 +69,22 @@ def test_stories_are_sent_one_at_a_time(serve):
         assert json.loads(stream.readline())["story"]["url"].endswith("/b")
 
 
-@pytest.mark.parametrize(("start", "end"), [("<head>", "</head>"), ("", "<body>"), ("", "<p>")])
-def test_a_preview_abandons_the_download_at_the_end_of_the_head(serve, start, end):
+STARTS_AND_ENDS = [
+    ("<head>", "</head><body>Text"),
+    ("<head></head><body><div> <script>a</script>", "Text"),
+    ("<head><div>Stray</div>", "<body><p>Text"),
+    ("", "<p>Text" + "<br>" * 300_000),
+]
+
+
+@pytest.mark.parametrize(("start", "end"), STARTS_AND_ENDS, ids=lambda part: part[:20])
+def test_a_preview_abandons_the_download_at_the_first_visible_text(serve, start, end):
     abandoned = threading.Event()
 
     def chunks():
         try:
-            yield f"{start}<title> A\n title</title><noscript><img></noscript>".encode()
-            yield f"<template><p></template><meta name=Description content='é'>{end}".encode()
+            yield f"{start}<title> A\n title</title><noscript>No</noscript>".encode()
+            yield f"<template>No</template><meta name=Description content='é'>{end}".encode()
             yield from itertools.repeat(b"<meta property=og:title content=late>" * 999)
         finally:
             abandoned.set()
