@@ -68,28 +68,31 @@ def _seconds(engines: Mapping[str, Engine], page: Page, rounds: int) -> dict[str
 
 def report(title: str, setup: Setup, engines: Mapping[str, Engine], pages: list[Page]) -> None:
     """Times the engines, and prints how many times as fast we are as each."""
-    timed = [_seconds(engines, page, setup.rounds) for page in pages]
-    rows = []
-    for name in engines if timed else ():
-        ratios = [seconds[name] / seconds[OURS] for seconds in timed]
-        milliseconds = statistics.median(seconds[name] for seconds in timed) * 1e3
-        ratio = statistics.median(ratios)
-        rows.append([name, f"{milliseconds:.2f}", f"{ratio:.2f}x", f"{min(ratios):.2f}x"])
-        if name == "turbohtml":
-            setup.headlines[f"{title}, against turbohtml"] = ratio
-    header = ["", "ms for a page", "median", "worst"]
-    print_table(f"{title}, on {len(pages)} large pages", header, rows)
+    large = [_seconds(engines, page, setup.rounds) for page in pages if len(page.body) >= LARGE]
+    small = [_seconds(engines, page, setup.rounds) for page in pages if len(page.body) < LARGE]
+    for label, timed in ("large pages", large), ("pages under 100 kB", small):
+        rows = []
+        for name in engines if timed else ():
+            ratios = [seconds[name] / seconds[OURS] for seconds in timed]
+            milliseconds = statistics.median(seconds[name] for seconds in timed) * 1e3
+            ratio = statistics.median(ratios)
+            rows.append([name, f"{milliseconds:.2f}", f"{ratio:.2f}x", f"{min(ratios):.2f}x"])
+            if name == "turbohtml" and timed is large:
+                setup.headlines[f"{title}, against turbohtml"] = ratio
+        header = ["", "ms for a page", "median", "worst"]
+        print_table(f"{title}, on {len(timed)} {label}", header, rows)
 
 
 def run(setup: Setup) -> None:
-    large = [page for page in setup.pages if len(page.body) >= LARGE]
     for title, engines in ("Parse and read text", TEXT), ("Parse and write Markdown", MARKDOWN):
-        pages = [p for p in large if all(_finds_the_text(each, p) for each in engines.values())]
+        pages = [
+            p for p in setup.pages if all(_finds_the_text(each, p) for each in engines.values())
+        ]
         report(title, setup, engines, pages)
-        if left_out := [page.name for page in large if page not in pages]:
+        if left_out := [page.name for page in setup.pages if page not in pages]:
             print(f"Left out, because an engine misses most of the text: {', '.join(left_out)}\n")
 
-    pages = [page for page in large if _agree_on_data(page)]
+    pages = [page for page in setup.pages if _agree_on_data(page)]
     report("Parse and read structured data", setup, STRUCTURED, pages)
-    if left_out := [page.name for page in large if page not in pages]:
+    if left_out := [page.name for page in setup.pages if page not in pages]:
         print(f"Left out, because the engines' values differ: {', '.join(left_out)}\n")

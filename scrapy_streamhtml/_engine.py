@@ -52,10 +52,11 @@ from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
 from streamhtml._xpath.signatures import INNER_TEXT, MARKDOWN
+from streamhtml.extraction._results import build_result
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction._tree_lane import read_tree
-from streamhtml.extraction.fields import Fields, Found, Kind, build_result
+from streamhtml.extraction.fields import Fields, Found, Kind
 from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, LARGEST_RESULT, check_limits
 
 __all__ = [

@@ -5,7 +5,7 @@ import pytest
 from charset_normalizer import from_bytes
 from w3lib.encoding import html_to_unicode
 
-from streamhtml._encoding.transcoding import Transcoder, to_utf8
+from streamhtml._encoding.transcoding import Transcoder, is_ready, to_utf8
 from tests.support.older_libraries import require_label
 from tests.support.sanitizer import trials
 from tests.support.soup import split
@@ -106,6 +106,18 @@ def test_utf8_is_not_copied():
     page = b"<p>\xc3\xa9\xff" * 100
     assert Transcoder("utf8").feed(page) is page
     assert to_utf8(page, "utf8").data is page
+
+
+def test_a_start_that_is_called_ready_needs_no_transcoding_whatever_follows():
+    marked = ["\ufeff<p>".encode(f"utf-{form}") for form in "8 16-le 16-be 32-le 32-be".split()]
+    declared = ["<?xml ?>".encode(f"utf-16-{order}") for order in ("le", "be")]
+    for page in [*marked, *declared, b"<p>\xff", b"<meta charset=koi8-r>\xe9"]:
+        for length in range(len(page) + 1):
+            for label in "UTF8", "koi8-r", "klingon", None:
+                if is_ready(page[:length], label):
+                    assert to_utf8(page, label) == (page, 0, "utf-8")
+    assert is_ready(b"<p", "UTF8")
+    assert not is_ready(bytearray(b"<p"), "UTF8")
 
 
 def test_str_keeps_its_lone_surrogates_whatever_the_encoding():

@@ -10,7 +10,7 @@ from w3lib.encoding import http_content_type_encoding
 from benchmarks.pages import TWELVE_FIELDS
 from scrapy_streamhtml._extraction import extract_from_selectors
 from streamhtml import Query, count, every, first
-from streamhtml.extraction.fields import build_result
+from streamhtml.extraction._results import build_result
 from tests.support import queries, shared
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses

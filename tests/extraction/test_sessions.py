@@ -292,3 +292,18 @@ def test_the_rows_before_an_error_are_given_first(size, text, trouble, error):
 def test_only_a_list_can_be_iterated(name):
     with pytest.raises(ValueError, match=r"not among the query's rows\(\) and every\(\) fields"):
         TEXTS.iter_rows(name, [])
+
+
+@pytest.mark.parametrize("kind", [bytes, bytearray])
+def test_a_mark_in_a_later_chunk_is_text(kind):
+    session = TITLE.session(encoding="utf-8")
+    session.feed(b"<title>a")
+    session.feed(kind("\ufeffb</title>".encode()))
+    assert session.close() == {"title": "a\ufeffb"}
+
+
+def test_str_cannot_follow_bytes_whose_encoding_was_given():
+    session = TITLE.session(encoding="utf-8")
+    session.feed(b"<title>a")
+    with pytest.raises(TypeError, match="all str or all bytes"):
+        session.feed("b")

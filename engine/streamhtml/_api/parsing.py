@@ -8,7 +8,7 @@ from streamhtml._api.document import Document
 from streamhtml._api.source_map import SourceMap
 from streamhtml._base.guard import FeedGuard
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Chunk, frozen, resolve, to_utf8
+from streamhtml._encoding.transcoding import Chunk, frozen, is_ready, resolve, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree import Tree, build_tree, check_tree
 from streamhtml.errors import InputTooLarge
@@ -51,6 +51,11 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
+    if profile == "navigable" and limits is None and is_ready(html, encoding):
+        url = check_url(url)
+        arena = build_tree(html, tree, scripting=scripting)
+        arena.url = url
+        return Document(arena, DEFAULT_LIMITS, profile, None, None)
     return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
 
 

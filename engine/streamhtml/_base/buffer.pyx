@@ -17,6 +17,7 @@ cdef double nothing
 
 @cython.final
 @cython.no_gc
+@cython.freelist(128)  # Reading one page takes dozens, most of which stay empty.
 cdef class Buffer:
     """Bytes, or an array of structs. Appending is amortized O(1) and may move the data."""
 

@@ -87,6 +87,8 @@ cdef int double_table(Interner interner) except -1 nogil:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(8)
 cdef class Interner:
     """find and add are linear in the key's length, get is O(1), and the newest keys can be removed.
 

@@ -31,6 +31,27 @@ cdef enum:
 cdef double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.1
 cdef double NOT_READ = -1
 
+# A Limits as C numbers.
+cdef struct Bounds:
+    int64_t max_input, max_nodes, max_token, max_depth, max_result
+    double budget
+
+
+cdef Bounds bounds_of(limits):
+    if not isinstance(limits, Limits):
+        raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
+    return Bounds(
+        limits.max_input,
+        limits.max_nodes,
+        limits.max_token,
+        limits.max_depth,
+        limits.max_result,
+        INFINITY if limits.budget is None else limits.budget,
+    )
+
+
+cdef Bounds DEFAULT_BOUNDS = bounds_of(DEFAULT_LIMITS)
+
 
 @cython.final
 cdef class Meter:
@@ -42,16 +63,15 @@ cdef class Meter:
     """
 
     def __cinit__(self, limits):
-        if limits is None:
-            limits = DEFAULT_LIMITS
-        elif not isinstance(limits, Limits):
-            raise TypeError(f"limits must be a Limits object or None, not {limits!r}")
-        self.max_input = limits.max_input
-        self.max_nodes = limits.max_nodes
-        self.max_token = limits.max_token
-        self.max_depth = limits.max_depth
-        self.max_result = limits.max_result
-        self.budget = INFINITY if limits.budget is None else limits.budget
+        cdef Bounds bounds = DEFAULT_BOUNDS
+        if limits is not None and limits is not DEFAULT_LIMITS:
+            bounds = bounds_of(limits)
+        self.max_input = bounds.max_input
+        self.max_nodes = bounds.max_nodes
+        self.max_token = bounds.max_token
+        self.max_depth = bounds.max_depth
+        self.max_result = bounds.max_result
+        self.budget = bounds.budget
         self.restart()
 
     cdef void restart(self) noexcept nogil:

@@ -13,6 +13,8 @@ _MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", 
 if USES_PYTHON_CODECS:
     _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
 _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
+#: If a page's first two bytes, or all that have come, are not among these, it has no mark.
+MARK_STARTS = {mark[:length] for mark in _MARKS for length in range(3)}
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
 #: How many bytes are held back, from the first one that is not plain, to find a declaration or make

@@ -5,13 +5,13 @@ the engine validates what it decodes.
 """
 
 import codecs
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from w3lib.encoding import read_bom, to_unicode
 
 from streamhtml._encoding.charsets import encoding_of, named, readable
 from streamhtml._encoding.decoders import decoder_for
-from streamhtml._encoding.sniffing import Sniffer
+from streamhtml._encoding.sniffing import MARK_STARTS, Sniffer
 
 Chunk = str | bytes | bytearray | memoryview
 STR_MARK = "\ufeff"
@@ -23,6 +23,19 @@ class Utf8Page(NamedTuple):
     start: int
     #: What the page was decoded from, or None for a str, whose lone surrogates are in `data`.
     encoding: str | None
+
+
+def is_ready(page: Chunk, encoding: str | None) -> TypeGuard[bytes]:
+    """Whether a page, or its first chunk, is sure to be just what the tokenizer reads.
+
+    A caller can then skip to_utf8() or a Transcoder, which cost as much as parsing a small page.
+    """
+    return (
+        type(page) is bytes
+        and type(encoding) is str
+        and named(encoding) == "utf-8"
+        and page[:2] not in MARK_STARTS
+    )
 
 
 def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
@@ -75,6 +88,10 @@ class Transcoder:
         self._drops_str_mark = drops_str_mark
         self._sniffer = Sniffer(resolve(encoding))
         self._decoder: codecs.IncrementalDecoder | None = None
+
+    def skip_start(self) -> None:
+        """Goes on from a first chunk that was not fed, because is_ready() accepted it."""
+        self.from_str, self._sniffer.encoding = False, "utf-8"
 
     @property
     def passes_bytes_on(self) -> bool:

@@ -18,6 +18,7 @@ cdef struct Wire:
 
 
 @cython.final
+@cython.no_gc
 cdef class Gates:
     """Every operation is amortized O(1), and none recurses.
 

@@ -7,6 +7,8 @@ from streamhtml._base.buffer cimport out_of_memory
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(16)
 cdef class Pool:
     """take() and give_back() are O(1).
 

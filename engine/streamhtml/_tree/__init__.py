@@ -40,7 +40,8 @@ def build_tree(
         return build_lxml_tree(
             page, limits, start=start, from_str=from_str, comments=comments, errors=errors
         )
-    check_tree(tree)
+    if tree != "html5":
+        check_tree(tree)
     return build_html5_tree(
         page,
         limits,

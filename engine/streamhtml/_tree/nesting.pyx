@@ -32,6 +32,7 @@ cdef class Listener:
 
 
 @cython.final
+@cython.no_gc
 cdef class OpenElements:
     """The stack of open elements. Pushing, popping and finding a name are O(1).
 

@@ -6,10 +6,11 @@ from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Chunk, Transcoder, frozen
+from streamhtml._encoding.transcoding import Chunk, Transcoder, frozen, is_ready, resolve
 from streamhtml._stream.extractor import Extraction, Inlet
 from streamhtml.errors import LimitExceeded
-from streamhtml.extraction.fields import Found, build_item, build_result
+from streamhtml.extraction._results import build_item, build_result
+from streamhtml.extraction.fields import Found
 from streamhtml.limits import check_input
 
 if TYPE_CHECKING:
@@ -30,11 +31,28 @@ class Session(Inlet):
     Call `feed()` with each chunk, and then `close()` for the result.
     """
 
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_encoding",
+        "_extraction",
+        "_found",
+        "_lane",
+        "_length",
+        "_page",
+        "_query",
+        "_result",
+        "_transcoder",
+        "_url",
+    )
+
     def __init__(self, query: Query, encoding: str | None, url: str | None = None) -> None:
         self._query = query
         self._url = check_url(url)
         self._lane = query._stream_lane
-        self._transcoder = Transcoder(encoding)
+        resolve(encoding)
+        self._encoding = encoding
+        self._transcoder: Transcoder | None = None  # made for the first chunk that needs one
         self._extraction: Extraction | None = None
         self._page = bytearray()  # for a query that needs a tree
         self._length = 0  # of that page before it was transcoded
@@ -60,10 +78,19 @@ class Session(Inlet):
     def _feed(self, chunk: Chunk) -> None:
         if self._lane is None:
             self._length = check_input(chunk, self._query.limits, self._length)
-        if not self.done:
-            self._read(self._transcoder.feed(chunk))
-            if self._transcoder.passes_bytes_on:
-                self._reads_bytes = self._extraction
+        elif self._transcoder is None and is_ready(chunk, self._encoding):
+            self._reads_bytes = extraction = self._begun()
+            extraction.feed(chunk)
+            return
+        if self.done:
+            return
+        if self._transcoder is None:
+            self._transcoder = Transcoder(self._encoding)
+            if self._reads_bytes is not None:
+                self._transcoder.skip_start()
+        self._read(self._transcoder.feed(chunk))
+        if self._transcoder.passes_bytes_on:
+            self._reads_bytes = self._extraction
 
     def _read(self, data: bytes) -> None:
         if self._lane is None:
@@ -75,22 +102,26 @@ class Session(Inlet):
     def _begun(self) -> Extraction:
         if self._extraction is None:
             assert self._lane is not None
-            from_str = bool(self._transcoder.from_str)
             self._extraction = self._lane.begin(
-                self._query.limits, from_str=from_str, url=self._url
+                self._query._limits, from_str=self._is_from_str(), url=self._url
             )
         return self._extraction
 
+    def _is_from_str(self) -> bool:
+        return self._transcoder is not None and bool(self._transcoder.from_str)
+
     def _finish(self) -> Found:
         with self._guard:
-            self._read(self._transcoder.close())
+            if self._transcoder is not None:
+                self._read(self._transcoder.close())
             self._guard.closed = True
             if self._lane is None:
                 page, self._page = bytes(self._page), bytearray()
-                from_str = bool(self._transcoder.from_str)
+                from_str = self._is_from_str()
                 return self._query._read_as_tree(page, 0, from_str=from_str, url=self._url)
-            self._begun().close()
-            return self._lane.found(self._begun())
+            extraction = self._begun()
+            extraction.close()
+            return self._lane.found(extraction)
 
 
 class ItemReader(Session):

@@ -108,10 +108,10 @@ class StreamLane:
         from_str: bool = False,
         url: str | None = None,
     ) -> Found:
-        extraction = self.begin(limits, from_str=from_str, url=url)
+        extraction = Extraction(self._schema, limits, from_str=from_str, url=url)
         extraction.feed(page, start)
         extraction.close()
-        return self.found(extraction)
+        return self.found(extraction) if self._has_formulas else extraction.values
 
     def found(self, extraction: Extraction) -> Found:
         values = extraction.values

@@ -1,4 +1,4 @@
-"""What a query asks for, and how the values that were found become its result."""
+"""What a query asks for."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 from typing import Any
-
-from streamhtml.errors import ConversionError
 
 Convert = Callable[[Any], Any]
 Fields = tuple[tuple[str, "Field"], ...]
@@ -166,37 +164,3 @@ def as_fields(fields: Mapping[str, Field] | None) -> Fields:
                 f"not {field!r}"
             )
     return tuple(fields.items())
-
-
-def build_result(fields: Fields, found: Found, prefix: str = "") -> dict[str, Any]:
-    result = {}
-    for (name, field), values in zip(fields, found, strict=True):
-        if not values and (field.default is not None or field.kind is Kind.FIRST):
-            result[name] = field.default
-        elif field.kind is Kind.FIRST:
-            result[name] = _converted(field.convert, values[0], prefix, name)
-        elif field.kind is Kind.COUNT:
-            result[name] = _converted(field.convert, values, prefix, name)
-        elif field.kind is Kind.EVERY and field.convert is None:
-            result[name] = values
-        else:
-            result[name] = [build_item(field, value, prefix, name) for value in values]
-    return result
-
-
-def build_item(field: Field, value: Any, prefix: str, name: str) -> Any:
-    """One item of the list that every() or rows() gives."""
-    if field.kind is Kind.ROWS:
-        value = build_result(field.fields, value, f"{prefix}{name}.")
-        if (item := field.item) is not None:
-            value = _converted(lambda row: item(**row), value, prefix, name)
-    return _converted(field.convert, value, prefix, name)
-
-
-def _converted(convert: Convert | None, value: Any, prefix: str, name: str) -> Any:
-    if convert is None:
-        return value
-    try:
-        return convert(value)
-    except Exception as error:
-        raise ConversionError(prefix + name, value, f"{type(error).__name__}: {error}") from error

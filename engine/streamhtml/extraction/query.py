@@ -8,8 +8,9 @@ from types import MappingProxyType
 from typing import Any, NoReturn, final
 
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Chunk, to_utf8
+from streamhtml._encoding.transcoding import Chunk, is_ready, to_utf8
 from streamhtml._tree import build_tree, check_tree
+from streamhtml.extraction._results import build_result
 from streamhtml.extraction._selectors import check_on_html5_tree
 from streamhtml.extraction._sessions import (
     ItemReader,
@@ -21,7 +22,7 @@ from streamhtml.extraction._sessions import (
 )
 from streamhtml.extraction._stream_lane import StreamLane, Verdict, all_verdicts, judge
 from streamhtml.extraction._tree_lane import read_tree
-from streamhtml.extraction.fields import Field, Fields, Found, Kind, as_fields, build_result
+from streamhtml.extraction.fields import Field, Fields, Found, Kind, as_fields
 from streamhtml.limits import Limits, check_input, check_limits
 
 
@@ -109,6 +110,9 @@ class Query:
         url = check_url(url)
         if self._stream_lane is None:
             check_input(body, self._limits)
+        elif is_ready(body, encoding):
+            found = self._stream_lane.read(body, 0, self._limits, url=url)
+            return build_result(self._fields, found)
         page, start, decoded_from = to_utf8(body, encoding)
         from_str = decoded_from is None
         if self._stream_lane is None:

@@ -1,0 +1,6 @@
+from typing import Any
+
+from streamhtml.extraction.fields import Field, Fields, Found
+
+def build_result(fields: Fields, found: Found, prefix: str = "") -> dict[str, Any]: ...
+def build_item(field: Field, value: Any, prefix: str, name: str) -> Any: ...
