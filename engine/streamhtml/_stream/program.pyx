@@ -43,20 +43,26 @@ cdef dict CHECKS = {
     described.Check.SIBLING_COUNT: SIBLING_COUNT,
     described.Check.TYPE_COUNT: TYPE_COUNT,
 }
+cdef dict MATCHES = {match: match_code(match) for match in syntax.Match}
+# For each test but a name's: the lowest and the highest id that pass it.
+cdef dict IDS = {
+    syntax.Test.ANY_NAME: (FIRST_ELEMENT, UINT32_MAX),
+    syntax.Test.NODE: (TEXT, UINT32_MAX),
+    syntax.Test.TEXT: (TEXT, TEXT),
+    syntax.Test.COMMENT: (COMMENT, COMMENT),
+}
+cdef object NAME_TEST = syntax.Test.NAME
 
 
 cdef NodeTest node_test(Names names, wanted) except *:
-    test, name = wanted
-    cdef bytes spelling = name.encode()
-    cdef NameId lowest
-    if test is syntax.Test.NAME and spelling == spelling.lower():
-        return NodeTest(names.add(span_of(spelling)), 0)
-    if test is syntax.Test.ANY_NAME or test is syntax.Test.NODE:
-        lowest = TEXT if test is syntax.Test.NODE else FIRST_ELEMENT
-        return NodeTest(lowest, UINT32_MAX - lowest)
-    if test is syntax.Test.TEXT or test is syntax.Test.COMMENT:
-        return NodeTest(TEXT if test is syntax.Test.TEXT else COMMENT, 0)
-    return NodeTest(NO_NAME, 0)
+    cdef bytes spelling
+    cdef NameId lowest, highest
+    if wanted.test is NAME_TEST:
+        spelling = (<str?>wanted.name).encode()
+        if spelling == spelling.lower():
+            return NodeTest(names.add(span_of(spelling)), 0)
+    lowest, highest = IDS.get(wanted.test, (NO_NAME, NO_NAME))
+    return NodeTest(lowest, highest - lowest)
 
 
 cdef void find_clues(Program program) noexcept:
@@ -91,12 +97,14 @@ cdef class Program:
                 step.condition, step.next, self.text(step.attribute), NULL,
             )
             self.counts_types |= self.steps[index].role == COUNT_TYPES
+            if self.steps[index].role in (COUNT, NEAREST, COUNT_TYPES):
+                self.counting_bits |= step_bit(index)
 
         self.test_count = len(tables.tests)
         self.tests = <Test*>self.allocate(self.test_count * sizeof(Test))
         for index, test in enumerate(tables.tests):
             is_count = <Check>CHECKS[test.check] in (SIBLING_COUNT, TYPE_COUNT)
-            match = comparison_code(test.match) if is_count else match_code(test.match)
+            match = comparison_code(test.match) if is_count else MATCHES[test.match]
             self.tests[index] = Test(
                 CHECKS[test.check], test.operand, test.sibling, node_test(names, test.test), match,
                 self.text(test.name), self.text(test.value), NULL,
@@ -130,8 +138,6 @@ cdef class Program:
                 if self.steps[index].axis != SELF and passes(self.steps[index].test, name):
                     candidates.append(index)
                     self.candidate_bits[name] |= step_bit(index)
-                if self.steps[index].role in (COUNT, NEAREST, COUNT_TYPES):
-                    self.counting_bits |= step_bit(index)
         self.by_name = self.integers([*by_name, len(candidates)])
         self.candidates = self.integers(candidates)
 

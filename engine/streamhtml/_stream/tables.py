@@ -60,7 +60,7 @@ class Check(IntEnum):
     TYPE_COUNT = auto()  # the COUNT_TYPES step
 
 
-@dataclass
+@dataclass(slots=True)
 class Step:
     axis: Direction
     role: Role
@@ -71,7 +71,7 @@ class Step:
     attribute: str = ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Test:
     check: Check
     operand: int = NONE
@@ -141,6 +141,8 @@ class Tables:
 
     def _describe(self, condition: Condition) -> Test:
         match condition:
+            case AttributeTest(name, match, value):
+                return Test(Check.ATTRIBUTE, match=match, name=name, value=value)
             case patterns.All(parts) | patterns.AnyOf(parts):
                 first = NONE
                 for operand in [self._test(part) for part in parts][::-1]:
@@ -150,8 +152,6 @@ class Tables:
                 return Test(Check.NOT, self._test(inner))
             case NodeTest():
                 return Test(Check.NAME, test=condition)
-            case AttributeTest(name, match, value):
-                return Test(Check.ATTRIBUTE, match=match, name=name, value=value)
             case patterns.OnTag(expression):
                 return Test(Check.TAG_PLAN, self._plan(expression))
             case patterns.OnText(expression):
