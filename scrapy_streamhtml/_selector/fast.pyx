@@ -206,7 +206,9 @@ cdef Plan plan_for(query, bint is_css, Arena arena):
     if plan is None:
         if len(plans) >= CACHED_PLANS:
             plans.clear()
-        plan = plans[query] = compile_css(query, arena) if is_css else compile_xpath(query)
+        plan = compile_css(query, arena) if is_css else compile_xpath(query)
+        # A plan is kept only from its second use, since most formatted queries never have one.
+        plans[query] = plan if query in plans else None
     return <Plan?>plan
 
 
