@@ -91,15 +91,15 @@ class Document:
 
     def inner_text(self) -> str:
         """The whole page's text as a browser lays it out. See `Node.inner_text()`."""
-        return self.root.inner_text()
+        return walk.inner_text_of(self._arena(), 0, self._limits.budget or inf)
 
     def markdown(self) -> str:
         """The whole page as Markdown. See `Node.markdown()`."""
-        return self.root.markdown()
+        return walk.markdown_of(self._arena(), 0, self._limits.budget or inf)
 
     def structured_data(self) -> dict[str, list[Any]]:
         """The whole page's JSON-LD, microdata and Open Graph. See `Node.structured_data()`."""
-        return self.root.structured_data()
+        return structured_data_of(self._arena(), 0, self._limits.budget or inf)
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""

@@ -54,6 +54,7 @@ cdef Bounds DEFAULT_BOUNDS = bounds_of(DEFAULT_LIMITS)
 
 
 @cython.final
+@cython.freelist(8)
 cdef class Meter:
     """The budget is charged with the thread's CPU time between enter() and leave().
 

@@ -21,6 +21,7 @@ cdef struct Column:
 
 
 @cython.final
+@cython.no_gc
 cdef class Grid:
     """Gathers one table's rows and cells in source order. Then form() lays them out.
 

@@ -19,6 +19,7 @@ cdef struct Wire:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class Gates:
     """Every operation is amortized O(1), and none recurses.
 

@@ -28,7 +28,9 @@ _ESCAPED_APOSTROPHE = re.compile(r"(\\\\)|\\(')")
 def read_json_ld(markup: Markup, problems: list[str]) -> list[Any]:
     """Adds a line to `problems` for each block that has to be left out."""
     items: list[Any] = []
-    blocks = (script for script in markup.scripts() if _is_json_ld(markup, script))
+    if not (scripts := markup.scripts()):
+        return items
+    blocks = (script for script in scripts if _is_json_ld(markup, script))
     for number, script in enumerate(blocks, 1):
         try:
             values = _parse(markup, markup.text(script))

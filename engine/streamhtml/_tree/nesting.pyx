@@ -33,6 +33,7 @@ cdef class Listener:
 
 @cython.final
 @cython.no_gc
+@cython.freelist(4)
 cdef class OpenElements:
     """The stack of open elements. Pushing, popping and finding a name are O(1).
 

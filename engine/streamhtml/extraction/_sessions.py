@@ -37,6 +37,7 @@ class Session(Inlet):
         "_encoding",
         "_extraction",
         "_found",
+        "_from_str",
         "_lane",
         "_length",
         "_page",
@@ -53,6 +54,7 @@ class Session(Inlet):
         resolve(encoding)
         self._encoding = encoding
         self._transcoder: Transcoder | None = None  # made for the first chunk that needs one
+        self._from_str = False
         self._extraction: Extraction | None = None
         self._page = bytearray()  # for a query that needs a tree
         self._length = 0  # of that page before it was transcoded
@@ -88,7 +90,9 @@ class Session(Inlet):
             self._transcoder = Transcoder(self._encoding)
             if self._reads_bytes is not None:
                 self._transcoder.skip_start()
-        self._read(self._transcoder.feed(chunk))
+        data = self._transcoder.feed(chunk)
+        self._from_str = bool(self._transcoder.from_str)
+        self._read(data)
         if self._transcoder.passes_bytes_on:
             self._reads_bytes = self._extraction
 
@@ -103,12 +107,9 @@ class Session(Inlet):
         if self._extraction is None:
             assert self._lane is not None
             self._extraction = self._lane.begin(
-                self._query._limits, from_str=self._is_from_str(), url=self._url
+                self._query._limits, from_str=self._from_str, url=self._url
             )
         return self._extraction
-
-    def _is_from_str(self) -> bool:
-        return self._transcoder is not None and bool(self._transcoder.from_str)
 
     def _finish(self) -> Found:
         with self._guard:
@@ -117,8 +118,7 @@ class Session(Inlet):
             self._guard.closed = True
             if self._lane is None:
                 page, self._page = bytes(self._page), bytearray()
-                from_str = self._is_from_str()
-                return self._query._read_as_tree(page, 0, from_str=from_str, url=self._url)
+                return self._query._read_as_tree(page, 0, from_str=self._from_str, url=self._url)
             extraction = self._begun()
             extraction.close()
             return self._lane.found(extraction)
