@@ -3,10 +3,14 @@
 # For nested nodes, the work of one call is quadratic and so is its result. So the call as a whole
 # answers to the budget and to max_result.
 
+from scrapy_streamhtml._engine import bind_variables, types_of
+
 cdef enum:
     CALLS_BETWEEN_READINGS = 32
     # Selectors are slow to make, so beyond this many the rest are counted first.
     RESULTS_BEFORE_COUNTING = 500_000
+    # They are slower still for a query with variables or namespaces.
+    SLOW_RESULTS_BEFORE_COUNTING = 100_000
 
 
 cdef inline PageState page_of(object selector):
@@ -57,7 +61,7 @@ def list_xpath(self, xpath, namespaces=None, **kwargs):
 cdef object select_from_each(selectors, query, bint is_css, namespaces, dict variables):
     cdef list results = new_list()
     cdef bint is_simple = namespaces is None and not variables
-    cdef bint has_counted = not is_simple
+    cdef bint has_counted = False
     cdef dict texts = None
     cdef int64_t size = 0
     cdef Meter meter = None
@@ -67,9 +71,14 @@ cdef object select_from_each(selectors, query, bint is_css, namespaces, dict var
             meter = read_clock(meter, selector)
             if texts is None and overlaps(page_of(selector), size):
                 texts = {}
-        if len(results) > RESULTS_BEFORE_COUNTING and not has_counted:
+        if not has_counted and (
+            len(results) > RESULTS_BEFORE_COUNTING
+            if is_simple
+            else len(results) > SLOW_RESULTS_BEFORE_COUNTING or texts is not None
+        ):
             has_counted = True
-            count_rest(list(selectors)[index:], query, is_css, size, len(results), meter)
+            rest = list(selectors)[index:]
+            count_rest(rest, query, is_css, namespaces, variables, size, len(results), meter)
         if is_simple and select(selector, query, is_css, results, &size, texts):
             continue
         if is_css:
@@ -85,24 +94,50 @@ cdef object select_from_each(selectors, query, bint is_css, namespaces, dict var
 
 
 cdef int count_rest(
-    list rest, query, bint is_css, int64_t size, Py_ssize_t count, Meter meter
+    list rest,
+    query,
+    bint is_css,
+    namespaces,
+    dict variables,
+    int64_t size,
+    Py_ssize_t count,
+    Meter meter,
 ) except -1:
     """Refuses the call if what the query finds from these selectors would pass max_result."""
     cdef PageState page
     cdef Plan plan
     cdef Arena arena
+    cdef dict values = None, texts = {}
+    if variables:
+        if not all([isinstance(value, (str, int, float)) for value in variables.values()]):
+            return 0
+        values = bind_variables(variables)
     for selector in rest:
         meter = read_clock(meter, selector)
         page = fast_page(selector)
-        plan = plain_plan(selector, page, query, is_css)
-        if plan is not None:
-            arena = page.fast_arena
-            found = plan.evaluate(arena, node_of(selector, arena), page.budget, None)
+        if namespaces is None and values is None:
+            plan = plain_plan(selector, page, query, is_css)
+        else:
+            plan = plan_with(selector, page, query, namespaces, values or {})
+        arena = None if plan is None else page.fast_arena
+        if arena is not None:
+            found = plan.evaluate_in_series(
+                arena, node_of(selector, arena), page.budget, values, texts, False
+            )
             for item in <list>found if type(found) is list else [found]:
                 count += 1
                 size += size_of_item(item)
             check_size(page, size, count)
     return 0
+
+
+cdef Plan plan_with(selector, PageState page, query, namespaces, dict values):
+    """As plain_plan(), for an XPath with namespaces or variables."""
+    if type(query) is not str or plain_plan(selector, page, ".", False) is None:
+        return None
+    prefixes = dict(default_namespaces) | dict(namespaces or ())
+    cdef Plan plan = compile_xpath(query, tuple(prefixes.items()), types_of(values))
+    return None if plan.functions else plan
 
 
 cdef inline object get_from(object selector):
@@ -145,12 +180,29 @@ cdef int measure_rest(list rest, PageState page, int64_t size, Py_ssize_t count)
     return check_size(page, size, count + len(rest))
 
 
+cdef int check_markup(selectors) except -1:
+    """If the nodes overlap much, refuses the call as getall() would, but without making markup."""
+    cdef PageState page
+    cdef int node
+    cdef int64_t covered = 0  # Each of these nodes has a byte of markup at least.
+    for selector in selectors:
+        page = fast_page(selector)
+        if page is not None:
+            node = node_of(selector, page.fast_arena)
+            check(page.fast_arena, node)
+            covered += page.fast_arena.nodes.end[node] - node
+            if overlaps(page, covered):
+                return measure_rest(list(selectors), page, 0, 0)
+    return 0
+
+
 def list_re(self, regex, replace_entities=True):
     """Call re() on each selector and return all the results as one list."""
     cdef list values = []
     cdef int64_t size = 0
     cdef Meter meter = None
     cdef Py_ssize_t index
+    check_markup(self)
     for index, selector in enumerate(self):
         if is_due(index):
             meter = read_clock(meter, selector)

@@ -251,7 +251,7 @@ def test_wrong_arguments_get_one_line(run, line, cause):
 def test_a_pattern_that_the_page_spoils_gets_one_line(run):
     status, printed, [error] = run("'//p[re:test(., @a)]' page.html", "<p a=(>")
     assert (status, printed) == (1, [])
-    assert "page.html: the query made the invalid regular expression '('" in error
+    assert "page.html: XPath error: Invalid regular expression '('" in error
 
 
 @memory.needs_glibc

@@ -71,6 +71,9 @@ def test_overlapping_markup_is_measured_exactly_after_a_drop(tree):
     "read",
     [
         lambda page: page.css("a").getall(),
+        lambda page: page.css("a").re(r"\w+"),
+        lambda page: page.css("b").xpath("concat(., $end)", end="!"),
+        lambda page: page.css("b").xpath(".//b", namespaces={"x": "y"}),
         lambda page: page.css("b") and page.extract(Query({"it": every("a", text=True)})),
     ],
 )

@@ -192,6 +192,21 @@ def test_the_string_values_of_rows_that_overlap(query_on_lane):
     assert [row["inner"] for row in found] == [row["text"] for row in found[1:]] + [None]
 
 
+@on_each_lane
+@pytest.mark.parametrize("css", ["b", "::text", "i", "b::attr(id)", "*"])
+def test_the_first_match_in_each_of_very_many_rows(query_on_lane, css):
+    field = rows("p", {"first": first(css), "inner": rows("b", {"id": first("::attr(id)")})})
+    page = "<p>a<b id=1>b<b id=2></b></b><p><i>c</i>"
+    few = extract(query_on_lane, field, page, None)["it"]
+    assert extract(query_on_lane, field, page * 500, None)["it"] == few * 500
+
+
+def test_rows_inside_nested_rows_are_counted_before_any_is_read():
+    field = rows("b", {"inner": rows("b", {"fails": first(xpath="re:test(., .)")})})
+    with pytest.raises(ResultTooLarge):
+        Query({"it": field}, tree="html5", limits=Limits(max_result=10**6)).extract("<b>(" * 300)
+
+
 def test_matches_that_wait_are_bounded():
     query = Query({"it": rows("b", {"all": every("b")})}, limits=Limits(max_result=2**25))
     with memory.at_most(100 * 2**20), pytest.raises(ResultTooLarge):

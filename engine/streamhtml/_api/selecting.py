@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from math import inf
 
 from streamhtml._dom.arena import Arena
+from streamhtml._xpath import regex
 from streamhtml._xpath.compiler import bind_variables, compile_xpath, naming, types_of
 from streamhtml._xpath.regex import Matched
 from streamhtml.extraction._account import check_results
@@ -23,7 +24,10 @@ def select(
     with naming(xpath):
         values = bind_variables(variables)
     plan = compile_xpath(xpath, variables=types_of(values))
-    found = plan.evaluate(arena, context, limits.budget or inf, values)
+    try:
+        found = plan.evaluate(arena, context, limits.budget or inf, values)
+    except regex.ERRORS as error:
+        raise regex.invalid(error, xpath) from error
     if not isinstance(found, list):
         found = [str(int(found) if isinstance(found, bool) else found)]
     check_results(arena, found)

@@ -1,7 +1,6 @@
 """Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
 
 import logging
-import re
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -55,7 +54,7 @@ def _run(job: Job, console: Console) -> int:
         logging.getLogger("streamhtml").addHandler(complaints := _Complaints(console, name))
         try:
             _print_page(job, path, name, console)
-        except (Unreadable, LimitExceeded, MemoryError, RecursionError, re.error) as error:
+        except (Unreadable, LimitExceeded, MemoryError, RecursionError, ValueError) as error:
             console.complain(f"{name}: {_reason(error)}")
             status = _FAILED
         finally:
@@ -114,6 +113,4 @@ def _reason(error: Exception) -> str:
         return f"{error._problem.format(error)}; to allow more, add --limit {error.name}=NUMBER"
     if isinstance(error, RecursionError):
         return "the result is nested too deeply to be written as JSON"
-    if isinstance(error, re.error):
-        return f"the query made the invalid regular expression {error.pattern!r:.100}: {error}"
     return "there is not enough memory" if isinstance(error, MemoryError) else str(error)

@@ -3,7 +3,6 @@
 A selector copied from a browser often names a <tbody> that only the html5 tree has.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -50,7 +49,7 @@ class OtherTree:
             result = Query(query.fields, tree=other, limits=query.limits).extract(
                 bytes(self._page), encoding=self._job.encoding
             )
-        except (LimitExceeded, ValueError, re.error):
+        except (LimitExceeded, ValueError):
             return None
         matched = set(_matched(result))
         for path, field in self._unmatched.items():

@@ -116,7 +116,7 @@ def _check_pattern(pattern: Expression) -> None:
     if isinstance(pattern, Constant):
         try:
             re.compile(str(pattern.value))
-        except re.error as error:
+        except (re.error, OverflowError) as error:
             raise XPathError(f"Invalid regular expression: {error}") from None
 
 

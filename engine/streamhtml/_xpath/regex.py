@@ -5,12 +5,16 @@ from collections.abc import Iterable
 from itertools import accumulate, islice
 from typing import NamedTuple
 
+from streamhtml._xpath.syntax import XPathError, in_query
 from streamhtml.errors import ResultTooLarge
 
 HTML_SPACES = re.compile("[ \t\n\r\f]+")
 #: An escape in a replacement. For a reference to a group, it captures the name or the number.
 _ESCAPE = re.compile(r"\\(?:g<(\w+)>|0[0-7]{0,2}|[0-7]{3}|([0-9]{1,2})|.)", re.DOTALL)
 _WIDEST_CHARACTER = 4
+#: What `re` raises for a bad pattern, a huge repeat count and a replacement's unknown group.
+#: parsel lets these through, so the evaluator does too. Our own API raises invalid() instead.
+ERRORS = (re.error, OverflowError, IndexError)
 
 
 class Matched(NamedTuple):
@@ -18,6 +22,12 @@ class Matched(NamedTuple):
 
     texts: list[str]
     position: int | None
+
+
+def invalid(error: Exception, query: str) -> ValueError:
+    """The documented error for one of ERRORS. It quotes the pattern, which may be the page's."""
+    pattern = f" {error.pattern!r:.100}" if isinstance(error, re.error) and error.pattern else ""
+    return in_query(XPathError(f"Invalid regular expression{pattern}: {error}"), query)
 
 
 def _compile(pattern: str, flags: str) -> re.Pattern[str]:

@@ -17,6 +17,7 @@ from streamhtml._stream.patterns import Direction, Route
 from streamhtml._stream.program import Program
 from streamhtml._stream.tables import Tables
 from streamhtml._tree.lxml_builder import build_lxml_tree
+from streamhtml._xpath import regex
 from streamhtml._xpath.evaluator import Plan
 from streamhtml.extraction._account import Account
 from streamhtml.extraction._selectors import Part, Streamed, streamed
@@ -167,7 +168,10 @@ class _Formulas:
             str(index): "".join(next(outputs)) if part.read_by == "string" else float(next(outputs))
             for index, part in enumerate(parts)
         }
-        value = formula.evaluate(self._page, 0, inf, variables)
+        try:
+            value = formula.evaluate(self._page, 0, inf, variables)
+        except regex.ERRORS as error:
+            raise regex.invalid(error, field.selector) from error
         return 1 if field.kind is Kind.COUNT else self._account.to_strings([value], field.text)
 
 

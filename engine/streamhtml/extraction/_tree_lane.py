@@ -1,15 +1,21 @@
 """The tree lane, which reads fields from a compact DOM when a query cannot be streamed."""
 
+from itertools import chain, islice
 from math import inf
 from typing import Any
 
 from streamhtml._dom.arena import Arena
-from streamhtml._xpath.compiler import compile_css, compile_xpath
+from streamhtml._xpath import regex
+from streamhtml._xpath.compiler import compile_css, compile_xpath, css_to_xpath, expression_of
 from streamhtml._xpath.evaluator import Plan
+from streamhtml._xpath.syntax import Path, Test
 from streamhtml.errors import BudgetExceeded
 from streamhtml.extraction._account import Account
 from streamhtml.extraction.fields import Field, Fields, Found, Kind
 from streamhtml.limits import Limits
+
+#: From this many rows on, a first() field is worth a second plan, which stops at its first match.
+_MANY_ROWS = 1000
 
 
 def read_tree(fields: Fields, arena: Arena, context: int, limits: Limits | None) -> Found:
@@ -34,14 +40,49 @@ class _Reader:
         return [self._read_field(field, context) for _, field in fields]
 
     def _read_field(self, field: Field, context: int) -> Any:
+        found = self._select(field, context)
+        return self._read_rows(field.fields, found) if field.kind is Kind.ROWS else found
+
+    def _read_rows(self, fields: Fields, rows: list[int]) -> list[Found]:
+        """Reads one field of every row at a time.
+
+        So all the rows inside these are charged before the first of them is read, and a page that
+        has too many is refused early.
+        """
+        if not fields:
+            return [[] for _ in rows]
+        columns = [self._read_column(field, rows) for _, field in fields]
+        return list(map(list, zip(*columns, strict=True)))
+
+    def _read_column(self, field: Field, rows: list[int]) -> list[Any]:
+        if field.kind is Kind.FIRST and len(rows) >= _MANY_ROWS:
+            self._stop_at_first(field)
+        column = [self._select(field, row) for row in rows]
+        if field.kind is not Kind.ROWS:
+            return column
+        inner = iter(self._read_rows(field.fields, list(chain.from_iterable(column))))
+        return [list(islice(inner, len(nodes))) for nodes in column]
+
+    def _select(self, field: Field, context: int) -> Any:
+        """The field's value, or for rows their nodes."""
         account = self._account
-        items = account.evaluate(self._plan(field), context, field.kind is Kind.FIRST)
+        try:
+            items = account.evaluate(self._plan(field), context, field.kind is Kind.FIRST)
+        except regex.ERRORS as error:
+            raise regex.invalid(error, field.selector) from error
         if field.kind is Kind.COUNT:
             return len(items)
         if field.kind is Kind.ROWS:
-            rows = account.to_rows(items, len(field.fields))
-            return [self.read(field.fields, row) for row in rows]
+            return account.to_rows(items, len(field.fields))
         return account.to_strings(items, field.text)
+
+    def _stop_at_first(self, field: Field) -> None:
+        """Only a path of one step can stop. Of nested rows, it would cover most of the page."""
+        xpath = field.selector if field.css is None else css_to_xpath(field.css, self._arena)
+        match expression_of(xpath):
+            # node() may select the document, which is no result.
+            case Path(None, (step,)) if step.test is not Test.NODE:
+                self._plans[id(field)] = compile_xpath(f"({xpath})[1]")
 
     def _plan(self, field: Field) -> Plan:
         if id(field) not in self._plans:
