@@ -71,8 +71,10 @@ def report(title: str, setup: Setup, engines: Mapping[str, Engine], pages: list[
     large = [_seconds(engines, page, setup.rounds) for page in pages if len(page.body) >= LARGE]
     small = [_seconds(engines, page, setup.rounds) for page in pages if len(page.body) < LARGE]
     for label, timed in ("large pages", large), ("pages under 100 kB", small):
+        if not timed:
+            continue
         rows = []
-        for name in engines if timed else ():
+        for name in engines:
             ratios = [seconds[name] / seconds[OURS] for seconds in timed]
             milliseconds = statistics.median(seconds[name] for seconds in timed) * 1e3
             ratio = statistics.median(ratios)
