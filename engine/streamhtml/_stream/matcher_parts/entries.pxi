@@ -101,10 +101,13 @@ cdef int wait(Matcher m, int32_t index, Handle owner, Truth truth) except -1 nog
     cdef int32_t depth = m.depth - (step.axis == SIBLING)
     cdef Handle entry = state_of(m, index).top
     cdef Py_ssize_t passed = 0
-    if owner and m.owner(owner).last_wait != m.serial:
-        m.owner(owner).last_wait = m.serial
-        # The entries in reach were all made for this node. Each nested row would search the others.
-        if step.axis == CHILD:
+    cdef bint is_new
+    # One is added to the serial, so that 0 stands for an owner that has never had an entry.
+    if owner and m.owner(owner).last_wait != m.serial + 1:
+        is_new = m.owner(owner).last_wait == 0
+        m.owner(owner).last_wait = m.serial + 1
+        # The owner has no entry in reach, and each nested row would search those of all the others.
+        if is_new or step.axis == CHILD:
             return push_entry(m, index, depth, owner, truth)
     while entry and (reaches_down(step) or entry_at(m, entry).depth == depth):
         if entry_at(m, entry).owner == owner:
