@@ -11,6 +11,7 @@ import pytest
 from scrapy_streamhtml import LinkExtractor, StreamHtmlResponse
 from scrapy_streamhtml._selector import source
 from streamhtml import Limits, Query, ResultTooLarge, every, parse
+from streamhtml._xpath.css.states import language
 from tests.support import memory
 from tests.support.crawl import crawling, fetch
 from tests.support.sanitizer import SANITIZED
@@ -157,3 +158,11 @@ def test_a_fork_beside_a_parsing_thread_can_parse(parsing_thread):
         finally:
             os._exit(status)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_no_lock_is_shared_while_a_query_reads_a_whole_page(monkeypatch):
+    meeting = threading.Barrier(2, timeout=5)
+    monkeypatch.setattr(language, "default_language", lambda tree: meeting.wait() * "" + "en")
+    with ThreadPoolExecutor(2) as pool:
+        found = pool.map(lambda _: len(response(tree="html5").css("html:lang(en)")), range(2))
+        assert list(found) == [1, 1]

@@ -1,8 +1,8 @@
 """The states that a control shares with others in its form: radio groups and default buttons."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
+from streamhtml._xpath.css.states.caching import computed_once
 from streamhtml._xpath.css.states.inputs import type_of
 from streamhtml._xpath.css.states.tree import Element, Tree, html_name, nearest
 from streamhtml._xpath.css.writing import ascii_lower
@@ -49,7 +49,7 @@ class Forms:
             owner = self._by_id.get(form_id) if form_id else None
         return owner if owner is not None and html_name(self._tree, owner) == "form" else None
 
-    @cached_property
+    @computed_once
     def _by_id(self) -> dict[str | None, Element]:
         return {
             self._tree.attribute(element, "id"): element
@@ -79,7 +79,7 @@ class Forms:
             if is_checked and html_name(tree, each) and type_of(tree, each) == "radio":
                 self._checked[self._group(each)] = each
 
-    @cached_property
+    @computed_once
     def _default_buttons(self) -> set[Element]:
         buttons = filter(self._submits, reversed(self._tree.find("*")))
         firsts = {self._owner(button): button for button in buttons}

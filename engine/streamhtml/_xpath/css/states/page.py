@@ -1,8 +1,9 @@
 """Answers the calls that writing.state() and writing.tag_state() put in a translation."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from streamhtml._xpath.css.states import inputs, language
+from streamhtml._xpath.css.states.caching import computed_once
 from streamhtml._xpath.css.states.direction import own_direction
 from streamhtml._xpath.css.states.forms import Forms
 from streamhtml._xpath.css.states.options import Options
@@ -56,22 +57,22 @@ class PageStates:
             self._in_range[key] = language.is_in_range(*key)
         return self._in_range[key]
 
-    @cached_property
+    @computed_once
     def _languages(self) -> Inherited[str]:
         return Inherited(self._tree, partial(language.own_language, self._tree))
 
-    @cached_property
+    @computed_once
     def _default_language(self) -> str:
         return language.default_language(self._tree)
 
-    @cached_property
+    @computed_once
     def _directions(self) -> Inherited[str]:
         return Inherited(self._tree, partial(own_direction, self._tree))
 
-    @cached_property
+    @computed_once
     def _forms(self) -> Forms:
         return Forms(self._tree)
 
-    @cached_property
+    @computed_once
     def _options(self) -> Options:
         return Options(self._tree)
