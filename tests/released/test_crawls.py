@@ -19,6 +19,8 @@ REWRITTEN = (
     .replace(b"=/2>", b'=/2 rel="nofollow">')
     .replace(b">End<", b">End (3)<")
 )
+#: lxml's tree has the link inside <noscript>, so today's rewriter sees it whatever its `scripting`.
+REWRITTEN_TODAY = REWRITTEN.replace(b"=/plain>", b'=/plain rel="nofollow">')
 WHOLE_PAGE = {
     "class": "StreamHtmlResponse",
     "body": PAGE,
@@ -52,10 +54,10 @@ DIFFERENCES = {
 }
 
 
-def assert_items(result, pages):
+def assert_items(result, pages, differences=DIFFERENCES):
     assert result.errors == []
     assert sorted(result.items, key=lambda item: item["page"]) == [
-        {"page": page, **WHOLE_PAGE, **DIFFERENCES[page]} for page in sorted(pages)
+        {"page": page, **WHOLE_PAGE, **differences[page]} for page in sorted(pages)
     ]
 
 
@@ -64,7 +66,8 @@ def assert_items(result, pages):
 async def test_a_paused_crawl_resumes(stored_copy, serve):
     settings = project.settings_for(serve(project.ROUTES))
     result = await crawl(ShopSpider, settings | {"JOBDIR": str(stored_copy / "jobdir")})
-    assert_items(result, project.META)
+    today = {"body": REWRITTEN_TODAY, "title": "TEA"}
+    assert_items(result, project.META, DIFFERENCES | {"rewriter": today, "rewriter-path": today})
     # The spider asked for every page again, and each was known. So the items are the queue's.
     assert result.stats["dupefilter/filtered"] == len(project.META)
     assert result.stats["scheduler/dequeued/disk"] == len(project.META)
