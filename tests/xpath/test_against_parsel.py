@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from streamhtml import Query, every
 from streamhtml._xpath.signatures import COMPARISONS
 from tests.support import queries
 from tests.support.older_libraries import parsel_runs
@@ -180,3 +181,18 @@ def test_numbers_keep_libxml2s_last_digit(seed):
         text = f"{digits[:point]}.{digits[point:]}{rng.choice(['', '', 'e-7', 'E+3'])}"
         for query in (text, f"string(-{text})", f"number(' {text}')", f"round({text})"):
             assert ours.xpath(query).get() == stock.xpath(query).get(), query
+
+
+@pytest.mark.parametrize("counted", ["*", "p"])
+def test_older_cssselects_test_for_an_only_child(counted):
+    test = f"count(parent::*/child::{counted}) = 1"
+    steps = ["p", "b", "*", "node()", "@*", "p/ancestor::*", "a/following-sibling::p"]
+    shapes = [
+        f"//{{}}[{test}]",
+        f"//{{}}[not({test}) or @id]",
+        f"//{{}}[{test} and position() = 1]",
+    ]
+    assert_same_answers(
+        random.Random(0), "xpath", lambda r: r.choice(shapes).format(r.choice(steps))
+    )
+    assert Query({"it": every(xpath=f"//p[{test}]")}).streamable

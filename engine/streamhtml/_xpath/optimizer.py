@@ -28,6 +28,8 @@ from streamhtml._xpath.syntax import (
 
 _ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
 _ANY_ELEMENT_BELOW = Step(Axis.DESCENDANT_OR_SELF, Test.ANY_NAME)
+_PARENT_ELEMENT = Step(Axis.PARENT, Test.ANY_NAME)
+_ANY_CHILD = Step(Axis.CHILD, Test.ANY_NAME)
 _SELF = Step(Axis.SELF, Test.NODE)
 _FORWARD = frozenset(
     [Axis.CHILD, Axis.DESCENDANT, Axis.DESCENDANT_OR_SELF, Axis.FOLLOWING_SIBLING]
@@ -124,10 +126,31 @@ def _predicates(predicates: tuple[Expression, ...]) -> tuple[Expression, ...]:
     return tuple(result)
 
 
+def _only_child(condition: Expression, step: Step) -> Expression:
+    """Rewrites `count(parent::*/child::a) = 1` on an `a` as a test of its siblings, which streams.
+
+    That is how cssselect writes :only-child and :only-of-type before 1.5.
+    """
+    match condition:
+        case Call("and" | "or" | "not" | "boolean" as name, arguments):
+            return Call(name, tuple(_only_child(each, step) for each in arguments))
+        case Call("=", (Call("count", (Path(None, (parent, children)),)), Constant(1.0))) if (
+            parent == _PARENT_ELEMENT
+            and step.test in (Test.NAME, Test.ANY_NAME)
+            and step.axis not in (Axis.ATTRIBUTE, Axis.NAMESPACE)
+            and children in (_ANY_CHILD, Step(Axis.CHILD, step.test, step.name))
+        ):
+            sides = (Axis.PRECEDING_SIBLING, Axis.FOLLOWING_SIBLING)
+            siblings = (Path(None, (replace(children, axis=axis),)) for axis in sides)
+            is_alone = (Call("=", (Call("count", (each,)), Constant(0.0))) for each in siblings)
+            return Call("and", (*is_alone, _exists((parent,))))
+    return condition
+
+
 def _step(step: Step) -> Step:
     if not step.predicates:
         return step
-    step = step.where(_predicates(step.predicates))
+    step = step.where(_predicates(tuple(_only_child(each, step) for each in step.predicates)))
     if step.test is Test.ANY_NAME and step.axis is not Axis.NAMESPACE:
         match step.predicates[0]:
             # How CSS spells a name that XPath cannot, such as "og:title".
