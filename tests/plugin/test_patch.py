@@ -192,7 +192,7 @@ async def test_rules_and_page_objects_run_on_the_engine(serve, patched, spider, 
         {"text": "<k>", "unknown": 1},
         {},
     ],
-    ids=str,
+    ids=repr,
 )
 def test_other_inputs_behave_as_in_stock(cls, arguments):
     def attempt(ask):
