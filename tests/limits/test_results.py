@@ -207,6 +207,22 @@ def test_rows_inside_nested_rows_are_counted_before_any_is_read():
         Query({"it": field}, tree="html5", limits=Limits(max_result=10**6)).extract("<b>(" * 300)
 
 
+def test_a_stream_that_only_counts_its_many_results_gives_and_refuses_the_same():
+    """The rows without an <i> are gathered too, and refunded."""
+    field = rows("p:has(i)", {"cells": rows("b", {"id": first("::attr(id)")}), "n": count("b")})
+    page = ("<p>" + "<b id=7></b>" * 100 + "<i></i><p>" + "<b id=8></b>" * 100) * 2000
+    row = {"cells": [{"id": "7"}] * 100, "n": 100}
+    size = 128 * (2000 * 202 - 10_000)
+    roomy, tight = (Query({"it": field}, limits=Limits(max_result=size + n)) for n in (10**6, -1))
+    assert roomy.streamable
+    session = roomy.session()
+    for start in range(0, len(page), 65_536):
+        session.feed(page[start : start + 65_536])
+    assert session.close() == {"it": [row] * 2000}
+    with pytest.raises(ResultTooLarge):
+        tight.extract(page)
+
+
 def test_matches_that_wait_are_bounded():
     query = Query({"it": rows("b", {"all": every("b")})}, limits=Limits(max_result=2**25))
     with memory.at_most(100 * 2**20), pytest.raises(ResultTooLarge):

@@ -24,6 +24,7 @@ SLOW = (
     "extraction/test_same_answers.py::test_the_traces_root_queries",
     "extraction/test_short_cuts.py::test_a_tag_that_ends_in_a_quote",
     "extraction/test_short_cuts.py::test_an_attribute_test_finds",
+    "limits/test_results.py::test_a_stream_that_only_counts",
     "plugin/compat/test_altered_libraries.py",
     "plugin/links/test_extractor.py::test_generated_urls",
     "plugin/links/test_extractor.py::test_nested_regions_have_one_budget",

@@ -26,7 +26,7 @@ from streamhtml._stream.program cimport Program
 from streamhtml._base.buffer cimport Buffer, out_of_memory
 from streamhtml._base.guard cimport FeedGuard
 from streamhtml._tokenizer.machine cimport Machine, Sink, Skipped, Token, decoding_of
-from streamhtml._base.meter cimport Meter, size_of_text
+from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, Meter, size_of_text
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
 from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, TEXT
@@ -55,6 +55,7 @@ include "extractor_parts/waiting.pxi"
 include "extractor_parts/captures.pxi"
 include "extractor_parts/log.pxi"
 include "extractor_parts/collector.pxi"
+include "extractor_parts/backlog.pxi"
 include "extractor_parts/stopping.pxi"
 include "extractor_parts/runs.pxi"
 
@@ -105,7 +106,9 @@ cdef class Extraction:
         A row is a list of the same form. The caller may remove items from the top-level fields'
         lists.
         """
-        return (<Collector?>self.extractor.collector).page.fields
+        cdef Collector collector = <Collector?>self.extractor.collector
+        collector.catch_up()
+        return collector.page.fields
 
     @property
     def max_result(self):

@@ -12,6 +12,11 @@ cdef class OpenRow:
     cdef int64_t size, count  # its share of the meter's results
 
 
+cdef inline int64_t results_in_row(Record begun) noexcept:
+    """What a row counts as by itself: one result, and one more for every two fields."""
+    return 1 + begun.number // 2
+
+
 @cython.final
 cdef class Collector:
     cdef Schema schema
@@ -23,6 +28,7 @@ cdef class Collector:
     cdef bint is_iterated
     cdef uint32_t moment
     cdef Py_ssize_t earlier_items
+    cdef Backlog backlog
 
     def __cinit__(self, Schema schema not None, Meter meter not None):
         self.schema = schema
@@ -31,6 +37,24 @@ cdef class Collector:
         self.scratch = Buffer()
 
     cdef int read(self, Span log) except -1:
+        if self.backlog is None:
+            if self.is_iterated or self.meter.result_count < RESULTS_BEFORE_BACKLOG:
+                return self.build(log)
+            self.backlog = Backlog(self.meter, self.rows)
+        self.backlog.add(log)
+        return self.catch_up() if self.backlog.size > self.meter.max_result // 2 else 0
+
+    cdef int catch_up(self) except -1:
+        if self.backlog is None:
+            return 0
+        cdef list logs = self.backlog.logs[::-1]
+        self.backlog = None
+        while logs:
+            log = logs.pop()
+            self.build(span_of(log))
+        return 0
+
+    cdef int build(self, Span log) except -1:
         cdef Record record
         cdef OpenRow row, inner
         while length_of(log):
@@ -97,7 +121,7 @@ cdef class Collector:
         if self.page is None:
             self.page = row
         else:
-            for _ in range(1 + record.number // 2):
+            for _ in range(results_in_row(record)):
                 self.charge(row, 0)
         return 0
 
