@@ -6,16 +6,19 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check $(PIP_OPTIONS)
 export PATH := $(PATH):$(abspath $(BIN))
 
 .PHONY: test-upstream build demo markdown save-site proxy reader test test-quick test-long test-data
-.PHONY: test-locks test-oldest lint docs bench check-install sanitize fuzz clean
+.PHONY: test-locks test-oldest lint docs bench check-install sanitize sanitize-build fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
 
-# EXTRAS="dev test" installs those extras in the same step, which is faster than one by one.
-$(VENV)/installed: pyproject.toml
+$(VENV)/has-cython:
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) "setuptools>=77" "Cython>=3.1"
+	touch $@
+
+# EXTRAS="dev test" installs those extras in the same step, which is faster than one by one.
+$(VENV)/installed: pyproject.toml $(VENV)/has-cython
 	@echo "Compiling the engine, which takes a few minutes the first time"
 	$(INSTALL) --no-build-isolation --editable ".[samples$(EXTRAS:%=,%)]"
 	touch $@ $(addprefix $(VENV)/with-,$(EXTRAS))
@@ -117,9 +120,11 @@ SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream ex
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 
+sanitize-build: $(VENV)/has-cython
+	CFLAGS="-O0 $(SANITIZERS)" $(subst build/$@,build/sanitize,$(SANITIZED_BUILD))
+
 # Needs GCC on Linux. For example: make sanitize ARGS=tests/xpath
-sanitize: $(VENV)/with-test
-	CFLAGS="-O0 $(SANITIZERS)" $(SANITIZED_BUILD)
+sanitize: $(VENV)/with-test sanitize-build
 	$(SANITIZED_RUN) LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
 	$(BIN)/pytest --quiet --capture=sys -o pythonpath="build/$@/lib ." $(or $(ARGS),$(SANITIZED_TESTS))
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from corpus.server import Site
-from tests.support.effort import QUICK, SLOW, few_cases_of_each
+from tests.support.effort import LONG, QUICK, SLOW, few_cases_of_each
 from tests.support.sanitizer import SANITIZED
 from tests.support.tls import key_and_certificate
 
@@ -25,9 +25,9 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(items):
     if QUICK or SANITIZED:
         items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
-    if QUICK:
+    if QUICK or (SANITIZED and not LONG):
         fast = [item for item in items if not item.nodeid.removeprefix("tests/").startswith(SLOW)]
-        items[:] = few_cases_of_each(fast, 2)
+        items[:] = few_cases_of_each(fast, 2 if QUICK else 4)
 
 
 def _parameters(item):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.effort import QUICK
+from tests.support.effort import LONG, QUICK
 from tests.support.shared import PROJECT
 
 SOURCE = Path(__file__).with_name("check_scans.c")
@@ -18,7 +18,7 @@ def passed_kernels(folder, compiler, emulator=()):
         if shutil.which(tool) is None:
             pytest.skip(f"{tool} is not installed")
     program = folder / "check_scans"
-    options = ["-O2", "-Wall", "-Werror", *(["-DQUICK"] if QUICK else [])]
+    options = ["-O2", "-Wall", "-Werror", *(["-DQUICK"] if QUICK else []), f"-DLONG={LONG:d}"]
     subprocess.run([*compiler, *options, "-I", HEADERS, SOURCE, "-o", program], check=True)
     result = subprocess.run([*emulator, program], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

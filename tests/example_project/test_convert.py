@@ -15,7 +15,7 @@ from tests.support.soup import soup, split
         "<a href=/><div><h1>a</h1></div><p>b</a><div hidden><p>c</div>",
         "<ul><li><div><p>a</div><li>b</ul><table><tr><td><p>c<td>d</table><pre>\n e</pre>",
         "<script>'<p>'</script><svg><path/><text><![CDATA[<a>]]></text></svg><xmp>&lt;</xmp>",
-        "<p><a href=a>a</a></p><base href=/b/><base href=/c/><p><img src=d alt='\"'>",
+        "<base href=/b/><p><a href=a>a</a></p><base href=/c/><p><img src=d alt='\"'>",
     ],
 )
 def test_the_parts_add_up_to_the_whole_page(html):

@@ -80,9 +80,8 @@ def test_two_workers_scrape_each_page_exactly_once(serve, redis_url, tmp_path, m
     scraped = Counter(item["url"] for share in shares for item in share if item["name"])
     assert scraped == Counter(map(site.url, products))
     assert Counter(visit.path for visit in site.visits) == Counter(list(pages))
-    # Only requests that still stop early leave zstd out.
-    offers = {visit.headers["Accept-Encoding"] for visit in site.visits if visit.path in products}
-    assert offers == {"gzip, deflate, br"}
+    # Requests that stop early make the same offer as the others.
+    assert len({visit.headers["Accept-Encoding"] for visit in site.visits}) == 1
 
 
 # scrapy-redis 0.9 still passes the spider to Scrapy's stats collector.

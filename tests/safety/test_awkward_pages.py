@@ -69,6 +69,6 @@ def test_a_tree_100_000_deep_is_written_out(tree):
 
 @on_each_lane
 def test_the_budget_ends_an_output_that_is_quadratic(query_on_lane):
-    query = query_on_lane({"it": every("div")}, limits=Limits(budget=0.1))
+    query = query_on_lane({"it": every("div")}, limits=Limits(budget=0.1, max_result=2**50))
     with pytest.raises(BudgetExceeded):
         query.extract(SHAPES["deep_divs"](1_000_000))

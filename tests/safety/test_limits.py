@@ -188,7 +188,9 @@ def test_ctrl_c_interrupts_a_long_page(lane, long_page):
 @needs_timers
 @slow_when_sanitized
 def test_ctrl_c_interrupts_a_long_query():
-    response = StreamHtmlResponse("data:,", body=b"<div>" * 100_000)
+    response = StreamHtmlResponse(
+        "data:,", body=b"<div>" * 100_000, limits=Limits(max_result=2**50)
+    )
     divs = response.css("div")
     assert_interrupted(lambda: response.xpath("//*/ancestor::*[position() > 1]"))
     assert_interrupted(lambda: divs.css("[id]"))

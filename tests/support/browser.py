@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from tests.support.sanitizer import SANITIZED
+
 _PATIENCE = 60
 _FLAGS = [
     "--headless",
@@ -31,6 +33,8 @@ _FLAGS = [
 
 @contextmanager
 def chromium(profile):
+    if SANITIZED:
+        pytest.skip("Chromium does not start with the sanitizers' library preloaded")
     if not shutil.which("chromium"):
         pytest.skip("needs Chromium: apt-get install chromium")
     # It reads commands from descriptor 3 and answers on 4.

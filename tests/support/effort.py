@@ -8,12 +8,13 @@ if EFFORT not in ("quick", "normal", "long"):
     raise ValueError(f"STREAMHTML_TESTS must be quick, normal or long, not {EFFORT!r}")
 QUICK, LONG = EFFORT == "quick", EFFORT == "long"
 
-#: A quick run leaves out the tests whose paths under tests/ start like this. List a test here if
-#: two of its cases take more than about half a second.
+#: A quick or a sanitized run leaves out the tests whose paths under tests/ start like this.
+#: List a test here if two of its cases take more than about half a second.
 SLOW = (
     "base/test_scan.py::test_neon_agrees",
+    "content/test_inner_text.py::test_random_pages_read_as_in_chromium",
+    "content/test_limits.py::test_nested_matches_are_refused_even",
     "example_project/test_convert.py::test_the_command_",
-    "example_project/test_convert_properties.py::test_real_pages",
     "example_project/test_demo.py",
     "example_project/test_many_machines.py",
     "example_project/test_offers.py",
@@ -24,8 +25,11 @@ SLOW = (
     "extraction/test_same_answers.py::test_the_traces_root_queries",
     "extraction/test_short_cuts.py::test_a_tag_that_ends_in_a_quote",
     "extraction/test_short_cuts.py::test_an_attribute_test_finds",
+    "limits/test_in_scrapy.py::test_a_hostile_page_is_refused",
+    "limits/test_results.py::test_a_regular_expression_is_refused",
     "limits/test_results.py::test_a_stream_that_only_counts",
     "plugin/compat/test_altered_libraries.py",
+    "plugin/compat/test_replacements.py::test_a_replacement_made_before",
     "plugin/links/test_extractor.py::test_generated_urls",
     "plugin/links/test_extractor.py::test_nested_regions_have_one_budget",
     "plugin/links/test_extractor.py::test_real_pages",
@@ -41,8 +45,10 @@ SLOW = (
     "released/test_paths.py::test_released_modules_import_in_a_fresh",
     "safety/test_limits.py::test_ctrl_c",
     "safety/test_memory.py",
+    "structured/test_limits.py::test_nested_properties_are_not_each_walked",
     "tokenizer/test_limits.py::test_errors_are_bounded",
     "tree/test_lxml_rules.py::test_every_pair_of_names",
+    "xpath/test_css_against_browser.py::test_random_selectors",
     "xpath/test_evaluator.py::test_a_call_on_a_list_of_nested_nodes",
     "xpath/test_evaluator.py::test_deep_and_wide_pages",
 )

@@ -158,7 +158,7 @@ def test_deep_and_wide_pages_fit_a_budget_that_quadratic_work_would_not(page, ki
 )
 @slow_when_sanitized
 def test_a_call_on_a_list_of_nested_nodes_has_one_budget(call):
-    limits = Limits(budget=0.3)
+    limits = Limits(budget=0.3, max_result=2**50)
     response = StreamHtmlResponse("data:,", body=DEEP.encode(), limits=limits)
     divs = response.css("div")
     with pytest.raises(BudgetExceeded):

@@ -98,5 +98,7 @@ def _implies(test: Expression, guard: Expression) -> bool:
             guard.match is Match.CONTAINS
             and test.match in _IMPLY_CONTAINS
             and guard.value in test.value
+            # Only one parameter of a shape is sure to be in itself, whatever its value.
+            and guard.value.strip() == test.value.strip()
         )
     )

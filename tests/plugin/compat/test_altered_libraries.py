@@ -13,6 +13,7 @@ import pytest
 
 from scrapy_streamhtml._compat.parts import PARTS
 from scrapy_streamhtml._compat.self_check import VERSIONS
+from tests.support.effort import LONG
 
 HEAD = "<html><head><title>Tea</title></head>"
 PAGE = f"""{HEAD}<body><main><a href="/a?y=1&x=2">one</a> <a href=/basket/b>two</a>
@@ -98,19 +99,21 @@ def run(tmp_path, serve):
 
 
 @pytest.mark.parametrize(
-    ("part", "module", "name"),
+    ("part", "library", "names"),
     [
-        pytest.param(part.name, module, name, id=name)
+        pytest.param(part.name, next(iter(part.private)).split(".")[0], each, id=" ".join(each))
         for part in PARTS
-        for module, names in part.private.items()
-        for name in names
+        if (names := [name for names in part.private.values() for name in names])
+        for each in ([[name] for name in names] if LONG else [names])
     ],
 )
-def test_a_private_name_renamed(run, part, module, name):
-    for file in run.copy(module.partition(".")[0]).rglob("*.py"):
-        text = file.read_text(encoding="utf-8")
-        if name in text:
-            file.write_text(re.sub(rf"\b{name}\b", f"{name}_2", text), encoding="utf-8")
+def test_private_names_renamed(run, part, library, names):
+    """A long run renames one name at a time, and a normal one all the names of a part."""
+    pattern = re.compile(rf"\b({'|'.join(names)})\b")
+    for file in run.copy(library).rglob("*.py"):
+        text, changes = pattern.subn(r"\1_2", file.read_text(encoding="utf-8"))
+        if changes:
+            file.write_text(text, encoding="utf-8")
     run(lambda failed: part in failed)
 
 

@@ -17,6 +17,7 @@ from scrapy_streamhtml import LinkExtractor, StreamHtmlResponse
 from streamhtml import BudgetExceeded, Limits
 from tests.support import shared
 from tests.support.crawl import STOCK, crawl, crawling
+from tests.support.effort import LONG
 from tests.support.oracle import needs_libxml2_2_14, responses
 from tests.support.sanitizer import trials
 from tests.support.soup import soup
@@ -79,7 +80,9 @@ def assert_same_links(body, arguments=ARGUMENTS, **kwargs):
 @pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
 def test_real_pages_give_scrapys_links(path):
     everything = {**EVERYTHING, "restrict_xpaths": "(//body//*[a])[position() < 20] | //head"}
-    assert_same_links(shared.unzip(path), [*ARGUMENTS, everything], encoding="utf-8")
+    # A normal run gives each page a third of the arguments, chosen by its name.
+    some = ARGUMENTS if LONG else Random(path.name).sample(ARGUMENTS, len(ARGUMENTS) // 3)
+    assert_same_links(shared.unzip(path), [*some, everything], encoding="utf-8")
 
 
 def test_our_own_pages_give_scrapys_links():
