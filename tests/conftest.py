@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(items):
         items[:] = [item for item in items if _parameters(item).get("seed", 0) == 0]
     if QUICK or (SANITIZED and not LONG):
         fast = [item for item in items if not item.nodeid.removeprefix("tests/").startswith(SLOW)]
-        items[:] = few_cases_of_each(fast, 2 if QUICK else 4)
+        items[:] = few_cases_of_each(fast, 1 if QUICK else 2)
 
 
 def _parameters(item):

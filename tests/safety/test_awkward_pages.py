@@ -12,7 +12,7 @@ from tests.support.sanitizer import SANITIZED, slow_when_sanitized
 
 awkward = pytest.importorskip("benchmarks.awkward", reason="needs the resource module")
 
-SIZE = 100_000 if QUICK or SANITIZED else 1_000_000
+SIZE = 100_000 if QUICK or SANITIZED else 1_000_000 if LONG else 400_000
 
 
 @pytest.mark.parametrize("size", awkward.SIZES if LONG else [SIZE])

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from streamhtml import BudgetExceeded, Limits, ResultTooLarge, parse
+from tests.support.sanitizer import slow_when_sanitized
 
 on_each_tree = pytest.mark.parametrize("tree", ["lxml", "html5"])
 MANY = 30_000
@@ -51,6 +52,7 @@ def test_a_result_that_doubles_at_each_level_is_refused_by_default():
 @pytest.mark.parametrize(
     "html", [fan_out(3000), block("[" + "[1]," * 20_000 + "]") * 50], ids=["microdata", "json-ld"]
 )
+@slow_when_sanitized
 def test_the_budget(html):
     document = parse(html, limits=Limits(budget=0.05))
     with pytest.raises(BudgetExceeded):

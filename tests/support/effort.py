@@ -9,15 +9,18 @@ if EFFORT not in ("quick", "normal", "long"):
 QUICK, LONG = EFFORT == "quick", EFFORT == "long"
 
 #: A quick or a sanitized run leaves out the tests whose paths under tests/ start like this.
-#: List a test here if two of its cases take more than about half a second.
+#: List a test here if one of its cases takes more than about half a second.
 SLOW = (
     "base/test_scan.py::test_neon_agrees",
     "content/test_inner_text.py::test_random_pages_read_as_in_chromium",
     "content/test_limits.py::test_nested_matches_are_refused_even",
+    "base/test_scan.py::test_this_machines_kernels",
+    "cli/test_console.py::test_long_input_shows_progress",
     "example_project/test_convert.py::test_the_command_",
     "example_project/test_demo.py",
     "example_project/test_many_machines.py",
     "example_project/test_offers.py",
+    "example_project/test_proxy.py::test_the_command_",
     "example_project/test_reader_in_browser.py",
     "example_project/test_save_site.py",
     "example_project/test_search.py",
@@ -38,6 +41,7 @@ SLOW = (
     "plugin/stopping/test_conditions.py::test_a_query_gives_on_the_cut",
     "plugin/stopping/test_fingerprints.py::test_fingerprints_are_the_same_in_another_process",
     "plugin/stopping/test_handlers.py::test_scrapy_",
+    "plugin/streaming/test_broken_bodies.py::test_the_timeout",
     "plugin/streaming/test_closing.py",
     "plugin/streaming/test_middlewares.py::test_with_another_reactor",
     "plugin/test_same_items.py::test_html5lib_inputs",

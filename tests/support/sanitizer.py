@@ -14,8 +14,8 @@ slow_when_sanitized = pytest.mark.skipif(SANITIZED, reason="smaller tests run th
 def trials(count):
     """The rounds of a seeded test, which runs `count` of them under `make test-long`.
 
-    A normal run takes the first quarter, and a quick or a sanitized run the first twentieth.
+    A normal run takes the first eighth, and a quick or a sanitized run the first twentieth.
     """
     if LONG:
         return range(count)
-    return range(max(1, count // (20 if QUICK or SANITIZED else 4)))
+    return range(max(1, count // (20 if QUICK or SANITIZED else 8)))
