@@ -120,8 +120,9 @@ SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream ex
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 
+# The parameter makes each check a call, which compiles faster.
 sanitize-build: $(VENV)/has-cython
-	CFLAGS="-O0 $(SANITIZERS)" $(subst build/$@,build/sanitize,$(SANITIZED_BUILD))
+	CFLAGS="-O0 $(SANITIZERS) --param asan-instrumentation-with-call-threshold=0" $(subst build/$@,build/sanitize,$(SANITIZED_BUILD))
 
 # Needs GCC on Linux. For example: make sanitize ARGS=tests/xpath
 sanitize: $(VENV)/with-test sanitize-build

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pkgutil import resolve_name
 
 import pytest
+import scrapy
 from scrapy.http import HtmlResponse
 
 import scrapy_streamhtml
@@ -71,6 +72,9 @@ def test_a_response(stored):
 
 
 @pytest.mark.parametrize("response_class", [HtmlResponse, scrapy_streamhtml.StreamHtmlResponse])
+@pytest.mark.skipif(
+    scrapy.version_info < (2, 17), reason="the pickle names a function that Scrapy gained in 2.17"
+)
 def test_a_link_extractor(stored, response_class):
     response = response_class(SITE, body=PAGE, encoding="utf-8")
     links = load(stored, "tools", "link extractor").extract_links(response)
