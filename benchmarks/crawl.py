@@ -81,7 +81,8 @@ def _crawl_here(crawl: Crawl, urls: list[str], checks: bool) -> Outcome:
 
     if checks:
         crawler.signals.connect(keep, signals.item_scraped)
-        crawler.signals.connect(count_parses, signals.spider_opened)
+        # By then STREAMHTML_PATCH has checked itself against lxml, which is not a page's parse.
+        crawler.signals.connect(count_parses, signals.request_scheduled)
     process.crawl(crawler, start_urls=urls)
     process.start()
     done = "response_received_count" if crawl.spider is EmptySpider else "item_scraped_count"

@@ -29,8 +29,9 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
         scripting: bool = False,
         **kwargs: Any,
     ) -> None:
-        limits = DEFAULT_LIMITS if limits is None else limits
-        self._streamhtml_options = PageOptions(tree, limits, scripting=scripting)
+        if tree != "lxml" or limits is not None or scripting:
+            limits = DEFAULT_LIMITS if limits is None else limits
+            self._streamhtml_options = PageOptions(tree, limits, scripting=scripting)
         super().__init__(*args, **kwargs)
 
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import parsel
-from scrapy.http import TextResponse
+from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._call_sites import CallSite, find_call_site, is_called_by_stock_selector
 from scrapy_streamhtml._compat import parts, responses
 from scrapy_streamhtml._compat.links.urls import join
 from scrapy_streamhtml._compat.opening import find_base_url
+from scrapy_streamhtml._compat.selectors import IS_BEFORE_1_12
 from scrapy_streamhtml._compat.text import STOCK_TEXTS
 from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, element_name
 from scrapy_streamhtml._extraction import extract_from_response
@@ -120,17 +121,22 @@ class EngineResponse(TextResponse):
     def _streamhtml_new_selector(self) -> Selector:
         page = self._streamhtml_page
         if page is None:
-            found = parts.SELECTOR.works and find_page(Arguments(self, None, None, None, {}))
-            if not found:
+            if not (parts.SELECTOR.works and self._streamhtml_is_html()):
                 selector = Selector(self)
                 responses.cache_selector(self, selector)
                 self._streamhtml_note_stock_parse(selector)
                 return selector
-            page = self._streamhtml_page = open_page(found[0], self)
+            page = self._streamhtml_page = open_page(self._streamhtml_source(), self)
         root: Selector = fast.new_selector(Selector, page, fast.ROOT, page.namespaces, None)
-        root.response = self
+        root._response = self
         self._streamhtml_selector = weakref.ref(root)
         return root
+
+    def _streamhtml_is_html(self) -> bool:
+        """Whether Scrapy's selector would read this response as HTML."""
+        if isinstance(self, HtmlResponse) and not IS_BEFORE_1_12:
+            return True
+        return find_page(Arguments(self, None, None, None, {})) is not None
 
     def _streamhtml_note_stock_parse(self, selector: Selector) -> None:
         options = self._streamhtml_options
