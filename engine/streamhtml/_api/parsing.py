@@ -10,7 +10,9 @@ from streamhtml._base.guard import FeedGuard
 from streamhtml._content.urls import check_url
 from streamhtml._encoding.transcoding import Chunk, frozen, is_ready, resolve, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
-from streamhtml._tree import Tree, build_tree, check_tree
+from streamhtml._tree import TREES, Tree, build_tree, check_tree
+from streamhtml._tree.html5.builder import build_html5_tree
+from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml.errors import InputTooLarge
 from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input, check_limits
 
@@ -51,9 +53,10 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    if profile == "navigable" and limits is None and is_ready(html, encoding):
-        url = check_url(url)
-        arena = build_tree(html, tree, scripting=scripting)
+    if tree in TREES and profile == "navigable" and limits is None and is_ready(html, encoding):
+        url = None if url is None else check_url(url)
+        is_html5 = tree == "html5"
+        arena = build_html5_tree(html, scripting=scripting) if is_html5 else build_lxml_tree(html)
         arena.url = url
         return Document(arena, DEFAULT_LIMITS, profile, None, None)
     return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)

@@ -9,7 +9,7 @@ from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport Span, span_of, to_bytes
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, FROM_STR, append_name, decode, to_str
-from streamhtml._tree.nesting cimport OpenElements
+from streamhtml._tree.nesting cimport FORGET_NAMES, OpenElements
 from streamhtml._tree.source_nesting cimport SourceNesting
 
 from streamhtml._tokenizer import tokens
@@ -144,7 +144,7 @@ cdef class TokenReader:
 
     def __cinit__(self, sink, limits, *, bint follows_page=False, bint scripting=False):
         cdef Meter meter = Meter(limits)
-        self.decoder = Decoder(OpenElements(Names(), meter, forget_names=True), scripting)
+        self.decoder = Decoder(OpenElements(Names(), meter, FORGET_NAMES), scripting)
         self.decoder.sink = sink
         self.decoder.follows_page = follows_page
         if hasattr(sink, "parse_error"):

@@ -7,7 +7,9 @@ from libc.string cimport memmove
 from streamhtml._base.sanitizer cimport room_for
 
 cdef enum:
-    FIRST_CAPACITY = 512
+    # Added to what is needed. First blocks then differ in size, which suits allocators that keep a
+    # few spare blocks of each size.
+    LEAST_SPARE = 448
     # A larger buffer grows by an eighth. Doubled, one near max_result would need twice that limit.
     LARGEST_DOUBLED = 1 << 27
 
@@ -30,7 +32,7 @@ cdef class Buffer:
     cdef int grow(self, Py_ssize_t extra) except -1 nogil:
         cdef Py_ssize_t needed = self.size + extra
         cdef Py_ssize_t step = self.capacity // (1 if self.capacity <= LARGEST_DOUBLED else 8)
-        cdef Py_ssize_t wanted = max(needed, self.capacity + step, FIRST_CAPACITY)
+        cdef Py_ssize_t wanted = max(needed + LEAST_SPARE, self.capacity + step)
         cdef Py_ssize_t capacity = room_for(needed, wanted)
         cdef void* data = realloc(self.data, capacity) if self.capacity else malloc(capacity)
         if data == NULL:

@@ -226,6 +226,10 @@ SH_INLINE sh_bytes sh_find_delimiter(sh_bytes p, sh_bytes end, uint8_t a, uint8_
     SH_DISPATCH(sh_bytes, find_delimiter, 16, a, b);
 }
 
+SH_INLINE sh_bytes sh_find_near_delimiter(sh_bytes p, sh_bytes end, uint8_t a) {
+    return SH_BASELINE(find_delimiter)(p, end, a, a);
+}
+
 SH_INLINE sh_bytes sh_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
     return SH_AVX512_OR_WIDEST(find_encoded, p, end, a);
 }

@@ -39,6 +39,7 @@ SH_FOR_AVX512 sh_bytes avx512_find_trigram(sh_bytes p, sh_bytes end, sh_bytes th
 
 SH_FOR_AVX512 sh_bytes avx512_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
     for (; end - p >= 66; p += 64) {
+        __builtin_prefetch((const void *)((uintptr_t)p + 2048));
         __m512i second = _mm512_loadu_si512(p + 1);
         __mmask64 opened = IS(~(__mmask64)0, _mm512_loadu_si512(p), '<');
         /* "!" and "/" differ only in the bits of 0x0E. */

@@ -2,14 +2,12 @@
 
 from streamhtml._base.meter cimport Meter
 from streamhtml._base.spans cimport span_of
-from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, NO_QUIRKS, QUIRKS, Arena
+from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, NO_QUIRKS, QUIRKS, Arena, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._tokenizer.tags cimport DOCUMENT, TEXT
 from streamhtml._tokenizer.text cimport DECODED, FROM_STR
 
 from html import escape
-
-from streamhtml._dom.arena import new_arena
 
 
 cdef class TreeCopy:

@@ -5,3 +5,4 @@ from streamhtml._tokenizer.names cimport Names
 
 
 cdef Rendering new_markdown(Names names, Meter meter, Addresses addresses)
+cdef void keep_for_reuse(Rendering markdown) noexcept

@@ -138,11 +138,27 @@ cdef class Markdown(Rendering):
         return self.out.size + in_line + self.code.text.size + self.grid.text.size
 
 
+# Making a Markdown and its buffers costs as much as reading a short page, so one is kept for reuse.
+# The GIL guards it.
+cdef Markdown spare = None
+
+
 cdef Rendering new_markdown(Names names, Meter meter, Addresses addresses):
-    cdef Markdown markdown = Markdown(names, meter)
+    global spare
+    cdef Markdown markdown = spare
+    spare = None
+    if markdown is None:
+        markdown = Markdown(names, meter)
+    markdown.names = names
+    markdown.meter = markdown.blocks.meter = meter
     markdown.addresses = addresses
-    markdown.blocks.meter = meter
     return markdown
+
+
+cdef void keep_for_reuse(Rendering markdown) noexcept:
+    """Takes what new_markdown() gave. Its buffers stay allocated, so they should be small."""
+    global spare
+    spare = <Markdown>markdown
 
 
 cdef inline int separate(Markdown m, Box box) except -1 nogil:

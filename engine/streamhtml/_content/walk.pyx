@@ -5,7 +5,7 @@ cimport cython
 from streamhtml._base.spans cimport Span, find_id, word
 from streamhtml._content.addresses cimport Addresses
 from streamhtml._content.inner_text cimport InnerText
-from streamhtml._content.markdown cimport new_markdown
+from streamhtml._content.markdown cimport keep_for_reuse, new_markdown
 from streamhtml._content.reader cimport Element, Reader, check_repeats, steps_for
 from streamhtml._content.rendering cimport (
     INHERITED,
@@ -34,6 +34,7 @@ cdef enum:
     BYTES_PER_LIST_ITEM = 16
     BYTES_PER_DICT_ITEM = 64
     NODES_BETWEEN_CHECKS = 16  # of the size of an unfinished result
+    SHORT_PAGE = 32768
 
 
 @cython.final
@@ -192,7 +193,11 @@ def inner_text_of(Arena arena, Node node, double budget):
 
 
 def markdown_of(Arena arena, Node node, double budget):
-    return start_walk(arena, node, budget).read(node, MARKDOWN)
+    cdef Walk walk = start_walk(arena, node, budget)
+    cdef str markdown = walk.read(node, MARKDOWN)
+    if max(arena.source_length, walk.markdown.out.capacity) <= SHORT_PAGE:
+        keep_for_reuse(walk.markdown)
+    return markdown
 
 
 def contents_of(Arena arena, places, double budget):

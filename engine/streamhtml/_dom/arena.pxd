@@ -64,9 +64,18 @@ cdef class Arena:
         self, NameId name, Node parent, int64_t start, int64_t length, uint8_t flags, Meter meter
     ) except -1 nogil:
         """Appends a node with no children. A caller that adds descendants must update its end."""
-        cdef Node node = self.count
-        if node == self.nodes.capacity or node > meter.max_nodes:
+        if not self.has_room(meter):
             self.grow(meter)
+        return self.add_in_room(name, parent, start, length, flags)
+
+    cdef inline bint has_room(self, Meter meter) noexcept nogil:
+        return self.count != self.nodes.capacity and self.count <= meter.max_nodes
+
+    cdef inline Node add_in_room(
+        self, NameId name, Node parent, int64_t start, int64_t length, uint8_t flags
+    ) noexcept nogil:
+        """add(), for a caller that has asked has_room()."""
+        cdef Node node = self.count
         self.nodes.name[node] = name
         self.nodes.parent[node] = parent
         self.nodes.end[node] = node + 1
@@ -149,3 +158,6 @@ cdef class Arena:
                 node = self.nodes.parent[node]
             if not self.is_dropped(node):
                 return node
+
+
+cdef Arena new_arena(int decoding)

@@ -28,7 +28,7 @@ cdef struct Origin:
     uint32_t in_source
 
 
-def new_arena(int decoding):
+cdef Arena new_arena(int decoding):
     """An arena with no nodes yet. The first one added must be the document."""
     cdef Arena arena = Arena.__new__(Arena)
     arena.decoding = decoding

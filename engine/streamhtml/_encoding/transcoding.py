@@ -33,7 +33,7 @@ def is_ready(page: Chunk, encoding: str | None) -> TypeGuard[bytes]:
     return (
         type(page) is bytes
         and type(encoding) is str
-        and named(encoding) == "utf-8"
+        and (encoding == "utf-8" or named(encoding) == "utf-8")
         and page[:2] not in MARK_STARTS
     )
 

@@ -32,7 +32,7 @@ from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span, length_of, span_at, span_of, to_bytes, word
 from streamhtml._tokenizer.tags cimport TAG_HEAD, TAG_MATH, TAG_SVG
 from streamhtml._tokenizer.text cimport FROM_STR, REFERENCES, append_decoded
-from streamhtml._tree.nesting cimport NOT_OPEN, OpenElements
+from streamhtml._tree.nesting cimport FORGET_NAMES, NOT_OPEN, OpenElements
 from streamhtml._tree.source_nesting cimport (
     END_TAG,
     HTML,
@@ -88,9 +88,15 @@ cdef class Dispatcher(SourceNesting):
         self.collected = Buffer()
         self.fragment = Buffer()
         self.fragment_limit = FRAGMENT_SIZE
-        self.selector_rules = [at for at, rule in enumerate(rules) if rule.selector is not None]
-        self.watching = {at for at, rule in enumerate(rules) if rule.selector is None}
-        choose_handlers(self)
+        self.selector_rules, self.text_handlers, self.comment_handlers = [], [], []
+        self.watching = set()
+        for index, rule in enumerate(rules):
+            if rule.selector is None:
+                self.watching.add(index)
+            else:
+                self.selector_rules.append(index)
+        if self.watching:
+            choose_handlers(self)
 
     cdef int read_run(self, Run* run, Meter meter) except -1 nogil:
         return give_run(self, run, meter)
@@ -241,7 +247,7 @@ cdef class Pass:
         """With `encoding_at` (see Output) the pass rewrites the page. With None it only scans."""
         cdef Meter meter = Meter(limits)
         cdef Matcher matcher = start_tag_matcher(program, meter, 0)
-        cdef OpenElements stack = OpenElements(matcher.names, meter, forget_names=True)
+        cdef OpenElements stack = OpenElements(matcher.names, meter, FORGET_NAMES)
         self.dispatcher = Dispatcher(stack, scripting, matcher, rules, state)
         self.dispatcher.as_lxml = as_lxml
         self.dispatcher.wants_instructions = not as_lxml

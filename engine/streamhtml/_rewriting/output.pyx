@@ -112,7 +112,7 @@ cdef bytes tail_of(Output output):
     output.run.start = output.run.end
     cdef Py_ssize_t count = min(output.written.size, TAIL)
     cdef bytes newest = to_bytes(span_at(output.written.data + output.written.size - count, count))
-    return (output.drained_tail + newest)[-TAIL:]
+    return newest if count == TAIL else (output.drained_tail + newest)[-TAIL:]
 
 
 cdef int escape_end_tag_open(Output output) except -1:

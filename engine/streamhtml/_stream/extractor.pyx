@@ -39,7 +39,7 @@ from streamhtml._tokenizer.text cimport (
     to_str,
     view_decoded,
 )
-from streamhtml._tree.nesting cimport Listener, OpenElements
+from streamhtml._tree.nesting cimport FORGET_NAMES, Listener, OpenElements
 
 from streamhtml._xpath import signatures
 from streamhtml.errors import ResultTooLarge
@@ -74,7 +74,7 @@ cdef class Extraction:
     cdef StopAtMarkup stop
 
     def __cinit__(
-        self, Schema schema not None, limits, *, bint from_str=False, find_stop=False, str url=None
+        self, Schema schema not None, limits, bint from_str, str url, bint find_stop=False
     ):
         self.meter = Meter(limits)
         self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0, url)
@@ -84,8 +84,8 @@ cdef class Extraction:
         else:
             self.extractor.collector = Collector(schema, self.meter)
         self.input = LxmlFeed(Machine(sink, self.meter))
-        self.extractor.begin(halts=not find_stop)
-        collect(self.extractor)
+        self.extractor.begin(not find_stop)
+        empty_log(self.extractor)
 
     @property
     def done(self):
@@ -118,36 +118,35 @@ cdef class Extraction:
         """Says that the caller removes the items of the only field after each chunk."""
         (<Collector?>self.extractor.collector).is_iterated = True
 
-    def feed(self, bytes data not None, Py_ssize_t start=0):
+    def feed(self, bytes data not None):
+        self.read_and_collect(span_of(data), False)
+
+    def close(self, bytes data not None=b"", Py_ssize_t start=0):
+        """Reads `data[start:]`, which is the last of the input."""
         cdef Span chunk = span_of(data)
         chunk.start += min(max(start, 0), len(data))
-        self.read_and_collect(chunk)
+        self.read_and_collect(chunk, True)
 
-    cdef int read_and_collect(self, Span chunk) except -1:
+    cdef int read_and_collect(self, Span chunk, bint is_last) except -1:
         if self.meter.halted:
             return 0
         try:
             if length_of(chunk) < WORTH_RELEASING_THE_GIL:
-                self.read(chunk)
+                self.read(chunk, is_last)
             else:
                 with nogil:
-                    self.read(chunk)
+                    self.read(chunk, is_last)
         finally:
-            collect(self.extractor)
+            empty_log(self.extractor)
         return 0
 
-    cdef int read(self, Span chunk) except -1 nogil:
+    cdef int read(self, Span chunk, bint is_last) except -1 nogil:
         self.meter.enter()
-        self.input.feed(chunk)
+        if length_of(chunk):
+            self.input.feed(chunk)
+        if is_last and not self.meter.halted:
+            self.input.finish()
         return self.meter.leave()
-
-    def close(self):
-        if not self.meter.halted:
-            with nogil:
-                self.meter.enter()
-                self.input.finish()
-                self.meter.leave()
-        collect(self.extractor)
 
 
 cdef class Inlet:
@@ -171,7 +170,7 @@ cdef class Inlet:
         self._guard.enter()
         try:
             if extraction is not None and type(chunk) is bytes:
-                extraction.read_and_collect(span_of(chunk))
+                extraction.read_and_collect(span_of(chunk), False)
             else:
                 self._feed(chunk)
             has_failed = False

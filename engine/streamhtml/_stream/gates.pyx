@@ -28,14 +28,13 @@ cdef class Gates:
     """
 
     def __cinit__(self):
-        self.gates = Pool(sizeof(Gate))
-        self.wires = Pool(sizeof(Wire))
         self.temporary = Buffer()
-        self.unfinished = Buffer()
         self.settled = Buffer()
 
     cdef Truth open(self, Truth decisive) except -1 nogil:
         """A gate that takes inputs until it is sealed."""
+        if self.gates is None:
+            make_pools(self)
         cdef Truth gate = self.gates.take()
         self.at(gate).references = self.at(gate).waiting = 1
         self.at(gate).state = PENDING
@@ -104,6 +103,14 @@ cdef class Gates:
         while self.temporary.size:
             self.drop(pop_handle(self.temporary))
         return 0
+
+
+cdef int make_pools(Gates gates) except -1 with gil:
+    """Waits for the first gate, since most queries have none."""
+    gates.unfinished = Buffer()
+    gates.wires = Pool(sizeof(Wire))
+    gates.gates = Pool(sizeof(Gate))
+    return 0
 
 
 cdef inline Wire* wire_at(Gates gates, Handle wire) noexcept nogil:

@@ -15,7 +15,7 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from streamhtml._dom.arena cimport NO_NODE
+from streamhtml._dom.arena cimport NO_NODE, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.values cimport lxml_value
 from streamhtml._xpath.evaluator cimport Plan
@@ -58,8 +58,6 @@ from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
 from streamhtml._base.spans cimport equal, find_text, length_of, span_at, span_of, starts_with
 from streamhtml._tokenizer.tags cimport FIRST_ELEMENT, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
-
-from streamhtml._dom.arena import new_arena
 
 cdef extern from "scan.h" nogil:
     int lowest_bit "sh_lowest_bit"(uint64_t mask)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint16_t, uintptr_t
 
-from streamhtml._base.spans cimport Bytes, find_delimiter, span
+from streamhtml._base.spans cimport Bytes, find_near_delimiter, span
 from streamhtml._tokenizer.machine cimport Run, Token
 from streamhtml._tokenizer.names cimport probe_known
 
@@ -43,7 +43,7 @@ cdef inline bint describe_common_tag(Token* token, Bytes opening, Bytes closing)
         name, name_end = opening + 2, closing
     else:
         name = opening + 1
-        name_end = find_delimiter(name, name + NAME_STEP, c'>', c'>')
+        name_end = find_near_delimiter(name, name + NAME_STEP, c'>')
         if name_end != closing and not (name_end[0] == c' ' and ends_with_closing_quote(closing)):
             return False
     token.name = span(name, name_end)

@@ -2,7 +2,7 @@
 
 cimport cython
 
-from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena
+from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
@@ -18,9 +18,7 @@ from streamhtml._tree.lxml_input cimport (
     skip_python_spaces,
     trailing_python_spaces,
 )
-from streamhtml._tree.nesting cimport Listener, OpenElements
-
-from streamhtml._dom.arena import new_arena
+from streamhtml._tree.nesting cimport KEEP_NAMES, Listener, OpenElements
 
 
 @cython.final
@@ -48,7 +46,9 @@ cdef class Builder(Listener):
         return listener_close(self, name)
 
     cdef int text(self, const Token* token) except -1 nogil:
-        return listener_text(self, token)
+        return self.arena.add_text(
+            self.current, token.source, token.offset, decoding_of(token.mode), self.meter
+        )
 
     cdef int comment(self, const Token* token) except -1 nogil:
         if not self.keeps_comments:
@@ -79,7 +79,7 @@ cdef inline int listener_close(Builder b, NameId name) noexcept nogil:
 
 
 cdef inline int listener_text(Builder b, const Token* text) except -1 nogil:
-    return b.arena.add_text(b.current, text.source, text.offset, decoding_of(text.mode), b.meter)
+    return b.arena.add_text(b.current, text.source, text.offset, decoding_of(DATA), b.meter)
 
 
 cdef int prepare_source(Arena arena, Span source, bint strip, Buffer cleaned) except -1 nogil:
@@ -119,7 +119,7 @@ def build_lxml_tree(
     cdef bint strips = strip
     arena.source_start = min(max(start, 0), len(page))
     source.start += arena.source_start
-    cdef OpenElements stack = OpenElements(arena.names, meter, forget_names=False)
+    cdef OpenElements stack = OpenElements(arena.names, meter, KEEP_NAMES)
     cdef Sink sink = FastLxmlNesting(Builder(arena, meter, comments), stack)
     cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
     with nogil:

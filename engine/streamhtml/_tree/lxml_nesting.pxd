@@ -12,7 +12,7 @@ cdef enum:
     IMPLIES_NOTHING = 0x10
     IMPLIES_HEAD = 0x20
     UNKNOWN = 0x40
-    NOT_ORDINARY = TEXT_MODE | VOID | IMPLIES_NOTHING | UNKNOWN
+    NOT_ORDINARY = TEXT_MODE | IMPLIES_NOTHING | UNKNOWN
     RANK_SHIFT = 8
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
@@ -34,9 +34,13 @@ cdef inline bint is_in_body(LxmlNesting nesting) noexcept nogil:
     return nesting.body_seen and nesting.stack.depth
 
 
-cdef inline bint only_opens(LxmlNesting nesting, const Token* tag) noexcept nogil:
-    """Whether a start tag opens its element and does nothing else."""
-    if traits[tag.known_name] & NOT_ORDINARY or tag.self_closing or not is_in_body(nesting):
+cdef inline bint is_empty_element(const Token* tag) noexcept nogil:
+    return traits[tag.known_name] & VOID | tag.self_closing
+
+
+cdef inline bint only_adds(LxmlNesting nesting, const Token* tag) noexcept nogil:
+    """Whether a start tag adds its element, and neither closes nor implies any other."""
+    if traits[tag.known_name] & NOT_ORDINARY or not is_in_body(nesting):
         return False
     return nesting.stack.top >= KNOWN_NAMES or not closes[tag.known_name][nesting.stack.top]
 

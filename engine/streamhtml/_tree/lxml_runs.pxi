@@ -2,13 +2,14 @@
 #
 # A module that includes this file defines RunListener as its listener's class, and the inline
 # functions listener_open, listener_close and listener_text, which do what its methods do
-# for a token inside the root element.
+# for a token of a run inside the root element.
 
 from streamhtml._tokenizer.machine cimport DATA, Run, describe_other_tag
 from streamhtml._tree.lxml_nesting cimport (
     LxmlNesting,
+    is_empty_element,
+    only_adds,
     only_closes_current,
-    only_opens,
     takes_any_text,
 )
 
@@ -25,10 +26,13 @@ cdef class FastLxmlNesting(LxmlNesting):
 
 cdef inline int give_start_tag(LxmlNesting nesting, const Token* tag) except -1 nogil:
     cdef NameId name = tag.known_name
-    if not only_opens(nesting, tag):
+    if not only_adds(nesting, tag):
         return nesting.start_tag(tag)
     nesting.stack.push(name)
     listener_open(<RunListener>nesting.listener, name, tag)
+    if is_empty_element(tag):
+        listener_close(<RunListener>nesting.listener, name)
+        nesting.stack.pop()
     return DATA
 
 

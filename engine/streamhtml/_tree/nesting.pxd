@@ -9,6 +9,10 @@ from streamhtml._tokenizer.names cimport NameId, Names
 cdef enum:
     NOT_OPEN = -1
 
+# What becomes of a name that was added to the table for an element, when that element closes.
+cdef enum:
+    KEEP_NAMES, FORGET_NAMES
+
 cdef struct OpenElement:
     NameId name
     int32_t namesake  # the index of the next element down with this name, or NOT_OPEN

@@ -37,13 +37,12 @@ cdef class Listener:
 cdef class OpenElements:
     """The stack of open elements. Pushing, popping and finding a name are O(1).
 
-    With `forget_names`, a name that was added to the table for an element is removed when that
-    element closes, so that a stream's memory does not grow with the names that it has seen.
+    With FORGET_NAMES, a stream's memory does not grow with the names that it has seen.
     """
 
-    def __cinit__(self, Names names not None, Meter meter not None, *, bint forget_names):
+    def __cinit__(self, Names names not None, Meter meter not None, int policy):
         self.names = names
-        self.kept_names = names.count() if forget_names else UINT32_MAX
+        self.kept_names = names.count() if policy == FORGET_NAMES else UINT32_MAX
         self.meter = meter
         self.element_memory = Buffer()
         self.innermost_memory = Buffer()

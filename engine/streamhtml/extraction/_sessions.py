@@ -49,9 +49,10 @@ class Session(Inlet):
 
     def __init__(self, query: Query, encoding: str | None, url: str | None = None) -> None:
         self._query = query
-        self._url = check_url(url)
+        self._url = None if url is None else check_url(url)
         self._lane = query._stream_lane
-        resolve(encoding)
+        if encoding != "utf-8":
+            resolve(encoding)
         self._encoding = encoding
         self._transcoder: Transcoder | None = None  # made for the first chunk that needs one
         self._from_str = False
@@ -106,9 +107,7 @@ class Session(Inlet):
     def _begun(self) -> Extraction:
         if self._extraction is None:
             assert self._lane is not None
-            self._extraction = self._lane.begin(
-                self._query._limits, from_str=self._from_str, url=self._url
-            )
+            self._extraction = self._lane.begin(self._query._limits, self._from_str, self._url)
         return self._extraction
 
     def _finish(self) -> Found:
@@ -119,7 +118,7 @@ class Session(Inlet):
             if self._lane is None:
                 page, self._page = bytes(self._page), bytearray()
                 return self._query._read_as_tree(page, 0, from_str=self._from_str, url=self._url)
-            extraction = self._begun()
+            extraction = self._extraction or self._begun()
             extraction.close()
             return self._lane.found(extraction)
 

@@ -91,27 +91,23 @@ class StreamLane:
         self._schema = Schema(Program(tables), outputs, page_outputs)
 
     def begin(
-        self,
-        limits: Limits | None,
-        *,
-        from_str: bool = False,
-        find_stop: bool = False,
-        url: str | None = None,
+        self, limits: Limits | None, from_str: bool, url: str | None
     ) -> Extraction:
-        return Extraction(self._schema, limits, from_str=from_str, find_stop=find_stop, url=url)
+        return Extraction(self._schema, limits, from_str, url)
+
+    def begin_finding_stop(self, limits: Limits | None) -> Extraction:
+        return Extraction(self._schema, limits, from_str=False, url=None, find_stop=True)
 
     def read(
         self,
         page: bytes,
         start: int,
         limits: Limits | None,
-        *,
+        url: str | None,
         from_str: bool = False,
-        url: str | None = None,
     ) -> Found:
-        extraction = Extraction(self._schema, limits, from_str=from_str, url=url)
-        extraction.feed(page, start)
-        extraction.close()
+        extraction = Extraction(self._schema, limits, from_str, url)
+        extraction.close(page, start)
         return self.found(extraction) if self._has_formulas else extraction.values
 
     def found(self, extraction: Extraction) -> Found:

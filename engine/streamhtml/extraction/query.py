@@ -107,18 +107,18 @@ class Query:
         A streamed query stops reading as soon as its result is complete. Bytes are decoded as in
         `parse()`. `url` is the page's address, with which `::markdown` makes links absolute.
         """
-        url = check_url(url)
+        url = None if url is None else check_url(url)
         if self._stream_lane is None:
             check_input(body, self._limits)
         elif is_ready(body, encoding):
-            found = self._stream_lane.read(body, 0, self._limits, url=url)
+            found = self._stream_lane.read(body, 0, self._limits, url)
             return build_result(self._fields, found)
         page, start, decoded_from = to_utf8(body, encoding)
         from_str = decoded_from is None
         if self._stream_lane is None:
             found = self._read_as_tree(page, start, from_str=from_str, url=url)
         else:
-            found = self._stream_lane.read(page, start, self._limits, from_str=from_str, url=url)
+            found = self._stream_lane.read(page, start, self._limits, url, from_str)
         return build_result(self._fields, found)
 
     def session(self, *, encoding: str | None = None, url: str | None = None) -> Session:

@@ -31,7 +31,7 @@ cdef class Extractor(Listener):
         self.matcher = Matcher(schema.program, meter, decoding, sizeof(Slot))
         self.matcher.as_lxml = True
         self.matcher.released = Buffer()
-        self.stack = OpenElements(self.matcher.names, meter, forget_names=True)
+        self.stack = OpenElements(self.matcher.names, meter, FORGET_NAMES)
         self.candidates = Pool(sizeof(Candidate))
         self.log = Buffer()
         self.scratch = Buffer()

@@ -41,7 +41,11 @@ cdef inline int write_value(Extractor x, Handle handle, Span value, int decoding
 
 
 cdef int collect(Extractor x) except -1 with gil:
-    """Empties the log. That comes first, so that no record is read again after an error."""
+    return empty_log(x)
+
+
+cdef int empty_log(Extractor x) except -1:
+    """The size is reset first, so that no record is read again after an error."""
     cdef Span log = x.log.since(0)
     x.log.size = 0
     return 0 if x.collector is None else x.collector.read(log)

@@ -27,11 +27,13 @@ cdef inline bint is_open(Builder b, Listing listing) noexcept nogil:
     return b.stack.holds(b.formatting.at(listing).slot, b.formatting.at(listing).node)
 
 
-cdef inline int reconstruct_formatting(Builder b) except -1 nogil:
+cdef inline bint must_reopen_formatting(Builder b) noexcept nogil:
     cdef Listing last = b.formatting.last
-    if last and b.formatting.after_last_marker(last) and not is_open(b, last):
-        reopen_formatting(b)
-    return 0
+    return last and b.formatting.after_last_marker(last) and not is_open(b, last)
+
+
+cdef inline int reconstruct_formatting(Builder b) except -1 nogil:
+    return reopen_formatting(b) if must_reopen_formatting(b) else 0
 
 
 cdef int reopen_formatting(Builder b) except -1 nogil:

@@ -21,9 +21,9 @@ from streamhtml._dom.arena cimport (
     QUIRKS,
     SVG,
     Arena,
+    new_arena,
 )
 from streamhtml._dom.columns cimport Node
-from streamhtml._dom.values cimport doctype_of
 from streamhtml._tokenizer.attributes cimport (
     Attribute,
     AttributeList,
@@ -79,11 +79,12 @@ from streamhtml._tokenizer.text cimport (
     KEEP_NULS,
     append_decoded,
     append_reference,
+    decode,
     skip_written_spaces,
     view_decoded,
 )
 
-from streamhtml._dom.arena import NAMESPACES, QUIRKS_MODES, new_arena
+from streamhtml._dom.arena import NAMESPACES, QUIRKS_MODES
 from streamhtml.errors import TooManyCopies
 from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, Limits
 from streamhtml._tokenizer.error_recorder import MAX_ERRORS

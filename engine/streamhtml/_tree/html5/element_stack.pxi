@@ -54,14 +54,29 @@ cdef class ElementStack:
     cdef inline int check_depth(self) except -1 nogil:
         return self.meter.refuse_depth() if self.height - self.holes >= self.meter.max_depth else 0
 
-    cdef inline int push(self, Node node, NameId name, Traits traits) except -1 nogil:
+    cdef inline bint has_room(self) noexcept nogil:
+        """Whether an element with a known name can surely be pushed as things are."""
+        cdef Py_ssize_t spare = self.elements.capacity - self.elements.size
+        return spare >= <Py_ssize_t>sizeof(OpenElement) and self.height < self.meter.max_depth
+
+    cdef int push(self, Node node, NameId name, Traits traits) except -1 nogil:
         cdef bint is_foreign = traits & NAMESPACE_FLAGS != HTML
-        cdef uint32_t key = 2 * name + is_foreign
-        cdef Slot slot = self.height + 1
         self.check_depth()
         if name >= KNOWN_NAMES:
-            self.make_room(key)
-        cdef OpenElement* top = <OpenElement*>self.elements.extend(sizeof(OpenElement))
+            self.make_room(2 * name + is_foreign)
+        if self.elements.capacity - self.elements.size < <Py_ssize_t>sizeof(OpenElement):
+            self.elements.grow(sizeof(OpenElement))
+            self.top = self.at(self.height)
+        self.push_in_room(node, name, traits, is_foreign)
+        return 0
+
+    cdef inline void push_in_room(
+        self, Node node, NameId name, Traits traits, bint is_foreign
+    ) noexcept nogil:
+        cdef uint32_t key = 2 * name + is_foreign
+        cdef Slot slot = self.height + 1
+        cdef OpenElement* top = self.top + 1
+        self.elements.size += sizeof(OpenElement)
         top.node = node
         top.name = NO_NAME if is_foreign else name
         top.key = key
@@ -75,7 +90,6 @@ cdef class ElementStack:
         top.shields = top[-1].shields + (traits & SHIELDS_LIST_ITEM != 0)
         self.at(top.lower).higher = self.innermost_of(key)[0] = self.height = slot
         self.top = top
-        return 0
 
     cdef int make_room(self, uint32_t key) except -1 nogil:
         cdef Py_ssize_t missing = <Py_ssize_t>((key + 1) * sizeof(Slot)) - self.innermost.size
@@ -85,11 +99,18 @@ cdef class ElementStack:
 
     cdef inline void pop(self) noexcept nogil:
         cdef OpenElement* top = self.top
-        cdef Slot height = self.below(self.height)
         self.arena.nodes.end[top.node] = self.arena.count
         self.innermost_of(top.key)[0] = top.lower
         self.at(top.lower).higher = NOT_OPEN
-        self.holes -= self.height - 1 - height
+        self.height -= 1
+        self.top = top - 1
+        self.elements.size -= sizeof(OpenElement)
+        if self.holes:
+            self.pop_holes()
+
+    cdef void pop_holes(self) noexcept nogil:
+        cdef Slot height = self.below(self.height + 1)
+        self.holes -= self.height - height
         self.height = height
         self.top = self.at(height)
         self.elements.size = (height + 1) * sizeof(OpenElement)
@@ -110,6 +131,9 @@ cdef class ElementStack:
         if key * sizeof(Slot) >= <size_t>self.innermost.size:
             return NOT_OPEN
         return self.innermost_of(key)[0]
+
+    cdef inline bint is_open(self, NameId known_name) noexcept nogil:
+        return self.innermost_of(2 * known_name)[0] != NOT_OPEN
 
     cdef inline bint holds(self, Slot slot, Node node) noexcept nogil:
         return slot <= self.height and self.at(slot).node == node

@@ -62,6 +62,10 @@ cdef class FormattingList:
     cdef inline Listing listing_of(self, const OpenElement* element) noexcept nogil:
         return element.listing if self.at(element.listing).node == element.node else UNLISTED
 
+    cdef inline bint is_last(self, const OpenElement* element) noexcept nogil:
+        """Whether the list ends with this element, and not with a marker."""
+        return self.at(self.after_last_marker(self.last)).node == element.node
+
     cdef inline Listing* end_of(self, Listing listing, Chain chain) noexcept nogil:
         if chain == ALL:
             return &self.last

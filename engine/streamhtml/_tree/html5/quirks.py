@@ -3,7 +3,9 @@
 https://html.spec.whatwg.org/multipage/parsing.html#the-initial-insertion-mode
 """
 
-from streamhtml._tokenizer.tokens import Doctype
+from functools import lru_cache
+
+from streamhtml._tokenizer.doctype import read_doctype
 
 _QUIRKY_PUBLIC_IDS = (
     b"-//w3o//dtd w3 html strict 3.0//en//",
@@ -70,9 +72,16 @@ _QUIRKY_PREFIXES = (
 )
 _HTML_4_01 = (b"-//w3c//dtd html 4.01 frameset//", b"-//w3c//dtd html 4.01 transitional//")
 _XHTML_1_0 = (b"-//w3c//dtd xhtml 1.0 frameset//", b"-//w3c//dtd xhtml 1.0 transitional//")
+_LONGEST_CACHED = 256
 
 
-def quirks_mode_of(doctype: Doctype) -> str:
+def quirks_mode_of(text: str, cut_short: bool) -> str:
+    """Takes what read_doctype() takes. The pages of a site share a doctype, so it is cached."""
+    return (_cached_mode if len(text) <= _LONGEST_CACHED else _mode)(text, cut_short)
+
+
+def _mode(text: str, cut_short: bool) -> str:
+    doctype = read_doctype(text, cut_short=cut_short)
     # bytes.lower() changes only ASCII letters, which is the comparison that the standard asks for.
     public_id = (doctype.public_id or "").encode("ascii", "replace").lower()
     system_id = (doctype.system_id or "").encode("ascii", "replace").lower()
@@ -86,3 +95,6 @@ def quirks_mode_of(doctype: Doctype) -> str:
     ):
         return "quirks"
     return "limited" if public_id.startswith(_HTML_4_01 + _XHTML_1_0) else "no"
+
+
+_cached_mode = lru_cache(maxsize=64)(_mode)

@@ -10,21 +10,31 @@ include "../../_tokenizer/run_loop.pxi"
 cdef inline int give_start_tag(Builder b, const Token* tag) except -1 nogil:
     cdef NameId name = tag.known_name
     cdef Traits traits = html_traits[name]
-    if not b.follows_body_rules():
+    if not (b.follows_body_rules() and b.stack.has_room() and b.arena.has_room(b.meter)):
         return b.start_tag(tag)
     if traits & BLOCK:
-        close_paragraph(b)
+        if b.stack.is_open(TAG_P):
+            close_paragraph(b)
     elif name == TAG_LI:
         prepare_list_item(b, b.stack.find(TAG_LI))
-    elif traits & PHRASE or (traits & FORMATTING and is_first_of_its_name(b, name)):
-        reconstruct_formatting(b)
-    else:
+    elif must_reopen_formatting(b):
         return b.start_tag(tag)
-    cdef Node node = add_node(b, name, Place(b.stack.top.node, 0), tag.data, HTML)
-    b.stack.push(node, name, traits)
+    elif traits & VOID_PHRASE:
+        b.frameset_ok = False
+        add_child(b, name, tag.data)
+        return DATA
+    elif not (traits & PHRASE or (traits & FORMATTING and is_first_of_its_name(b, name))):
+        return b.start_tag(tag)
+    cdef Node node = add_child(b, name, tag.data)
+    b.stack.push_in_room(node, name, traits, False)
     if traits & FORMATTING:
         b.stack.top.listing = b.formatting.push(node, name, b.stack.height)
     return DATA
+
+
+cdef inline Node add_child(Builder b, NameId name, Span attributes) noexcept nogil:
+    cdef int64_t start = attributes.start - b.arena.source
+    return b.arena.add_in_room(name, b.stack.top.node, start, length_of(attributes), HTML)
 
 
 cdef inline bint is_first_of_its_name(Builder b, NameId name) noexcept nogil:
@@ -37,8 +47,10 @@ cdef inline int give_end_tag(Builder b, const Token* tag) except -1 nogil:
     if tag.known_name != top.name or not b.follows_body_rules():
         return b.end_tag(tag)
     if top.traits & FORMATTING:
-        return adoption_agency(b, top.name)
-    if top.traits & SPECIAL and not top.traits & (BLOCK | IMPLIED_END | HEADING):
+        if not b.formatting.is_last(top):
+            return adoption_agency(b, top.name)
+        b.formatting.remove(b.formatting.last)
+    elif top.traits & SPECIAL and not top.traits & (BLOCK | IMPLIED_END | HEADING):
         return b.end_tag(tag)
     b.stack.pop()
     return 0
@@ -49,7 +61,8 @@ cdef inline int give_text(Builder b, const Token* text) except -1 nogil:
     cdef Bytes start = text.source.start
     if not b.follows_body_rules() or b.frameset_ok or start == b.droppable_newline:
         return b.text(text)
-    reconstruct_formatting(b)
+    if must_reopen_formatting(b):
+        reopen_formatting(b)
     if b.moved:
         return insert_text_near_moved_nodes(b, text.source, decoding_of(DATA))
     return b.arena.add_text(

@@ -24,7 +24,8 @@ cdef int initial(Builder b, Event* event) except -1 nogil:
 cdef int read_quirks_mode(Arena arena, Node doctype) except -1 nogil:
     if not equal(arena.span_of(doctype), word(" html")) or arena.reaches_end(doctype):
         with gil:
-            arena.quirks = QUIRKS_MODES.index(quirks_mode_of(doctype_of(arena, doctype)))
+            text = decode(arena.span_of(doctype), arena.decoding, Buffer())
+            arena.quirks = QUIRKS_MODES.index(quirks_mode_of(text, arena.reaches_end(doctype)))
     return 0
 
 

@@ -61,7 +61,7 @@ cdef int start_tag_by_name(Builder b, Event* tag) except -1 nogil:
         insert(b, tag)
         b.frameset_ok = False
         b.mode = IN_TABLE
-    elif name in (TAG_AREA, TAG_BR, TAG_EMBED, TAG_IMG, TAG_KEYGEN, TAG_WBR):
+    elif tag.traits & VOID_PHRASE:
         reconstruct_formatting(b)
         insert_void(b, tag)
         b.frameset_ok = False
