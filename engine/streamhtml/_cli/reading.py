@@ -18,7 +18,7 @@ from streamhtml._cli.arguments import STANDARD_INPUT
 from streamhtml._encoding.charsets import declared_in
 from streamhtml._tokenizer.known_names import ELEMENT_NAMES
 from streamhtml._tokenizer.tokens import Comment, StartTag
-from streamhtml.extraction._sessions import chunks_of
+from streamhtml.extraction._iterating import chunks_of
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
 _MISTAKES = {

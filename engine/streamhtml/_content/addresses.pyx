@@ -33,6 +33,8 @@ cdef enum:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Addresses:
     """Resolves against the page's URL, or against its <base> for the addresses after that.
 

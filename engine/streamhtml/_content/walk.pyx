@@ -38,6 +38,8 @@ cdef enum:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Walk:
     """The content that one call reads from one tree, within one budget. It charges no result."""
 

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any, final
 
-from streamhtml._base.guard import FeedGuard
 from streamhtml._stream.program import Program
 from streamhtml.limits import Limits
 
@@ -36,13 +35,3 @@ class Extraction:
     def iterate(self) -> None: ...
     def feed(self, data: bytes) -> None: ...
     def close(self, data: bytes = b"", start: int = 0) -> None: ...
-
-class Inlet:
-    @property
-    def _guard(self) -> FeedGuard: ...
-    _reads_bytes: Extraction | None
-    def feed(self, chunk: str | bytes | bytearray | memoryview) -> None:
-        """Reads the next chunk of the page, which may have any size.
-
-        The chunks of one page must be all bytes or all str.
-        """

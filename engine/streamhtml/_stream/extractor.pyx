@@ -24,7 +24,6 @@ from streamhtml._stream.matcher cimport Hit, Matcher, Owner
 from streamhtml._stream.pool cimport FIRST_HANDLE, Handle, Pool, pop_handle, push_handle
 from streamhtml._stream.program cimport Program
 from streamhtml._base.buffer cimport Buffer, out_of_memory
-from streamhtml._base.guard cimport FeedGuard
 from streamhtml._tokenizer.machine cimport Machine, Sink, Skipped, Token, decoding_of
 from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, Meter, size_of_text
 from streamhtml._tokenizer.names cimport NameId
@@ -61,6 +60,8 @@ include "extractor_parts/runs.pxi"
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Extraction:
     """One pass over the UTF-8 of one page. Only one thread at a time may call it.
 
@@ -116,7 +117,9 @@ cdef class Extraction:
 
     def iterate(self):
         """Says that the caller removes the items of the only field after each chunk."""
-        (<Collector?>self.extractor.collector).is_iterated = True
+        # A computed field has a count instead of items, or no output at all if it is a constant.
+        if self.values and isinstance(self.values[0], list):
+            self.extractor.collector.is_iterated = True
 
     def feed(self, bytes data not None):
         self.read_and_collect(span_of(data), False)
@@ -147,32 +150,3 @@ cdef class Extraction:
         if is_last and not self.meter.halted:
             self.input.finish()
         return self.meter.leave()
-
-
-cdef class Inlet:
-    """The base class of Session. Its feed() passes UTF-8 to the extraction with no Python call."""
-
-    cdef readonly FeedGuard _guard
-    #: Set once the input is known to be UTF-8. Until then, and for a chunk that is not bytes,
-    #: feed() calls the subclass's _feed().
-    cdef public Extraction _reads_bytes
-
-    def __cinit__(self):
-        self._guard = FeedGuard("session")
-
-    def feed(self, chunk):
-        """Reads the next chunk of the page, which may have any size.
-
-        The chunks of one page must be all bytes or all str.
-        """
-        cdef Extraction extraction = self._reads_bytes
-        cdef bint has_failed = True
-        self._guard.enter()
-        try:
-            if extraction is not None and type(chunk) is bytes:
-                extraction.read_and_collect(span_of(chunk), False)
-            else:
-                self._feed(chunk)
-            has_failed = False
-        finally:
-            self._guard.leave(has_failed)

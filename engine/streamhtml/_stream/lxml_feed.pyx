@@ -30,6 +30,8 @@ cdef Span INVALID_BYTE = word(b"\xff")
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class LxmlFeed:
     def __cinit__(self, Machine machine not None):
         self.machine = machine

@@ -80,6 +80,8 @@ cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding):
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Matcher:
     def __cinit__(
         self, Program program not None, Meter meter not None, int decoding, Py_ssize_t owner_size

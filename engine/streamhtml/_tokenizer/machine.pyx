@@ -116,6 +116,7 @@ cdef class Sink:
 
 
 @cython.final
+@cython.freelist(4)
 cdef class Machine:
     """Reads each byte once, however the input is split, and holds only an unfinished token.
 

@@ -74,6 +74,8 @@ cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Names:
     """Numbers the known element names, and then the other names of one page, all in lower case.
 

@@ -90,9 +90,7 @@ class StreamLane:
             next_output += inner_outputs
         self._schema = Schema(Program(tables), outputs, page_outputs)
 
-    def begin(
-        self, limits: Limits | None, from_str: bool, url: str | None
-    ) -> Extraction:
+    def begin(self, limits: Limits | None, from_str: bool, url: str | None) -> Extraction:
         return Extraction(self._schema, limits, from_str, url)
 
     def begin_finding_stop(self, limits: Limits | None) -> Extraction:
@@ -108,13 +106,14 @@ class StreamLane:
     ) -> Found:
         extraction = Extraction(self._schema, limits, from_str, url)
         extraction.close(page, start)
-        return self.found(extraction) if self._has_formulas else extraction.values
+        return self._computed(extraction) if self._has_formulas else extraction.values
 
-    def found(self, extraction: Extraction) -> Found:
-        values = extraction.values
-        if not self._has_formulas:
-            return values
-        return _Formulas(extraction.max_result).apply(self._verdicts, values)
+    def finish(self, extraction: Extraction) -> Found:
+        extraction.close()
+        return self._computed(extraction) if self._has_formulas else extraction.values
+
+    def _computed(self, extraction: Extraction) -> Found:
+        return _Formulas(extraction.max_result).apply(self._verdicts, extraction.values)
 
     def take_items(self, extraction: Extraction) -> Iterable[Any]:
         """Removes and returns the items found so far, for a query whose only field is a list."""

@@ -10,16 +10,16 @@ from typing import Any, NoReturn, final
 from streamhtml._content.urls import check_url
 from streamhtml._encoding.transcoding import Chunk, is_ready, to_utf8
 from streamhtml._tree import build_tree, check_tree
-from streamhtml.extraction._results import build_result
-from streamhtml.extraction._selectors import check_on_html5_tree
-from streamhtml.extraction._sessions import (
+from streamhtml.extraction._iterating import (
     ItemReader,
     Readable,
-    Session,
     aiter_items,
     chunks_of,
     iter_items,
 )
+from streamhtml.extraction._results import build_result
+from streamhtml.extraction._selectors import check_on_html5_tree
+from streamhtml.extraction._session import Session
 from streamhtml.extraction._stream_lane import StreamLane, Verdict, all_verdicts, judge
 from streamhtml.extraction._tree_lane import read_tree
 from streamhtml.extraction.fields import Field, Fields, Found, Kind, as_fields

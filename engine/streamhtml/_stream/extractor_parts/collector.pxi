@@ -6,6 +6,8 @@
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class OpenRow:
     cdef list fields
     cdef int32_t first_selector
@@ -18,6 +20,8 @@ cdef inline int64_t results_in_row(Record begun) noexcept:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class Collector:
     cdef Schema schema
     cdef Meter meter

@@ -22,6 +22,8 @@ cdef struct OpenElement:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class ElementStack:
     """Pushing, popping, finding a name and every scope check are O(1), and so is removal.
 

@@ -24,6 +24,8 @@ cdef struct Listed:
 
 
 @cython.final
+@cython.no_gc
+@cython.freelist(4)
 cdef class FormattingList:
     """Every operation is O(1), except that an element's attributes may be read once.
 

@@ -1,0 +1,141 @@
+"""One page on its way through a query, chunk by chunk.
+
+It is compiled because chunks may be small, and so may pages.
+"""
+
+from streamhtml._base.guard cimport FeedGuard
+
+from streamhtml._content.urls import check_url
+from streamhtml._encoding.transcoding import Transcoder, is_ready, resolve
+from streamhtml.extraction._results import build_result
+from streamhtml.limits import check_input
+
+
+cdef class Session:
+    """Runs a query on one page that arrives in chunks. `Query.session()` creates it.
+
+    Call `feed()` with each chunk, and then `close()` for the result.
+    """
+
+    cdef dict __dict__
+    cdef object __weakref__
+    cdef readonly object _query, _lane
+    cdef readonly object _extraction  # made for the first text, when it is known to be str or not
+    cdef public bint _iterates  # see Extraction.iterate()
+    cdef FeedGuard guard
+    cdef object encoding, url
+    cdef object transcoder  # made for the first chunk that needs one
+    cdef bint from_str
+    cdef object feed_utf8  # the extraction's feed(), once bytes are known to be UTF-8
+    cdef object page  # for a query that needs a tree
+    cdef Py_ssize_t length  # of that page before it was transcoded
+    cdef object found, result
+
+    def __cinit__(self):
+        self.guard = FeedGuard.__new__(FeedGuard, "session")
+
+    def __init__(self, query, encoding, url=None):
+        self._query = query
+        self._lane = query._stream_lane
+        self.url = None if url is None else check_url(url)
+        if encoding != "utf-8":
+            resolve(encoding)
+        self.encoding = encoding
+        if self._lane is None:
+            self.page = bytearray()
+
+    @property
+    def done(self):
+        """Whether no later byte can change the result. Further chunks are then ignored."""
+        return self.guard.closed or (self._extraction is not None and self._extraction.done)
+
+    def feed(self, chunk):
+        """Reads the next chunk of the page, which may have any size.
+
+        The chunks of one page must be all bytes or all str.
+        """
+        cdef bint has_failed = True
+        self.guard.enter()
+        try:
+            if self.feed_utf8 is not None and type(chunk) is bytes:
+                self.feed_utf8(chunk)
+            else:
+                feed_any(self, chunk)
+            has_failed = False
+        finally:
+            self.guard.leave(has_failed)
+
+    def close(self):
+        """Ends the page, and returns a dict with the value of each field.
+
+        A second call returns the same result.
+        """
+        if self.found is None:
+            self.found = finish(self)
+        if self.result is None:
+            self.result = build_result(self._query._fields, self.found)
+        return self.result
+
+    def _finish(self):
+        return finish(self)
+
+
+cdef int feed_any(Session session, chunk) except -1:
+    if session._lane is None:
+        session.length = check_input(chunk, session._query.limits, session.length)
+    elif session.transcoder is None and is_ready(chunk, session.encoding):
+        session.feed_utf8 = extraction_of(session).feed
+        session.feed_utf8(chunk)
+        return 0
+    if session.done:
+        return 0
+    if session.transcoder is None:
+        session.transcoder = Transcoder(session.encoding)
+        if session.feed_utf8 is not None:
+            session.transcoder.skip_start()
+    data = session.transcoder.feed(chunk)
+    session.from_str = session.transcoder.from_str
+    read(session, data)
+    if session.transcoder.passes_bytes_on and session._extraction is not None:
+        session.feed_utf8 = session._extraction.feed
+    return 0
+
+
+cdef int read(Session session, data) except -1:
+    if session._lane is None:
+        check_input(data, session._query.limits, len(session.page))
+        session.page += data
+    elif data:
+        extraction_of(session).feed(data)
+    return 0
+
+
+cdef object extraction_of(Session session):
+    if session._extraction is None:
+        limits = session._query._limits
+        session._extraction = session._lane.begin(limits, session.from_str, session.url)
+        if session._iterates:
+            session._extraction.iterate()
+    return session._extraction
+
+
+cdef object finish(Session session):
+    cdef bint has_failed = True
+    session.guard.enter()
+    try:
+        if session.transcoder is not None:
+            read(session, session.transcoder.close())
+        session.guard.closed = True
+        if session._lane is None:
+            found = read_as_tree(session)
+        else:
+            found = session._lane.finish(extraction_of(session))
+        has_failed = False
+        return found
+    finally:
+        session.guard.leave(has_failed)
+
+
+cdef object read_as_tree(Session session):
+    page, session.page = bytes(session.page), None
+    return session._query._read_as_tree(page, 0, from_str=session.from_str, url=session.url)
