@@ -8,13 +8,14 @@ such as "</script" or "[CDATA[", are a look-ahead that waits until enough bytes 
 """
 
 cimport cython
-from libc.stdint cimport uintptr_t
+from libc.stdint cimport uint8_t, uintptr_t
 from libc.string cimport strlen
 
 from streamhtml._tokenizer.attributes cimport find_name_end, find_unquoted_value_end
 from streamhtml._tokenizer.names cimport known_name
 from streamhtml._tokenizer.runs cimport NAME_STEP, ends_with_closing_quote
 from streamhtml._base.spans cimport (
+    equal,
     equal_ignoring_case,
     find_any,
     find_byte,
@@ -29,7 +30,6 @@ from streamhtml._base.spans cimport (
     span,
     span_at,
     starts_with,
-    to_lower,
     word,
 )
 

@@ -7,6 +7,7 @@ from streamhtml._base.spans cimport (
     find_nul,
     is_continuation,
     length_of,
+    skip_spaces,
     span,
     starts_with,
     word,
@@ -36,6 +37,7 @@ cdef int space_length(Bytes p, Bytes end) noexcept nogil:
 
 cdef Bytes skip_python_spaces(Span text) noexcept nogil:
     cdef int length = 1
+    text.start = skip_spaces(text.start, text.end)
     while length and length_of(text):
         length = space_length(text.start, text.end)
         text.start += length

@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.machine cimport Sink, Token
+from streamhtml._tokenizer.names cimport NameId
 from streamhtml._tokenizer.tags cimport KNOWN_NAMES, NO_NAME, TAG_HEAD, TAG_HTML
 from streamhtml._tree.nesting cimport Listener, OpenElements
 
@@ -12,7 +13,6 @@ cdef enum:
     IMPLIES_NOTHING = 0x10
     IMPLIES_HEAD = 0x20
     UNKNOWN = 0x40
-    NOT_ORDINARY = TEXT_MODE | IMPLIES_NOTHING | UNKNOWN
     RANK_SHIFT = 8
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
@@ -38,15 +38,20 @@ cdef inline bint is_empty_element(const Token* tag) noexcept nogil:
     return traits[tag.known_name] & VOID | tag.self_closing
 
 
+cdef inline int text_mode_after(NameId known_name) noexcept nogil:
+    return traits[known_name] & TEXT_MODE
+
+
 cdef inline bint only_adds(LxmlNesting nesting, const Token* tag) noexcept nogil:
     """Whether a start tag adds its element, and neither closes nor implies any other."""
-    if traits[tag.known_name] & NOT_ORDINARY or not is_in_body(nesting):
+    if traits[tag.known_name] & (IMPLIES_NOTHING | UNKNOWN) or not is_in_body(nesting):
         return False
     return nesting.stack.top >= KNOWN_NAMES or not closes[tag.known_name][nesting.stack.top]
 
 
 cdef inline bint only_closes_current(LxmlNesting nesting, const Token* tag) noexcept nogil:
-    return tag.known_name == nesting.stack.top and not traits[tag.known_name] & NOT_ORDINARY
+    cdef NameId name = tag.known_name
+    return name == nesting.stack.top and not traits[name] & (IMPLIES_NOTHING | UNKNOWN)
 
 
 cdef inline bint takes_any_text(LxmlNesting nesting) noexcept nogil:

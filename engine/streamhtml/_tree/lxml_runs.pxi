@@ -11,6 +11,7 @@ from streamhtml._tree.lxml_nesting cimport (
     only_adds,
     only_closes_current,
     takes_any_text,
+    text_mode_after,
 )
 
 ctypedef LxmlNesting RunSink
@@ -33,7 +34,8 @@ cdef inline int give_start_tag(LxmlNesting nesting, const Token* tag) except -1 
     if is_empty_element(tag):
         listener_close(<RunListener>nesting.listener, name)
         nesting.stack.pop()
-    return DATA
+        return DATA
+    return text_mode_after(name)
 
 
 cdef inline int give_end_tag(LxmlNesting nesting, const Token* tag) except -1 nogil:

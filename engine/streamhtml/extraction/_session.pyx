@@ -126,10 +126,7 @@ cdef object finish(Session session):
         if session.transcoder is not None:
             read(session, session.transcoder.close())
         session.guard.closed = True
-        if session._lane is None:
-            found = read_as_tree(session)
-        else:
-            found = session._lane.finish(extraction_of(session))
+        found = read_as_tree(session) if session._lane is None else close_stream(session)
         has_failed = False
         return found
     finally:
@@ -139,3 +136,9 @@ cdef object finish(Session session):
 cdef object read_as_tree(Session session):
     page, session.page = bytes(session.page), None
     return session._query._read_as_tree(page, 0, from_str=session.from_str, url=session.url)
+
+
+cdef object close_stream(Session session):
+    extraction = extraction_of(session)
+    extraction.close()
+    return session._lane.computed(extraction) if session._lane.has_formulas else extraction.values

@@ -37,7 +37,9 @@ class StopFinder:
     def __init__(self, query: Query, limits: Limits | None) -> None:
         if query._stream_lane is None:
             raise ValueError(f"this query cannot stop early: {obstacle_to_stopping(query)}")
-        self._extraction = query._stream_lane.begin_finding_stop(query.limits or limits)
+        self._extraction = query._stream_lane.begin(
+            query.limits or limits, from_str=False, url=None, find_stop=True
+        )
 
     def feed(self, chunk: bytes) -> int | None:
         self._extraction.feed(chunk)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -70,7 +70,7 @@ class StreamLane:
 
     def __init__(self, verdicts: tuple[Verdict, ...]) -> None:
         self._verdicts = verdicts
-        self._has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
+        self.has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
         tables = Tables()
         outputs: list[tuple[Kind, Reading, str | None, int, int]] = []
         groups = [verdicts]
@@ -88,13 +88,8 @@ class StreamLane:
                 outputs.append((kind, reading, part.content, next_output, inner_outputs))
             groups.append(verdict.inner)
             next_output += inner_outputs
-        self._schema = Schema(Program(tables), outputs, page_outputs)
-
-    def begin(self, limits: Limits | None, from_str: bool, url: str | None) -> Extraction:
-        return Extraction(self._schema, limits, from_str, url)
-
-    def begin_finding_stop(self, limits: Limits | None) -> Extraction:
-        return Extraction(self._schema, limits, from_str=False, url=None, find_stop=True)
+        #: Starts a pass over a page. It takes Extraction's other arguments.
+        self.begin = partial(Extraction, Schema(Program(tables), outputs, page_outputs))
 
     def read(
         self,
@@ -104,15 +99,12 @@ class StreamLane:
         url: str | None,
         from_str: bool = False,
     ) -> Found:
-        extraction = Extraction(self._schema, limits, from_str, url)
+        extraction = self.begin(limits, from_str, url)
         extraction.close(page, start)
-        return self._computed(extraction) if self._has_formulas else extraction.values
+        return self.computed(extraction) if self.has_formulas else extraction.values
 
-    def finish(self, extraction: Extraction) -> Found:
-        extraction.close()
-        return self._computed(extraction) if self._has_formulas else extraction.values
-
-    def _computed(self, extraction: Extraction) -> Found:
+    def computed(self, extraction: Extraction) -> Found:
+        """What a finished pass has found. Without formulas, that is simply its `values`."""
         return _Formulas(extraction.max_result).apply(self._verdicts, extraction.values)
 
     def take_items(self, extraction: Extraction) -> Iterable[Any]:
@@ -121,7 +113,7 @@ class StreamLane:
             return []
         items: list[Any] = extraction.values[0].copy()
         extraction.values[0].clear()
-        if not self._has_formulas:
+        if not self.has_formulas:
             return items
         inner = self._verdicts[0].inner
         return (_Formulas(extraction.max_result).apply(inner, row) for row in items)

@@ -1,6 +1,9 @@
 # The RCDATA, RAWTEXT and script data states. They end only at an end tag that matches the last
 # start tag.
 
+cdef enum:
+    LOWER_CASE_BIT = 0x20
+
 
 cdef int remember_start_tag(Machine m, Span name) except -1 nogil:
     """Stores the name in lower case.
@@ -10,11 +13,12 @@ cdef int remember_start_tag(Machine m, Span name) except -1 nogil:
     """
     cdef Py_ssize_t index
     m.last_start_tag.size = 0
+    cdef uint8_t* stored = <uint8_t*>m.last_start_tag.extend(length_of(name))
     for index in range(length_of(name)):
         if not is_alpha(name.start[index]):
             m.last_start_tag.size = 0
             break
-        m.last_start_tag.append_byte(to_lower(name.start[index]))
+        stored[index] = name.start[index] | LOWER_CASE_BIT
     return 0
 
 
@@ -36,10 +40,18 @@ cdef inline Lookahead look_for_end_tag(Machine m, Bytes p, Span name) noexcept n
     return look_for_name(m, p + 2, name) if opened == YES else opened
 
 
+cdef inline bint is_usual_end_tag(Machine m, Bytes p, Span name) noexcept nogil:
+    """A quicker look_for_end_tag(), for a "<" at `p` and a tag in lower case with no space."""
+    cdef Py_ssize_t length = length_of(name)
+    if not 0 < length < m.end - p - 2 or p[1] != c'/' or p[2 + length] != c'>':
+        return False
+    return equal(span_at(p + 2, length), name)
+
+
 cdef inline int leave_text(Machine m, TextMode mode, Bytes end_tag) except -1 nogil:
+    """The data state reads the end tag, so that it can be the start of a run."""
     emit_text(m, mode, end_tag, False)
-    m.in_end_tag = True
-    return switch_to(m, TAG_NAME, end_tag + 2)
+    return switch_to(m, DATA, end_tag)
 
 
 cdef int raw_text_state(Machine m) except -1 nogil:
@@ -51,7 +63,7 @@ cdef int raw_text_state(Machine m) except -1 nogil:
         p = find_end_tag(p, m.end, name.start[0] if length_of(name) else 0)
         if p == m.end:
             break
-        found = look_for_end_tag(m, p, name)
+        found = YES if is_usual_end_tag(m, p, name) else look_for_end_tag(m, p, name)
         if found == YES:
             return leave_text(m, mode, p)
         if found == NO and mode == SCRIPT_DATA:
