@@ -11,7 +11,7 @@
 /* Long enough for every loop to run more than twice, after the dispatch where there is one.
    A quick run takes the smaller sizes on x86-64 too. */
 #if defined(__x86_64__) && !defined(QUICK)
-enum { LONGEST = 200, ALIGNMENTS = LONG ? 32 : 4 };
+enum { LONGEST = LONG ? 330 : 200, ALIGNMENTS = LONG ? 32 : 4 };
 #else
 enum { LONGEST = 70, ALIGNMENTS = 16 };
 #endif

@@ -22,13 +22,6 @@ SH_INLINE uint16_t *portable_list_marks(sh_bytes p, sh_bytes end, uint16_t *out)
     return out;
 }
 
-/* A hint, which reads nothing and so may have any address. */
-#if defined(_MSC_VER)
-#define sh_prefetch(address) (void)0
-#else
-#define sh_prefetch(address) __builtin_prefetch((const void *)(address))
-#endif
-
 /* The body of a kernel, given a function that lists the marks of one block. It asks for the next
  * stretch meanwhile, which then arrives in the cache while the tokens of this one are handled. */
 #define SH_LIST_BY_BLOCK(list_block)                                                 \

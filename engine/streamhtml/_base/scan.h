@@ -26,6 +26,14 @@ static inline int sh_lowest_bit(uint64_t mask) {
 #define sh_lowest_bit(mask) __builtin_ctzll(mask)
 #endif
 
+/* A hint, which reads nothing and so may have any address. */
+#if defined(_MSC_VER)
+#define sh_prefetch(address) (void)0
+#else
+#define sh_prefetch(address) __builtin_prefetch((const void *)(address))
+#endif
+#define SH_PREFETCH_DISTANCE 2048
+
 /* The portable loops define what each scan means, and finish the last bytes of the others. */
 
 SH_INLINE sh_bytes portable_find_byte(sh_bytes p, sh_bytes end, uint8_t a) {
@@ -50,9 +58,9 @@ SH_INLINE sh_bytes portable_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
     return p;
 }
 
-/* "<!", "</" before a lower-case letter in either case, or a "<" too near the end to tell. */
+/* "<!", "</" before a lower-case letter in either case, a "<" too near the end to tell, or a NUL. */
 SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
-    for (; p < end; p++) {
+    for (; p < end && *p != 0; p++) {
         if (*p != '<') continue;
         if (end - p < 3 || p[1] == '!' || (p[1] == '/' && (p[2] | 0x20) == letter)) break;
     }
@@ -105,6 +113,7 @@ SH_INLINE const uint32_t *portable_find_id(const uint32_t *p, const uint32_t *en
 #define AND _mm_and_si128
 #define AND_NOT(a, b) _mm_andnot_si128(b, a)
 #define MASK(v) ((uint32_t)_mm_movemask_epi8(v))
+#define ANY MASK
 #define MASK_BITS 1
 #include "scan_kernels.h"
 
@@ -142,6 +151,7 @@ PAIRWISE(not_and, _mm256_andnot_si256)
 KERNEL(uint64_t, mask)(sh_pair v) {
     return (uint32_t)_mm256_movemask_epi8(v.low) | (uint64_t)_mm256_movemask_epi8(v.high) << 32;
 }
+KERNEL(int, any)(sh_pair v) { return _mm256_movemask_epi8(_mm256_or_si256(v.low, v.high)); }
 
 #define NARROWER(scan) sse2_##scan
 #define VECTOR sh_pair
@@ -156,6 +166,7 @@ KERNEL(uint64_t, mask)(sh_pair v) {
 #define AND avx2_and
 #define AND_NOT(a, b) avx2_not_and(b, a)
 #define MASK avx2_mask
+#define ANY avx2_any
 #define MASK_BITS 1
 #include "scan_kernels.h"
 
@@ -184,6 +195,7 @@ KERNEL(uint64_t, mask)(sh_pair v) {
 #define AND_NOT vbicq_u8
 /* NEON cannot gather one bit for each byte, but a narrowing shift gathers four. */
 #define MASK(v) vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(v), 4)), 0)
+#define ANY MASK
 #define MASK_BITS 4
 #include "scan_kernels.h"
 

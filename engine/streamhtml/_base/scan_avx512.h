@@ -37,16 +37,29 @@ SH_FOR_AVX512 sh_bytes avx512_find_trigram(sh_bytes p, sh_bytes end, sh_bytes th
     return end;
 }
 
+/* Zero at each NUL, and at each "<" before "!" or "/", which differ only in the bits of 0x0E. */
+SH_FOR_AVX512 __m512i avx512_suspects(sh_bytes p) {
+    __m512i v = _mm512_loadu_si512(p);
+    __m512i second = _mm512_xor_si512(WITH_BITS(_mm512_loadu_si512(p + 1), 0x0E), _mm512_set1_epi8('/'));
+    return _mm512_min_epu8(v, _mm512_or_si512(_mm512_xor_si512(v, _mm512_set1_epi8('<')), second));
+}
+
+SH_FOR_AVX512 uint64_t avx512_end_tags(sh_bytes p, uint8_t letter) {
+    __m512i v = _mm512_loadu_si512(p), second = _mm512_loadu_si512(p + 1);
+    __m512i third = WITH_BITS(_mm512_loadu_si512(p + 2), 0x20);
+    __mmask64 opened = IS(~(__mmask64)0, v, '<');
+    return _mm512_testn_epi8_mask(v, v) | IS(opened, second, '!') | IS(IS(opened, second, '/'), third, letter);
+}
+
 SH_FOR_AVX512 sh_bytes avx512_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
-    for (; end - p >= 66; p += 64) {
-        __builtin_prefetch((const void *)((uintptr_t)p + 2048));
-        __m512i second = _mm512_loadu_si512(p + 1);
-        __mmask64 opened = IS(~(__mmask64)0, _mm512_loadu_si512(p), '<');
-        /* "!" and "/" differ only in the bits of 0x0E. */
-        if (!IS(opened, WITH_BITS(second, 0x0E), '/')) continue;
-        __m512i third = WITH_BITS(_mm512_loadu_si512(p + 2), 0x20);
-        uint64_t found = IS(opened, second, '!') | IS(IS(opened, second, '/'), third, letter);
-        if (found) return p + sh_lowest_bit(found);
+    /* After the first step, `p` is aligned to a cache line. */
+    for (ptrdiff_t step = 128 - (uintptr_t)p % 64; end - p >= 130; p += step, step = 128) {
+        sh_prefetch((uintptr_t)p + SH_PREFETCH_DISTANCE);
+        sh_prefetch((uintptr_t)p + SH_PREFETCH_DISTANCE + 64);
+        __m512i suspects = _mm512_min_epu8(avx512_suspects(p), avx512_suspects(p + 64));
+        if (!_mm512_testn_epi8_mask(suspects, suspects)) continue;
+        uint64_t low = avx512_end_tags(p, letter), high = avx512_end_tags(p + 64, letter);
+        if (low | high) return low ? p + sh_lowest_bit(low) : p + 64 + sh_lowest_bit(high);
     }
     return avx2_find_end_tag(p, end, letter);
 }

@@ -49,13 +49,17 @@ KERNEL(sh_bytes, find_encoded)(sh_bytes p, sh_bytes end, uint8_t a) {
 
 /* Minified scripts are full of "<", so the two bytes after it are compared in the same step. */
 KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
-#define MAY_END AND(IS(v, '<'), OR(IS(second, '!'), \
-                                   AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter))))
+#define END_TAG AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter))
+#define MAY_END OR(IS(v, 0), AND(IS(v, '<'), OR(IS(second, '!'), END_TAG)))
     /* Half the work rules out most vectors: "!" and "/" differ only in the bits of 0x0E. */
-    for (; end - p > 2 * WIDTH; p += WIDTH)
-        if (MASK(AND(IS(LOAD(p), '<'), IS(OR(LOAD(p + 1), SPLAT(0x0E)), '/'))))
+    for (; end - p > 2 * WIDTH; p += WIDTH) {
+        VECTOR first = LOAD(p);
+        sh_prefetch((uintptr_t)p + SH_PREFETCH_DISTANCE);
+        if (ANY(OR(IS(first, 0), AND(IS(first, '<'), IS(OR(LOAD(p + 1), SPLAT(0x0E)), '/')))))
             TRY(MAY_END, 2, LOAD, WIDTH)
+    }
     SCAN(MAY_END, 2)
+#undef END_TAG
 #undef MAY_END
     return NARROWER(find_end_tag)(p, end, letter);
 }
@@ -114,4 +118,5 @@ KERNEL(const uint32_t *, find_id)(const uint32_t *p, const uint32_t *end, uint32
 #undef AND_NOT
 #undef MASK_BITS
 #undef MASK
+#undef ANY
 #undef FIRST

@@ -5,23 +5,12 @@ It strips whitespace from both ends, deletes NULs and drops a byte order mark.
 
 cimport cython
 
-from streamhtml._base.spans cimport (
-    Bytes,
-    find_nul,
-    is_continuation,
-    length_of,
-    span,
-    span_at,
-    word,
-)
+from streamhtml._base.spans cimport Bytes, is_continuation, length_of, span, span_at, word
 from streamhtml._tree.lxml_input cimport skip_python_spaces, trailing_python_spaces
 
 cdef enum:
     MARK_LENGTH = 3
     PAST_MARK = -1
-    # How many bytes are searched for NULs at a time. A slice stays in the CPU cache, and little is
-    # searched in vain if the tokenizer halts.
-    SLICE = 32768
     # This much trailing whitespace may be held back even if max_token is smaller.
     SPACES_ALWAYS_HELD = 65536
 
@@ -88,24 +77,25 @@ cdef int pass_without_nuls(LxmlFeed feed, Span text) except -1 nogil:
             feed.removed += 1
         elif feed.after_nul and is_continuation(text.start[0]):
             # parsel decodes first, so the halves of a character that a NUL splits stay invalid.
-            pass_without_mark(feed, INVALID_BYTE)
-        else:
-            end = find_nul(span_at(text.start, min(length_of(text), <Py_ssize_t>SLICE)))
-            pass_without_mark(feed, span(text.start, end))
+            take_as_mark(feed, INVALID_BYTE.start[0])
+            feed.machine.feed(INVALID_BYTE)
+        elif not take_as_mark(feed, text.start[0]):
+            end = feed.machine.feed_until_nul(text)
         feed.after_nul = text.start[0] == 0
         text.start = end
     return 0
 
 
-cdef int pass_without_mark(LxmlFeed feed, Span text) except -1 nogil:
-    while feed.mark_length != PAST_MARK and length_of(text):
-        if feed.mark_length < MARK_LENGTH and text.start[0] == MARK.start[feed.mark_length]:
-            feed.mark_length += 1
-            text.start += 1
-            continue
-        if feed.mark_length == MARK_LENGTH:
-            feed.removed += MARK_LENGTH
-        else:
-            feed.machine.feed(span_at(MARK.start, feed.mark_length))
-        feed.mark_length = PAST_MARK
-    return feed.machine.feed(text)
+cdef inline int take_as_mark(LxmlFeed feed, unsigned char byte) except -1 nogil:
+    """Returns whether the byte is held back, as part of what may be a byte order mark."""
+    if feed.mark_length == PAST_MARK:
+        return False
+    if feed.mark_length < MARK_LENGTH and byte == MARK.start[feed.mark_length]:
+        feed.mark_length += 1
+        return True
+    if feed.mark_length == MARK_LENGTH:
+        feed.removed += MARK_LENGTH
+    elif feed.mark_length:
+        feed.machine.feed(span_at(MARK.start, feed.mark_length))
+    feed.mark_length = PAST_MARK
+    return False

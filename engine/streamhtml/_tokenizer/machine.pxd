@@ -77,6 +77,8 @@ cdef class Machine:
     cdef Buffer last_start_tag
     # The window being read: [start, cursor) is scanned but not yet emitted.
     cdef Bytes start, cursor, end
+    # Where `end` may move to. It is further only in feed_until_nul(): see look_ahead().
+    cdef Bytes limit
     cdef Bytes unseen  # where this window's new bytes begin
     cdef int64_t offset  # of start
     cdef bint at_end_of_input
@@ -86,6 +88,7 @@ cdef class Machine:
 
     cdef int begin_in(self, TextMode mode, Span last_start_tag) except -1 nogil
     cdef int feed(self, Span chunk) except -1 nogil
+    cdef Bytes feed_until_nul(self, Span chunk) except NULL nogil
     cdef int finish(self, Span last_chunk) except -1 nogil
 
 

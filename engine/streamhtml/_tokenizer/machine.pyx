@@ -20,6 +20,7 @@ from streamhtml._base.spans cimport (
     find_any,
     find_byte,
     find_end_tag,
+    find_nul,
     is_alpha,
     is_alphanumeric,
     is_continuation,
@@ -54,6 +55,10 @@ cdef enum:
     STARVED = 0  # it needs more input
     MOVED = 1
 
+# How far a chunk is read.
+cdef enum Extent:
+    TO_END, TO_END_OF_INPUT, TO_NUL
+
 cdef enum Lookahead:
     NO, YES, TOO_SOON
 
@@ -64,6 +69,8 @@ cdef enum:
     # Text holds back an unfinished character reference or end tag. Up to this many held bytes are
     # not checked against max_token.
     TEXT_HOLD_BACK = 64
+    # How far look_ahead() goes: past a stretch, and most often past the text that follows it.
+    READ_AHEAD = LONGEST_STRETCH + 256
 
 include "states/runs.pxi"
 include "states/text.pxi"
@@ -135,10 +142,15 @@ cdef class Machine:
         return remember_start_tag(self, last_start_tag)
 
     cdef int feed(self, Span chunk) except -1 nogil:
-        return read_chunk(self, chunk, False)
+        read_chunk(self, chunk, TO_END)
+        return 0
+
+    cdef Bytes feed_until_nul(self, Span chunk) except NULL nogil:
+        """Feeds the bytes before the first NUL, and returns where they end."""
+        return read_chunk(self, chunk, TO_NUL)
 
     cdef int finish(self, Span last_chunk) except -1 nogil:
-        read_chunk(self, last_chunk, True)
+        read_chunk(self, last_chunk, TO_END_OF_INPUT)
         if self.meter.halted:
             return 0
         if CDATA_SECTION <= self.state <= SCRIPT_DATA_DOUBLE_ESCAPED:
@@ -147,48 +159,80 @@ cdef class Machine:
         return self.sink.end_of_input()
 
 
-cdef int read_chunk(Machine m, Span chunk, bint is_last) except -1 nogil:
+cdef Bytes read_chunk(Machine m, Span chunk, Extent extent) except NULL nogil:
+    """Returns the end of what was read, unless the meter is halted."""
     cdef Py_ssize_t joined = 0
-    cdef Py_ssize_t count, left
+    cdef Py_ssize_t left
+    cdef Span piece
+    cdef bint is_last
     while m.held.size and not m.meter.halted:
-        count = min(length_of(chunk) - joined, max(joined, <Py_ssize_t>FIRST_JOIN))
-        if joined == 0:
-            # Most unfinished tokens end at the first ">". Copying no further avoids starting
-            # another token in `held`.
-            count = min(count, find_byte(chunk.start, chunk.start + count, c'>') + 1 - chunk.start)
-        m.held.append(span_at(chunk.start + joined, count))
-        joined += count
-        left = read_window(m, m.held.since(0), is_last and joined == length_of(chunk))
-        if joined == length_of(chunk) or left > joined:
+        piece = piece_to_join(chunk, joined)
+        if extent == TO_NUL and find_nul(piece) != piece.end:
+            chunk.end = piece.end = find_nul(piece)
+        m.held.append(piece)
+        joined += length_of(piece)
+        is_last = extent == TO_END_OF_INPUT and piece.end == chunk.end
+        left = read_window(m, m.held.since(0), TO_END_OF_INPUT if is_last else TO_END)
+        if piece.end == chunk.end or left > joined:
             m.held.discard(m.held.size - left)
-            if joined == length_of(chunk):
-                return 0
+            if piece.end == chunk.end:
+                return chunk.end
         else:
             m.held.size = 0
             chunk.start += joined - left
-    if not m.meter.halted:
-        left = read_window(m, chunk, is_last)
-        m.held.append(span(chunk.end - left, chunk.end))
-    return 0
+    if m.meter.halted:
+        return chunk.end
+    left = read_window(m, chunk, extent)
+    m.held.append(span(m.end - left, m.end))
+    return m.end
 
 
-cdef Py_ssize_t read_window(Machine m, Span window, bint is_last) except -1 nogil:
+cdef inline Span piece_to_join(Span chunk, Py_ssize_t joined) noexcept nogil:
+    """The next bytes of a chunk to copy onto an unfinished token, after `joined` others."""
+    cdef Py_ssize_t count = min(length_of(chunk) - joined, max(joined, <Py_ssize_t>FIRST_JOIN))
+    if joined == 0:
+        # Most unfinished tokens end at the first ">". Copying no further avoids starting another
+        # token in `held`.
+        count = min(count, find_byte(chunk.start, chunk.start + count, c'>') + 1 - chunk.start)
+    return span_at(chunk.start + joined, count)
+
+
+cdef Py_ssize_t read_window(Machine m, Span window, Extent extent) except -1 nogil:
     """Runs the states over a window, and returns how many bytes at its end are unfinished."""
-    cdef int outcome = MOVED
+    cdef int outcome = STARVED
     cdef Run run
     m.start = window.start
-    m.cursor = m.unseen = window.start + m.scanned
-    m.end = window.end
-    m.at_end_of_input = is_last
+    m.cursor = window.start + m.scanned
+    m.limit = window.end
+    m.end = m.cursor if extent == TO_NUL else window.end
+    m.at_end_of_input = extent == TO_END_OF_INPUT
     begin_runs(m, &run)
-    while outcome == MOVED:
+    while True:
+        if outcome == STARVED:
+            m.unseen = m.cursor
+            look_ahead(m, m.end, READ_AHEAD)
         outcome = run_state(m, &run)
         if not count_token(m):
             return 0
+        if outcome == STARVED and m.end == m.limit:
+            break
     if m.state >= TAG_OPEN or m.end - m.start > TEXT_HOLD_BACK:
         m.meter.check_token(m.end - m.start)
     m.scanned = m.cursor - m.start
     return m.end - m.start
+
+
+cdef inline void look_ahead(Machine m, Bytes p, Py_ssize_t count) noexcept nogil:
+    """Moves the window's end to `count` bytes past `p`, or to a NUL, where it then stays.
+
+    Searching a whole chunk for NULs first would fetch all of it from memory twice. This way the
+    states still see no NUL, and they resume at the window's end as they do after a chunk.
+    """
+    count = min(count, m.limit - p)
+    if m.end < p + count:
+        m.end = find_nul(span(m.end, p + count))
+        if m.end < p + count:
+            m.limit = m.end
 
 
 cdef inline int count_token(Machine m) except -1 nogil:

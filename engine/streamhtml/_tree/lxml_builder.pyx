@@ -9,7 +9,7 @@ from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml._tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId
-from streamhtml._base.spans cimport Span, find_nul, length_of, span_of
+from streamhtml._base.spans cimport Span, length_of, span, span_of
 from streamhtml._tokenizer.tags cimport COMMENT, DOCUMENT
 from streamhtml._tokenizer.text cimport FROM_STR
 from streamhtml._tree.lxml_input cimport (
@@ -82,20 +82,25 @@ cdef inline int listener_text(Builder b, const Token* text) except -1 nogil:
     return b.arena.add_text(b.current, text.source, text.offset, decoding_of(DATA), b.meter)
 
 
-cdef int prepare_source(Arena arena, Span source, bint strip, Buffer cleaned) except -1 nogil:
-    """A page with NULs is copied to `cleaned` without them."""
-    cdef Bytes start = source.start
-    if strip:
-        source.start = skip_python_spaces(source)
-        source.end = trailing_python_spaces(source)
-    arena.source_start += source.start - start
-    if find_nul(source) != source.end:
-        append_without_nuls(cleaned, source)
-        source = cleaned.since(0)
-    arena.source = skip_byte_order_mark(source)
-    arena.source_start += arena.source - source.start
-    arena.source_length = source.end - arena.source
-    return 0
+cdef int read_page(Machine machine, Arena arena, Span page, Buffer cleaned) except -1 nogil:
+    """At a NUL, the page is copied to `cleaned` without its NULs, and reading goes on there.
+
+    The copy is the same up to that place, so the offsets in the nodes so far stay right.
+    """
+    cdef Span source = take_source(arena, page)
+    cdef Py_ssize_t done = machine.feed_until_nul(source) - source.start
+    if done < length_of(source):
+        append_without_nuls(cleaned, page)
+        page = cleaned.since(0)
+        source = take_source(arena, page)
+    arena.source_start += source.start - page.start
+    return machine.finish(span(source.start + done, source.end))
+
+
+cdef inline Span take_source(Arena arena, Span page) noexcept nogil:
+    arena.source = skip_byte_order_mark(page)
+    arena.source_length = page.end - arena.source
+    return span(arena.source, page.end)
 
 
 def build_lxml_tree(
@@ -116,15 +121,16 @@ def build_lxml_tree(
     arena.max_result = meter.max_result
     cdef Span source = span_of(page)
     cdef Buffer cleaned = Buffer()
-    cdef bint strips = strip
-    arena.source_start = min(max(start, 0), len(page))
-    source.start += arena.source_start
+    source.start += min(max(start, 0), len(page))
+    if strip:
+        source.start = skip_python_spaces(source)
+        source.end = trailing_python_spaces(source)
+    arena.source_start = source.start - span_of(page).start
     cdef OpenElements stack = OpenElements(arena.names, meter, KEEP_NAMES)
     cdef Sink sink = FastLxmlNesting(Builder(arena, meter, comments), stack)
     cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
     with nogil:
-        prepare_source(arena, source, strips, cleaned)
-        machine.finish(Span(arena.source, arena.source + arena.source_length))
+        read_page(machine, arena, source, cleaned)
         meter.leave()
     arena.source_owner = cleaned if cleaned.size else page
     arena.trim()

@@ -41,11 +41,25 @@ cdef inline Lookahead look_for_end_tag(Machine m, Bytes p, Span name) noexcept n
 
 
 cdef inline bint is_usual_end_tag(Machine m, Bytes p, Span name) noexcept nogil:
-    """A quicker look_for_end_tag(), for a "<" at `p` and a tag in lower case with no space."""
+    """A quicker look_for_end_tag(), for a tag in lower case with no space."""
     cdef Py_ssize_t length = length_of(name)
-    if not 0 < length < m.end - p - 2 or p[1] != c'/' or p[2 + length] != c'>':
+    if not 0 < length < m.end - p - 2 or p[0] != c'<' or p[1] != c'/':
         return False
-    return equal(span_at(p + 2, length), name)
+    return p[2 + length] == c'>' and equal(span_at(p + 2, length), name)
+
+
+cdef inline Bytes find_possible_end(Machine m, Bytes p, Span name) noexcept nogil:
+    """find_end_tag() stops at NULs too, so it may go past the window's end, and move that."""
+    cdef uint8_t letter = name.start[0] if length_of(name) else 0
+    cdef Bytes found = find_end_tag(p, m.limit, letter)
+    if m.end == m.limit:
+        return found
+    m.end = max(m.end, found)
+    look_ahead(m, found, TEXT_HOLD_BACK)
+    if found < m.end:
+        return found
+    # A "<" just before a NUL is too near the end to tell.
+    return find_end_tag(found - min(found - p, 2), found, letter)
 
 
 cdef inline int leave_text(Machine m, TextMode mode, Bytes end_tag) except -1 nogil:
@@ -60,7 +74,7 @@ cdef int raw_text_state(Machine m) except -1 nogil:
     cdef Bytes p = m.cursor
     cdef Lookahead found
     while True:
-        p = find_end_tag(p, m.end, name.start[0] if length_of(name) else 0)
+        p = find_possible_end(m, p, name)
         if p == m.end:
             break
         found = YES if is_usual_end_tag(m, p, name) else look_for_end_tag(m, p, name)

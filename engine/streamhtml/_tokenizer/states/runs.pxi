@@ -27,7 +27,6 @@ cdef inline int give_text(Sink sink, const Token* text) except -1 nogil:
 cdef inline void begin_runs(Machine m, Run* run) noexcept nogil:
     """Prepares for a new window."""
     run.mark = run.marks_end = run.marks
-    run.end = m.end
     run.origin = <uintptr_t>m.start - m.offset
     run.max_token = m.meter.max_token
     run.token.mode = DATA
@@ -36,15 +35,18 @@ cdef inline void begin_runs(Machine m, Run* run) noexcept nogil:
 
 cdef int read_run(Machine m, Run* run) except -1 nogil:
     """Emits the run that begins with the tag at the start, and returns whether there was one."""
-    cdef int64_t stretch = min(m.end - m.start - NAME_STEP, <int64_t>LONGEST_STRETCH, run.max_token)
+    cdef int64_t stretch
     run.mark = skip_marks(run, run.mark, m.start)
     if run.marks_end - run.mark < 2:
+        look_ahead(m, m.start, READ_AHEAD)
+        stretch = min(m.end - m.start - NAME_STEP, <int64_t>LONGEST_STRETCH, run.max_token)
         if stretch <= 0:
             return False
         run.base = m.start
         run.mark = run.marks
         run.marks_end = list_marks(m.start, m.start + stretch, run.marks)
     cdef const uint16_t* first_mark = run.mark
+    run.end = m.end
     run.token.source.end = m.start
     cdef int mode = m.sink.read_run(run, m.meter)
     if run.token.source.end == m.start:
