@@ -52,6 +52,7 @@ static void compare_marks(const char *name, uint16_t *(*list)(sh_bytes, sh_bytes
         COMPARE(kernel, find_encoded, p, end, '&')                              \
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
         COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", '&')             \
+        COMPARE(kernel, find_letters, p, end, (sh_bytes)"</S")                  \
         COMPARE(kernel, find_tag_end, p, end, '"')                              \
         compare_marks(#kernel, kernel##_list_marks, p, end);                    \
     }                                                                           \

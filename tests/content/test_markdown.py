@@ -197,3 +197,10 @@ def test_real_pages_keep_their_text(path):
     text = read_back(document)
     for line in document.inner_text().splitlines():
         assert visible(line) in text
+
+
+def test_a_page_leaves_nothing_behind_for_the_next():
+    left_open = "<ol start=7><li><blockquote><table><tr><th><h2><a href=a><b><pre><code>x"
+    parse(left_open, url="https://one.test/").markdown()
+    page = parse("<p><a href=a>y</a><ol><li>z", tree="lxml", url="https://two.test/")
+    assert page.markdown() == "[y](https://two.test/a)\n\n1. z"

@@ -67,3 +67,19 @@ def test_max_token_applies_within_a_run_after_the_text_before_the_tag(tag):
 
 def test_the_html5_tree_drops_a_nul_between_ordinary_tags():
     assert parse("<p>a</p><p>b\0c</p>" + " " * 100).xpath("string(//p[2])") == ["bc"]
+
+
+def test_the_html5_trees_short_cuts_build_what_its_rules_build():
+    """A diagnostic parse gives every token to the rules."""
+    names = ["a", "b", "i", "nobr", "p", "div", "li", "span", "img", "br", "td", "table", "form"]
+    names += ["object", "svg", "button", "frameset"]
+    pieces = [
+        *(f"<{name}>" for name in names),
+        *(f"</{name}>" for name in names),
+        "x",
+        " ",
+        "<br />",
+    ]
+    for seed in trials(2400):
+        page = "".join(random.Random(seed).choices(pieces, k=40)) + " " * 20
+        assert parse(page).html == parse(page, profile="diagnostic").html, page

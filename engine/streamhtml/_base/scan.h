@@ -74,6 +74,13 @@ SH_INLINE sh_bytes portable_find_trigram(sh_bytes p, sh_bytes end, sh_bytes thre
     return end;
 }
 
+/* Three given bytes in a row, ignoring in each the bit that gives a letter its case. */
+SH_INLINE sh_bytes portable_find_letters(sh_bytes p, sh_bytes end, sh_bytes three) {
+    for (; end - p > 2; p++)
+        if (!(((p[0] ^ three[0]) | (p[1] ^ three[1]) | (p[2] ^ three[2])) & ~0x20)) return p;
+    return end;
+}
+
 /* The ">" of a tag whose values are all written as name="value", where `p` is the byte after the
  * tag's name. The first "=" or quote that is used in any other way ends the scan too. */
 SH_INLINE sh_bytes portable_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {
@@ -238,6 +245,7 @@ SH_INLINE sh_bytes sh_find_delimiter(sh_bytes p, sh_bytes end, uint8_t a, uint8_
     SH_DISPATCH(sh_bytes, find_delimiter, 16, a, b);
 }
 
+/* For a span of one narrow vector, which is not worth a call. */
 SH_INLINE sh_bytes sh_find_near_delimiter(sh_bytes p, sh_bytes end, uint8_t a) {
     return SH_BASELINE(find_delimiter)(p, end, a, a);
 }
@@ -252,6 +260,10 @@ SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
 
 SH_INLINE sh_bytes sh_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
     return SH_AVX512_OR_WIDEST(find_trigram, p, end, three, other);
+}
+
+SH_INLINE sh_bytes sh_find_letters(sh_bytes p, sh_bytes end, sh_bytes three) {
+    return SH_WIDEST(find_letters, p, end, three);
 }
 
 SH_INLINE sh_bytes sh_find_tag_end(sh_bytes p, sh_bytes end, uint8_t quote) {

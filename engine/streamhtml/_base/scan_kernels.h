@@ -69,6 +69,13 @@ KERNEL(sh_bytes, find_trigram)(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t
     return NARROWER(find_trigram)(p, end, three, other);
 }
 
+KERNEL(sh_bytes, find_letters)(sh_bytes p, sh_bytes end, sh_bytes three) {
+#define IS_LETTER(v, place) IS(OR(v, SPLAT(0x20)), three[place] | 0x20)
+    SCAN(AND(IS_LETTER(v, 0), AND(IS_LETTER(second, 1), IS_LETTER(third, 2))), 2)
+#undef IS_LETTER
+    return NARROWER(find_letters)(p, end, three);
+}
+
 /* Takes no branch for each attribute: a byte is in a value if the quotes before it are odd. */
 KERNEL(sh_bytes, find_tag_end)(sh_bytes start, sh_bytes end, uint8_t quote) {
     uint64_t carried = 0;

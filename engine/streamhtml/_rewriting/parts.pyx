@@ -12,6 +12,7 @@ from streamhtml._base.spans cimport (
     Bytes,
     Span,
     find_any,
+    find_letters,
     is_space,
     length_of,
     span,
@@ -24,8 +25,6 @@ import re
 import string
 
 from streamhtml._rewriting.escaping import escape_attribute
-
-include "name_search.pxi"
 
 cdef object BAD_IN_NAME = re.compile("[\0- \"'/<=>\x7f]")
 cdef dict LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -176,6 +175,11 @@ cdef inline bint keeps_every_attribute(ElementPart part) except -1:
         and is_ascii(part.first_change.name)
         and not may_contain(attributes, ascii_span(part.first_change.name))
     )
+
+
+cdef inline bint may_contain(Span text, Span name) noexcept:
+    """False only if `name` is not in `text`, in any case."""
+    return length_of(name) < 3 or find_letters(text.start, text.end, name.start) != text.end
 
 
 cdef str lower_case(str name):

@@ -19,7 +19,7 @@ from streamhtml._dom.arena cimport NO_NODE, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.values cimport lxml_value
 from streamhtml._xpath.evaluator cimport Plan
-from streamhtml._xpath.matching cimport compare, may_pass, value_matches
+from streamhtml._xpath.matching cimport EXISTS, compare, may_pass, value_matches
 from streamhtml._stream.gates cimport FALSE, PENDING, TRUE
 from streamhtml._stream.pool cimport push_handle
 from streamhtml._stream.program cimport (

@@ -40,6 +40,8 @@ cdef inline int has_attribute(Matcher m, const Test* test) except -1 nogil:
     cdef Attribute found
     if not may_pass(m.attributes, test.clue) or not find_attribute(m.attributes, test.name, &found):
         return False
+    if test.match == EXISTS:
+        return True
     cdef Span value = value_of(m, &found)
     m.scratch.size = 0
     view_decoded(&value, ATTRIBUTE_VALUE | m.names.decoding, m.scratch)
