@@ -4,7 +4,6 @@ The leading steps are walked from each node. For the rest, the evaluator makes o
 every node's first result.
 """
 
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -37,7 +36,7 @@ def split_for_table(path: tuple[Step, ...]) -> Split | None:
         start.append(tail.pop(0))
     if tail and tail[0].axis is Axis.ANCESTOR:
         start.append(Step(Axis.PARENT, Test.NODE))
-        tail[0] = replace(tail[0], axis=Axis.ANCESTOR_OR_SELF)
+        tail[0] = tail[0].along(Axis.ANCESTOR_OR_SELF)
     axes = {step.axis for step in tail} - {Axis.SELF}
     stays_below = all(step.axis in (Axis.CHILD, Axis.SELF) for step in start)
     if not axes or (axes == {Axis.CHILD} and stays_below):
@@ -52,7 +51,7 @@ def _around_attributes(steps: tuple[Step, ...]) -> list[Step]:
         follows_attribute = result and result[-1].axis is Axis.ATTRIBUTE
         if follows_attribute and step.axis in _FROM_OWNER and not step.is_positional:
             result[-1] = _owner_of(result[-1])
-            step = replace(step, axis=_FROM_OWNER[step.axis])
+            step = step.along(_FROM_OWNER[step.axis])
         result.append(step)
     return result
 

@@ -3,7 +3,6 @@
 Most rules recognize what parsel's CSS translation writes, which people also write by hand.
 """
 
-from dataclasses import replace
 from itertools import takewhile
 
 from streamhtml._xpath.html5_names import case_may_differ
@@ -86,8 +85,8 @@ def _in_first_child(call: Call) -> Expression | None:
                 and parent.axis is Axis.ANCESTOR
                 and not (parent.is_positional or can_fail(b))
             ):
-                is_held = _exists((replace(parent, axis=Axis.PARENT),))
-                is_later = _exists((replace(ancestor, axis=Axis.PRECEDING_SIBLING),))
+                is_held = _exists((parent.along(Axis.PARENT),))
+                is_later = _exists((ancestor.along(Axis.PRECEDING_SIBLING),))
                 return _exists((ancestor.where((is_held, Call("not", (is_later,)))),))
     return None
 
@@ -141,7 +140,7 @@ def _only_child(condition: Expression, step: Step) -> Expression:
             and children in (_ANY_CHILD, Step(Axis.CHILD, step.test, step.name))
         ):
             sides = (Axis.PRECEDING_SIBLING, Axis.FOLLOWING_SIBLING)
-            siblings = (Path(None, (replace(children, axis=axis),)) for axis in sides)
+            siblings = (Path(None, (children.along(axis),)) for axis in sides)
             is_alone = (Call("=", (Call("count", (each,)), Constant(0.0))) for each in siblings)
             return Call("and", (*is_alone, _exists((parent,))))
     return condition

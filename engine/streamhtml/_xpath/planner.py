@@ -111,9 +111,10 @@ def build(expression: Expression, *, repeated: bool = False) -> evaluator.Expres
 
 def _searches_whole_page(expression: Expression) -> bool:
     """Whether it starts at the root, and has the same value for every context."""
+    parts = in_context(expression)
     return (
-        not in_context(expression, _reads_context)
-        and in_context(expression, lambda part: isinstance(part, Path))
+        not any(map(_reads_context, parts))
+        and any(isinstance(part, Path) for part in parts)
         and not can_fail(expression)
     )
 
