@@ -62,8 +62,7 @@ ALWAYS = All(())
 NEVER = AnyOf(())
 
 
-@dataclass(frozen=True, slots=True)
-class Hop:
+class Hop(NamedTuple):
     direction: Direction
     test: NodeTest
     condition: Condition = ALWAYS
@@ -160,8 +159,7 @@ Condition = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     """One branch of a selector."""
 
     is_absolute: bool
@@ -175,11 +173,9 @@ def all_of(conditions: Iterable[Condition]) -> Condition:
 
     If one of those fails, the matcher need not create gates for the others.
     """
-    parts = [
-        part
-        for condition in conditions
-        for part in (condition.conditions if isinstance(condition, All) else [condition])
-    ]
+    parts: list[Condition] = []
+    for condition in conditions:
+        parts += condition.conditions if isinstance(condition, All) else (condition,)
     return parts[0] if len(parts) == 1 else All(tuple(sorted(parts, key=timing_of)))
 
 
@@ -190,6 +186,8 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
 
 def timing_of(condition: Condition) -> Timing:
     match condition:
+        case AttributeTest():
+            return Timing.AT_START
         case All(parts) | AnyOf(parts):
             return max(map(timing_of, parts), default=Timing.AT_START)
         case Not(inner):

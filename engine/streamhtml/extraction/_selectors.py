@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cssselect import SelectorError
 
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
+from streamhtml._stream.plain_css import plain_routes
 from streamhtml._stream.routes import routes_of
 from streamhtml._xpath.compiler import (
     RECENT_PLANS,
@@ -38,8 +38,7 @@ from streamhtml._xpath.syntax import (
 from streamhtml.extraction.fields import Field, Kind
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A set of nodes that the stream matcher selects."""
 
     routes: tuple[Route, ...]
@@ -49,8 +48,7 @@ class Part:
     content: str | None = None
 
 
-@dataclass(frozen=True)
-class Streamed:
+class Streamed(NamedTuple):
     """How a selector runs on a stream.
 
     A selector of nodes has one part. One that computes a value, such as count(a) > 2, has a
@@ -76,13 +74,23 @@ def _invalid(field: Field, name: str, error: BaseException) -> ValueError:
 
 def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
     """How a field streams, or else why it does not. Raises ValueError for an invalid selector."""
+    has_rows = field.kind is Kind.ROWS
+    # The general path has the error for rows that are not elements.
+    if field.css and not (has_rows and "::" in field.css) and (plain := _plain(field.css)):
+        return plain
     try:
         xpath = field.selector if field.css is None else css_to_xpath(field.css)
-        return _streamed(xpath, field.kind is Kind.ROWS, in_row)
+        return _streamed(xpath, has_rows, in_row)
     except (SelectorError, ValueError, RecursionError) as error:
         # parsel's error may blame a part that we understand. Ours is then its cause.
         reason = error.__cause__ if isinstance(error.__cause__, SelectorError) else error
         raise _invalid(field, name, reason) from reason
+
+
+@lru_cache(maxsize=RECENT_PLANS)
+def _plain(css: str) -> Streamed | None:
+    routes = plain_routes(css)
+    return Streamed((Part(routes),)) if routes else None
 
 
 def _restate(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
@@ -129,7 +137,7 @@ def _may_select_elements(expression: Expression) -> bool:
 def _to_elements(routes: list[Route]) -> list[Route]:
     """Narrows a final node() test to elements, since only they are rows or have content."""
     return [
-        replace(route, hops=(*route.hops[:-1], replace(route.hops[-1], test=ANY_ELEMENT)))
+        route._replace(hops=(*route.hops[:-1], route.hops[-1]._replace(test=ANY_ELEMENT)))
         if route.hops[-1].test == ANY_NODE
         else route
         for route in routes

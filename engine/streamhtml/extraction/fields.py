@@ -22,6 +22,9 @@ class Kind(IntEnum):
     ROWS = 3
 
 
+_NAMES = {kind: kind.name.lower() for kind in Kind}
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Field:
     """One value that a `Query` extracts: a selector, and what to do with its matches.
@@ -40,7 +43,7 @@ class Field:
     item: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
-        name = self.kind.name.lower()
+        name = _NAMES[self.kind]
         if (self.css is None) == (self.xpath is None):
             raise TypeError(f"{name}() takes either a CSS selector or xpath=")
         if not isinstance(self.selector, str):
