@@ -15,7 +15,17 @@ from streamhtml._xpath.syntax import (
     Test,
 )
 
+#: The functions and operators in which attribute_test() can find anything.
+MAY_TEST_AN_ATTRIBUTE = frozenset(
+    ["=", "!=", "boolean", "contains", "has-class", "starts-with", HAS_WORD]
+)
+
 _WORD = re.compile(r"[^ \t\r\n\f]+")
+_SEARCHES = {
+    "contains": Match.CONTAINS,
+    "starts-with": Match.STARTS_WITH,
+    HAS_WORD: Match.HTML_WORD,
+}
 _IMPLY_CONTAINS = frozenset(Match) - {Match.EXISTS, Match.DIFFERS}
 
 
@@ -49,10 +59,8 @@ def _comparison(operator: str, subject: Expression, value: str) -> AttributeTest
     # AttributeTest.
     if not value:
         return None
-    if name and operator in ("contains", "starts-with"):
-        return AttributeTest(name, Match[operator.upper().replace("-", "_")], value)
-    if name and operator == HAS_WORD:
-        return AttributeTest(name, Match.HTML_WORD, value)
+    if name and operator in _SEARCHES:
+        return AttributeTest(name, _SEARCHES[operator], value)
     match operator, subject:
         case "contains", Call(
             "concat", (Constant(" "), Call("normalize-space", (inner,)), Constant(" "))

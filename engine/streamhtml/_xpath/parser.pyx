@@ -5,7 +5,17 @@ https://www.w3.org/TR/1999/REC-xpath-19991116/
 
 cimport cython
 
-from streamhtml._xpath.syntax cimport MAX_DEPTH, Call, Constant, Filter, Path, Root, Step, Variable
+from streamhtml._xpath.syntax cimport (
+    MAX_DEPTH,
+    Call,
+    Constant,
+    Filter,
+    Path,
+    Root,
+    Step,
+    Variable,
+    is_call,
+)
 
 import re
 
@@ -274,7 +284,9 @@ cdef class Parser(Cursor):
         self.take(name)
         self.take("(")
         # No function has an operator's name, and later passes must not take it for one.
-        return self.after_primary(Call(f"{name}()" if name in PRECEDENCE else name, self.arguments()))
+        if name in PRECEDENCE:
+            name += "()"
+        return self.after_primary(Call(name, self.arguments()))
 
     cdef bint is_at_bare_slash(self) noexcept:
         if self.peek() != "/" or self.at(self.position + 1) == "/":
@@ -376,10 +388,6 @@ cdef int reduce(list operators, list values, int precedence) except -1:
                 operands = (left,) + operands
         values.append(Call(operator, operands))
     return 0
-
-
-cdef inline bint is_call(expression, str name) except -1:
-    return isinstance(expression, Call) and (<Call>expression).name == name
 
 
 cdef grouped(expression):

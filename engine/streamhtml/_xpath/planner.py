@@ -1,13 +1,8 @@
 """Chooses the evaluator's classes for an optimized expression."""
 
 from streamhtml._xpath import evaluator
+from streamhtml._xpath.checker import type_of
 from streamhtml._xpath.first_nodes import split_for_table
-from streamhtml._xpath.optimizer import (
-    as_existence_test,
-    most_earlier_siblings,
-    position_limit,
-    with_first_children_merged,
-)
 from streamhtml._xpath.signatures import (
     COMPARISONS,
     CONTENT_FUNCTIONS,
@@ -19,7 +14,6 @@ from streamhtml._xpath.signatures import (
     OF_ELEMENT,
     STATE,
     TAG_STATE,
-    type_of,
 )
 from streamhtml._xpath.syntax import (
     OWN_TEXT,
@@ -39,6 +33,12 @@ from streamhtml._xpath.syntax import (
     can_fail,
     in_context,
     is_positional,
+)
+from streamhtml._xpath.walks import (
+    as_existence_test,
+    most_earlier_siblings,
+    position_limit,
+    with_first_children_merged,
 )
 
 # The operators and functions that each class implements.
@@ -113,8 +113,8 @@ def _searches_whole_page(expression: Expression) -> bool:
     """Whether it starts at the root, and has the same value for every context."""
     parts = in_context(expression)
     return (
-        not any(map(_reads_context, parts))
-        and any(isinstance(part, Path) for part in parts)
+        Path in map(type, parts)
+        and not any(map(_reads_context, parts))
         and not can_fail(expression)
     )
 
@@ -131,7 +131,9 @@ def _predicates(predicates: tuple[Expression, ...]) -> tuple[evaluator.Expressio
 
 def _step(step: Step, limit: float | None = None) -> evaluator.Step:
     predicates = step.predicates
-    split = next((i for i, each in enumerate(predicates) if is_positional(each)), len(predicates))
+    if not predicates:
+        return evaluator.Step(step.axis, step.test, step.name, (), (), limit, None, False, False)
+    split = [*map(is_positional, predicates), True].index(True)
     conditions, filters = predicates[:split], predicates[split:]
     is_fallible = any(map(can_fail, predicates))
     if filters:
@@ -191,7 +193,7 @@ def _call(kind: Type, call: Call, repeated: bool) -> evaluator.Expression:
         case (_, Constant(str(old)), Constant(str(new))) if cls is evaluator.Translate:
             if (old + new).isascii() and len(old) == len(new):
                 cls = evaluator.TranslateAscii
-    return cls(kind, call.name, *(build(part, repeated=repeated) for part in call.arguments))
+    return cls(kind, call.name, *[build(part, repeated=repeated) for part in call.arguments])
 
 
 def _first_node(path: Path) -> evaluator.Expression:

@@ -3,15 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from streamhtml._xpath.syntax import (
-    AttributeTest,
-    Call,
-    Constant,
-    Expression,
-    Failure,
-    Type,
-    Variable,
-)
+from streamhtml._xpath.syntax import Type
 
 NODES, BOOLEAN, NUMBER, STRING = Type.NODES, Type.BOOLEAN, Type.NUMBER, Type.STRING
 
@@ -36,6 +28,14 @@ UNQUOTE = "streamhtml-unquote"
 OF_ELEMENT = (EARLIER_OF_TYPE, LATER_OF_TYPE, NAMESPACE, STATE, TAG_STATE)
 #: (nodes): the text or the Markdown of each. See contents.py.
 INNER_TEXT, MARKDOWN = CONTENT_FUNCTIONS = ("streamhtml-inner-text", "streamhtml-markdown")
+
+
+class Function(NamedTuple):
+    """A function outside XPath's core, which a user may have registered with lxml."""
+
+    prefix: str
+    namespace: str | None
+    name: str
 
 
 class Signature(NamedTuple):
@@ -96,18 +96,3 @@ SIGNATURES = {
     "set:distinct": _takes(NODES, NODES),
     "set:has-same-node": _takes(BOOLEAN, NODES, NODES),
 }
-
-_CONSTANT_TYPES: dict[type, Type] = {bool: BOOLEAN, float: NUMBER, str: STRING}
-
-
-def type_of(expression: Expression) -> Type | None:
-    """The type of a checked expression. A failure has none, and fits wherever one is needed."""
-    if isinstance(expression, Call):
-        return SIGNATURES[expression.name].result
-    if isinstance(expression, Constant):
-        return _CONSTANT_TYPES[type(expression.value)]
-    if isinstance(expression, Variable):
-        return expression.type
-    if isinstance(expression, Failure):
-        return None
-    return BOOLEAN if isinstance(expression, AttributeTest) else NODES

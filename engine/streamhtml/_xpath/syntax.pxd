@@ -70,3 +70,7 @@ cpdef list walk(expression)
 cpdef list in_context(expression)
 cpdef bint is_positional(predicate) except -1
 cpdef bint can_fail(expression) except -1
+
+
+cdef inline bint is_call(expression, str name) except -1:
+    return isinstance(expression, Call) and (<Call>expression).name == name

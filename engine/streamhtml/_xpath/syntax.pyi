@@ -38,6 +38,14 @@ class Test(IntEnum):
     NOTHING = 7
 
 class Match(IntEnum):
+    EXISTS = 1
+    EQUALS = 2
+    DIFFERS = 3
+    CONTAINS = 4
+    STARTS_WITH = 5
+    ENDS_WITH = 6
+    WORD = 7
+    HTML_WORD = 8
 
 @final
 class Constant:
@@ -66,7 +74,9 @@ class Step:
     test: Final[Test]
     name: Final[str]
     predicates: Final[tuple[Expression, ...]]
-    def __new__(cls, axis: Axis, test: Test, name: str = "", predicates: tuple[Expression, ...] = ()) -> Step: ...
+    def __new__(
+        cls, axis: Axis, test: Test, name: str = "", predicates: tuple[Expression, ...] = ()
+    ) -> Step: ...
     @property
     def is_positional(self) -> bool: ...
     def where(self, predicates: tuple[Expression, ...]) -> Step: ...

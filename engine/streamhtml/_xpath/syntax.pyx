@@ -87,7 +87,9 @@ cdef class Node:
         return ()
 
     def __eq__(self, other):
-        return type(self) is type(other) and self.fields() == (<Node>other).fields()
+        if type(self) is not type(other):
+            return False
+        return self is other or self.fields() == (<Node>other).fields()
 
     def __hash__(self):
         return hash(self.fields())
@@ -145,7 +147,10 @@ cdef class Step(Node):
 
     @property
     def is_positional(self):
-        return any(map(is_positional, self.predicates))
+        for predicate in self.predicates:
+            if is_positional(predicate):
+                return True
+        return False
 
     cpdef Step where(self, tuple predicates):
         return Step(self.axis, self.test, self.name, predicates)

@@ -10,6 +10,7 @@ from cssselect import SelectorError
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
 from streamhtml._stream.plain_css import plain_routes
 from streamhtml._stream.routes import routes_of
+from streamhtml._xpath.checker import type_of
 from streamhtml._xpath.compiler import (
     RECENT_PLANS,
     checked_expression,
@@ -22,7 +23,7 @@ from streamhtml._xpath.css.meanings import html5_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.shapes import steering
 from streamhtml._xpath.shapes.xpath import ShapeCache
-from streamhtml._xpath.signatures import OF_ELEMENT, type_of
+from streamhtml._xpath.signatures import OF_ELEMENT
 from streamhtml._xpath.syntax import (
     AttributeTest,
     Axis,

@@ -4,8 +4,21 @@ Afterwards each predicate is a boolean, and each mistake is a Failure in the pla
 would meet it.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
+cimport cython
+
+from streamhtml._xpath.syntax cimport (
+    MAX_DEPTH,
+    AttributeTest,
+    Call,
+    Constant,
+    Failure,
+    Filter,
+    Path,
+    Step,
+    Variable,
+    can_fail,
+)
+
 from urllib.parse import unquote
 
 from streamhtml._xpath.signatures import (
@@ -19,126 +32,121 @@ from streamhtml._xpath.signatures import (
     SIGNATURES,
     STRING,
     UNQUOTE,
-    type_of,
+    Function,
 )
-from streamhtml._xpath.syntax import (
-    CONTEXT,
-    POSITION,
-    Call,
-    Constant,
-    Expression,
-    Failure,
-    Filter,
-    Path,
-    Step,
-    Test,
-    Type,
-    Variable,
-    XPathError,
-    can_fail,
-)
+from streamhtml._xpath.syntax import CONTEXT, POSITION, Test, XPathError
 
-#: The evaluator recurses on an expression's depth, on the C stack.
-MAX_DEPTH = 500
 TOO_DEEP = "Recursion limit exceeded"
 
-_UNDEFINED_PREFIX = Failure("Undefined namespace prefix")
+cdef Failure UNDEFINED_PREFIX = Failure("Undefined namespace prefix")
+cdef object INSTRUCTION = Test.INSTRUCTION
+cdef dict CONSTANT_TYPES = {bool: BOOLEAN, float: NUMBER, str: STRING}
+cdef dict CONVERSIONS = {BOOLEAN: "boolean", NUMBER: "number", STRING: "string"}
 
 
-class Function(NamedTuple):
-    """A function outside XPath's core, which a user may have registered with lxml."""
+cpdef type_of(expression):
+    """The type of a checked expression. A failure has none, and fits wherever one is needed."""
+    if isinstance(expression, Call):
+        return SIGNATURES[(<Call>expression).name].result
+    if isinstance(expression, Constant):
+        return CONSTANT_TYPES[type((<Constant>expression).value)]
+    if isinstance(expression, Variable):
+        return (<Variable>expression).type
+    if isinstance(expression, Failure):
+        return None
+    return BOOLEAN if isinstance(expression, AttributeTest) else NODES
 
-    prefix: str
-    namespace: str | None
-    name: str
 
-
-def convert(expression: Expression, wanted: Type | None) -> Expression:
-    if wanted is None or type_of(expression) in (wanted, None):
+cdef convert(expression, wanted):
+    actual = type_of(expression)
+    if wanted is None or actual is None or actual is wanted:
         return expression
     if wanted is NODES:
         return Failure("Invalid type")
-    return Call(wanted.name.lower(), (expression,))
+    return Call(CONVERSIONS[wanted], (expression,))
 
 
-class Checker:
-    def __init__(self, namespaces: Mapping[str, str], variables: Mapping[str, Type]) -> None:
+@cython.final
+cdef class Checker:
+    cdef readonly set functions
+    cdef dict namespaces
+    cdef object variables
+    cdef int depth
+    cdef bint in_predicate
+
+    def __cinit__(self, namespaces, variables):
         self.namespaces = {**namespaces, "xml": "http://www.w3.org/XML/1998/namespace"}
         self.variables = variables
-        self.functions: set[Function] = set()
-        self._depth = 0
-        self._in_predicate = False
+        self.functions = set()
 
-    def check(self, expression: Expression) -> Expression:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
+    cpdef check(self, expression):
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
             raise XPathError(TOO_DEEP)
         if isinstance(expression, Path):
-            expression = self._path(expression)
+            expression = self.path(expression)
         elif isinstance(expression, Call):
-            expression = self._call(expression)
+            expression = self.call(expression)
         elif isinstance(expression, Filter):
             nodes = convert(self.check(expression.nodes), NODES)
-            expression = Filter(nodes, self._predicates(expression.predicates))
+            expression = Filter(nodes, self.predicates(expression.predicates))
         elif isinstance(expression, Variable):
-            expression = self._variable(expression.name)
-        self._depth -= 1
+            expression = self.variable(expression.name)
+        self.depth -= 1
         return expression
 
-    def _variable(self, name: str) -> Expression:
+    cdef variable(self, str name):
         prefix = name.rpartition(":")[0]
         if prefix and prefix not in self.namespaces:
-            return _UNDEFINED_PREFIX
+            return UNDEFINED_PREFIX
         if prefix or name not in self.variables:
             return Failure("Undefined variable")
         return Variable(name, self.variables[name])
 
-    def _path(self, path: Path) -> Expression:
+    cdef path(self, Path path):
+        cdef Step step
         start = path.start and convert(self.check(path.start), NODES)
         steps = []
         for step in path.steps:
-            predicates = self._predicates(step.predicates)
-            if step.test is Test.INSTRUCTION and step.name:
+            predicates = self.predicates(step.predicates)
+            if step.name and step.test is INSTRUCTION:
                 has_target = Call("=", (Call("name", (CONTEXT,)), Constant(step.name)))
                 steps.append(Step(step.axis, step.test, "", (has_target, *predicates)))
-            elif step.test is not Test.NAME or ":" not in step.name:
+            elif ":" not in step.name:
                 steps.append(step.where(predicates))
             elif step.name.partition(":")[0] in self.namespaces:
                 steps.append(Step(step.axis, Test.NOTHING))
             else:
-                return _UNDEFINED_PREFIX
+                return UNDEFINED_PREFIX
         return Path(start, tuple(steps))
 
-    def _predicates(self, predicates: tuple[Expression, ...]) -> tuple[Expression, ...]:
-        outside, self._in_predicate = self._in_predicate, True
+    cdef tuple predicates(self, tuple predicates):
+        if not predicates:
+            return predicates
+        outside, self.in_predicate = self.in_predicate, True
         checked = [self.check(predicate) for predicate in predicates]
-        self._in_predicate = outside
-        return tuple(
-            Call("=", (POSITION, predicate))
-            if type_of(predicate) is NUMBER
-            else convert(predicate, BOOLEAN)
-            for predicate in checked
-        )
+        self.in_predicate = outside
+        return tuple([as_predicate(each) for each in checked])
 
-    def _call(self, call: Call) -> Expression:
+    cdef call(self, Call call):
         arguments = [self.check(argument) for argument in call.arguments]
         prefix, _, name = call.name.rpartition(":")
         if prefix or name == "has-class" or name not in SIGNATURES:
             self.functions.add(Function(prefix, self.namespaces.get(prefix), name))
         if prefix:
             if prefix not in self.namespaces:
-                return _UNDEFINED_PREFIX
+                return UNDEFINED_PREFIX
             name = f"{EXTENSIONS.get(self.namespaces[prefix])}:{name}"
         if name not in SIGNATURES:
             return Failure(f"Unregistered function: {call.name}")
         _, parameters, fewest, most = SIGNATURES[name]
         if not fewest <= len(arguments) <= most:
-            if name.startswith("re:") and not any(map(can_fail, arguments)):
+            if name.startswith("re:") and not any([can_fail(each) for each in arguments]):
                 return Failure(f"{call.name}() cannot take {len(arguments)} arguments", TypeError)
             return Failure("Invalid number of arguments")
         if not arguments and name in OF_CONTEXT:
             arguments = [CONTEXT]
-        return self._apply(
+        return self.apply(
             name,
             [
                 convert(argument, parameters[min(index, len(parameters) - 1)])
@@ -146,33 +154,39 @@ class Checker:
             ],
         )
 
-    def _apply(self, name: str, arguments: list[Expression]) -> Expression:
+    cdef apply(self, str name, list arguments):
         if name not in ("and", "or"):
             for argument in arguments:
                 if isinstance(argument, Failure):
                     return argument
         if name in COMPARISONS:
-            return _compare(name, *arguments)
+            return compare(name, arguments[0], arguments[1])
         if name in ("boolean", "number", "string"):
-            return convert(arguments[0], Type[name.upper()])
+            return convert(arguments[0], SIGNATURES[name].result)
         if name in ("true", "false"):
             return Constant(name == "true")
         if name == UNQUOTE:
             if not isinstance(text := arguments[0], Constant):
                 return Failure("Invalid type")
             return Constant(unquote(str(text.value)))
-        if name in ("position", "last") and not self._in_predicate:
+        if name in ("position", "last") and not self.in_predicate:
             return Failure(f"Invalid context {'size' if name == 'last' else 'position'}")
         if name == "id" and type_of(arguments[0]) is not NODES:
             arguments = [convert(arguments[0], STRING)]
         if name == "has-class" and not arguments:
             return Failure("has-class must have at least 1 argument")
-        if name == "has-class" and any(type_of(argument) is not STRING for argument in arguments):
+        if name == "has-class" and {type_of(argument) for argument in arguments} != {STRING}:
             return Failure("has-class arguments must be strings")
         return Call(name, tuple(arguments))
 
 
-def _compare(operator: str, left: Expression, right: Expression) -> Expression:
+cdef as_predicate(expression):
+    if type_of(expression) is NUMBER:
+        return Call("=", (POSITION, expression))
+    return convert(expression, BOOLEAN)
+
+
+cdef compare(str operator, left, right):
     """Converts the operands until both have one type, or the left one is a node set."""
     if type_of(left) is not NODES and (type_of(right) is NODES or isinstance(left, Constant)):
         operator, left, right = MIRRORED[operator], right, left
@@ -186,5 +200,5 @@ def _compare(operator: str, left: Expression, right: Expression) -> Expression:
         return Call(operator, (left, right))
     common = NUMBER
     if is_equality:
-        common = next(kind for kind in (BOOLEAN, NUMBER, STRING) if kind in types)
+        common = [kind for kind in (BOOLEAN, NUMBER, STRING) if kind in types][0]
     return Call(operator, (convert(left, common), convert(right, common)))
