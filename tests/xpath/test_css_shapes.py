@@ -9,6 +9,7 @@ from streamhtml._xpath.css import meanings
 from streamhtml._xpath.css.translator import translate
 from streamhtml._xpath.css.writing import Target
 from streamhtml._xpath.shapes import css
+from streamhtml._xpath.shapes.uses import USES_WITHOUT_A_TEMPLATE
 from tests.support import families, modern_css, queries
 from tests.support.sanitizer import trials
 
@@ -30,6 +31,7 @@ def counting(function, calls):
     return lambda query: calls.append(query) or function(query)
 
 
+@pytest.mark.usefixtures("templates_at_once")
 @pytest.mark.parametrize("tree", TRANSLATORS)
 def test_a_shape_translates_as_each_of_its_selectors_does(tree):
     rng = random.Random(tree)
@@ -55,7 +57,8 @@ def test_a_shape_translates_as_each_of_its_selectors_does(tree):
 def test_a_shape_is_translated_once(tree, form):
     calls = []
     by_shape = css.by_shape(counting(TRANSLATORS[tree], calls))
-    by_shape(form.format(10))
+    for number in range(USES_WITHOUT_A_TEMPLATE + 1):
+        by_shape(form.format(20 + number))
     calls.clear()
     for number in range(11, 20):
         assert by_shape(form.format(number)) == TRANSLATORS[tree](form.format(number))
@@ -64,9 +67,17 @@ def test_a_shape_is_translated_once(tree, form):
 
 def test_a_translator_that_does_something_new_with_a_value_is_asked_each_time():
     by_shape = css.by_shape(str.upper)
-    assert [by_shape(".tea"), by_shape(".cake")] == [".TEA", ".CAKE"]
+    for letter in "abcdefgh":
+        assert by_shape(f".{letter}") == f".{letter.upper()}"
 
 
+def test_a_rare_shape_gets_no_template():
+    calls = []
+    css.by_shape(counting(str, calls))(".a")
+    assert calls == [".a"]
+
+
+@pytest.mark.usefixtures("templates_at_once")
 def test_old_shapes_are_forgotten(monkeypatch):
     monkeypatch.setattr(css, "CACHED_TRANSLATIONS", 4)
     calls = []

@@ -13,6 +13,7 @@ from streamhtml import Query, every
 from streamhtml._xpath import compiler
 from streamhtml._xpath.shapes import steering
 from streamhtml._xpath.shapes import xpath as shapes
+from streamhtml._xpath.shapes.uses import USES_WITHOUT_A_TEMPLATE
 from streamhtml.extraction import _selectors
 from tests.support import families, queries
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
@@ -42,6 +43,7 @@ def members(rng, times):
             yield families.member(rng, form)
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_a_filled_template_is_the_plan_of_its_query():
     options = (compiler.DEFAULT_NAMESPACES, ())
     for query in members(random.Random(0), 10):
@@ -49,6 +51,7 @@ def test_a_filled_template_is_the_plan_of_its_query():
         assert outline_or_error(compiler.compile_xpath, query, *options) == afresh, query
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_a_filled_template_streams_as_its_query_does():
     for query in members(random.Random(1), 8):
         afresh = outline_or_error(_selectors._restate, query, False, False)
@@ -57,6 +60,7 @@ def test_a_filled_template_streams_as_its_query_does():
 
 @needs_libxml2_2_14
 @pytest.mark.parametrize(("kind", "forms"), [("xpath", families.XPATH), ("css", families.CSS)])
+@pytest.mark.usefixtures("templates_at_once")
 def test_threads_that_share_shapes_get_parsels_answers(kind, forms):
     rng = random.Random(kind)
     stock, ours, _ = responses(queries.page(rng, 200))
@@ -101,9 +105,10 @@ def test_a_shape_is_compiled_once(form):
     compile = counted_cache(calls)
     for query in map(form.format, range(10, 20)):
         assert compile(query).query == query
-    assert len(calls) == 1
+    assert len(calls) == USES_WITHOUT_A_TEMPLATE + 1
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_old_shapes_are_forgotten(monkeypatch):
     monkeypatch.setattr(shapes, "CACHED_SHAPES", 4)
     calls = []
@@ -113,6 +118,7 @@ def test_old_shapes_are_forgotten(monkeypatch):
     assert len(calls) == 10
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_messages_and_reprs_show_the_real_query():
     page = Selector(text="<p id=a>tea</p><p id=b>cake</p>")
     for name in "ab":
@@ -127,12 +133,14 @@ def test_messages_and_reprs_show_the_real_query():
             page.css(f"p:no-{name}")
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_a_query_is_refused_when_built_though_its_shape_is_known():
     Query({"a": every(xpath="//p[re:test(., 'tea')]")})
     with pytest.raises(ValueError, match="Invalid regular expression"):
         Query({"a": every(xpath="//p[re:test(., 'te(')]")})
 
 
+@pytest.mark.usefixtures("templates_at_once")
 def test_one_shape_serves_both_trees_and_any_variables():
     markup = "<!doctype html><svg><clipPath id=a></clipPath><g id=b></g></svg>"
     for tree, spelling in [("lxml", "clippath"), ("html5", "clipPath")]:

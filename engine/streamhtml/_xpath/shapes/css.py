@@ -6,6 +6,7 @@ from functools import lru_cache
 from streamhtml._xpath.css.writing import ascii_lower
 from streamhtml._xpath.shapes.splitting import LIKE_A_STAND_IN, split_css
 from streamhtml._xpath.shapes.templates import Hole, Template, template_of
+from streamhtml._xpath.shapes.uses import Uses
 
 CACHED_TRANSLATIONS = 1024
 
@@ -13,6 +14,7 @@ CACHED_TRANSLATIONS = 1024
 def by_shape(translate: Callable[[str], str]) -> Callable[[str], str]:
     """A function that gives the same XPath as `translate`, but seldom has to call it."""
     templates: dict[str, Template | None] = {}
+    uses = Uses(CACHED_TRANSLATIONS)
 
     @lru_cache(maxsize=CACHED_TRANSLATIONS)
     def cached(query: str) -> str:
@@ -23,7 +25,7 @@ def by_shape(translate: Callable[[str], str]) -> Callable[[str], str]:
         if template := templates.get(shape):
             return template.fill(parameters)  # type: ignore[no-any-return]
         xpath = translate(query)
-        if shape not in templates:
+        if shape not in templates and uses.add(shape):
             if len(templates) >= CACHED_TRANSLATIONS:
                 templates.clear()
             template = _template(translate, shape.split("\0"))

@@ -8,6 +8,7 @@ from streamhtml._xpath.numbers import parse_number
 from streamhtml._xpath.shapes.splitting import LIKE_A_STAND_IN, split_xpath
 from streamhtml._xpath.shapes.steering import Freedom, Rule, rules_of, whole_value
 from streamhtml._xpath.shapes.templates import Hole, Template, template_of
+from streamhtml._xpath.shapes.uses import Uses
 from streamhtml._xpath.signatures import UNQUOTE
 from streamhtml._xpath.syntax import Expression
 
@@ -34,11 +35,12 @@ class ShapeCache(Generic[Compiled]):
         self._compile = compile
         self._check = check
         self._is_free = is_free
+        self._uses = Uses(CACHED_SHAPES)
         self._known = lru_cache(maxsize=CACHED_SHAPES)(self._learn)
         self._steered = lru_cache(maxsize=CACHED_SHAPES)(self._make_template)
 
     def compile(self, query: str, *options: Hashable) -> Compiled:
-        if split := split_xpath(query):
+        if (split := split_xpath(query)) and self._uses.add(split[0]):
             shape, parameters = split
             template, steering = self._known(shape, options)
             # A rule may put a parameter among the stand-ins, where it must not be taken for one.
