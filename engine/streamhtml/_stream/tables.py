@@ -17,6 +17,7 @@ from streamhtml._stream.patterns import (
     Route,
 )
 from streamhtml._xpath import syntax
+from streamhtml._xpath.checker import TOO_DEEP
 from streamhtml._xpath.compiler import plan_of
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.syntax import CONTEXT, OWN_TEXT, AttributeTest, Call, Constant, Match
@@ -105,7 +106,10 @@ class Tables:
     def add_selector(self, routes: Iterable[Route]) -> None:
         self.selectors.append(len(self.paths))
         for route in routes:
-            steps = [self._step(Role.SELECT, hop) for hop in route.hops]
+            try:
+                steps = [self._step(Role.SELECT, hop) for hop in route.hops]
+            except RecursionError:
+                raise ValueError(f"a selector is nested too deeply: {TOO_DEEP}") from None
             for step, following in pairwise(steps):
                 self.steps[step].next = following
             self.steps[steps[-1]].attribute = route.attribute

@@ -4,12 +4,12 @@ Each takes nodes and gives a result for each, which has a place in document orde
 only sort such results and give them out, so the functions may stand nowhere else.
 """
 
-from streamhtml._xpath.signatures import CONTENT_FUNCTIONS
+from streamhtml._xpath.signatures import CONTENT_FUNCTIONS, INNER_TEXT, MARKDOWN
 from streamhtml._xpath.syntax import Call, Constant, Expression, Filter, XPathError, walk
 
 
 def may_read_content(xpath: str) -> bool:
-    return any(name in xpath for name in CONTENT_FUNCTIONS)
+    return INNER_TEXT in xpath or MARKDOWN in xpath
 
 
 def check_places(expression: Expression) -> None:
