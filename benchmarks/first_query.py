@@ -1,8 +1,12 @@
 """The cost of a query whose text is new. The page is tiny, so running it is cheap."""
 
+import random
+import statistics
+import subprocess
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 import frostwork
@@ -29,6 +33,19 @@ FORMS = {
     ("css", "new attribute values"): ['a[href^="/{0}"]', 'a[href$=".{0}"]', "a[rel~=r{0}]"],
     ("css", "new places and texts"): ["li:nth-child({0}) a", 'a:contains("page {0}")::text'],
 }
+COMPOUNDS = """
+    ul li a .c{0} li.c{0} .c{0}.d #i{0} ul#i{0} a[href] [rel="r{0}"] a[href^="/t"] li:nth-child(2)
+""".split()
+COMBINATORS = [" ", " > ", ">"]
+ENDINGS = ["::text", " ::text", "::attr(href)"]
+#: For each engine, its import and then the statement that is timed in a fresh process.
+FIRST_CALLS = {
+    OURS: (
+        "from streamhtml import Query, every",
+        "Query({name: every(css) for name, css in fields.items()}).extract(page)",
+    ),
+    "peer": ("from frostwork import extract", "extract(page, fields.values())"),
+}
 _CALLS = 60
 _numbers = count(100_000)
 
@@ -48,16 +65,26 @@ def _in_a_new_shape(query: str) -> Callable[[int], str]:
     return lambda number: query.format(number) + f"{number:b}".translate(spelling)
 
 
-def _fields(number: int) -> dict[str, str]:
+def _with_new_classes(number: int) -> dict[str, str]:
     return {name: f"{css}, .c{number}::text" for name, css in TWELVE_FIELDS.items()}
 
 
-def _with_query(number: int) -> Any:
-    return Query({name: every(css) for name, css in _fields(number).items()}).extract(PAGE)
+def _in_new_shapes() -> Callable[[int], dict[str, str]]:
+    """Deals out some 46,000 forms of selector, twelve at a time."""
+    parts = product(COMPOUNDS, COMBINATORS, COMPOUNDS, COMBINATORS, COMPOUNDS, ENDINGS)
+    forms = ["".join(each) for each in parts]
+    random.Random(0).shuffle(forms)
+    return lambda number: {
+        name: forms[index % len(forms)].format(number)
+        for index, name in enumerate(TWELVE_FIELDS, number * len(TWELVE_FIELDS))
+    }
 
 
-def _with_frostwork(number: int) -> Any:
-    selectors = _fields(number)
+def _with_query(selectors: dict[str, str]) -> Any:
+    return Query({name: every(css) for name, css in selectors.items()}).extract(PAGE)
+
+
+def _with_frostwork(selectors: dict[str, str]) -> Any:
     return dict(zip(selectors, frostwork.extract(PAGE, selectors.values()), strict=True))
 
 
@@ -72,14 +99,49 @@ def _row(label: str, calls: Mapping[str, Call], rounds: int) -> list[str]:
         if ours != theirs:
             raise SystemExit(f"{label}: {ours} is not {theirs}.")
     work = {name: partial(_repeat, call) for name, call in calls.items()}
-    ours, theirs = (seconds / _CALLS * 1e6 for seconds in race(work, rounds).values())
-    return [label, f"{ours:,.1f}", f"{theirs:,.1f}", f"{theirs / ours:.2f}x"]
+    return _cells(label, *(seconds / _CALLS for seconds in race(work, rounds).values()))
+
+
+def _cells(label: str, ours: float, theirs: float) -> list[str]:
+    return [label, f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.1f}", f"{theirs / ours:.2f}x"]
 
 
 def _against_scrapy(kind: str, label: str, query: Callable[[int], str], rounds: int) -> list[str]:
     classes = {OURS: StreamHtmlResponse, "peer": HtmlResponse}
     calls = {name: _selecting(cls, kind, query) for name, cls in classes.items()}
     return _row(f"`{kind}()`, {label}", calls, rounds)
+
+
+def _against_frostwork(
+    label: str, fields: Callable[[int], dict[str, str]], rounds: int
+) -> list[str]:
+    calls = {
+        OURS: lambda number: _with_query(fields(number)),
+        "peer": lambda number: _with_frostwork(fields(number)),
+    }
+    return _row(f"A `Query` of twelve fields, {label}, against Frostwork", calls, rounds)
+
+
+def _seconds_in_a_fresh_process(imports: str, statement: str) -> float:
+    script = [
+        imports,
+        "from time import perf_counter",
+        f"page, fields = {PAGE!r}, {TWELVE_FIELDS!r}",
+        "started = perf_counter()",
+        statement,
+        "print(perf_counter() - started)",
+    ]
+    return float(subprocess.check_output([sys.executable, "-c", "\n".join(script)]))
+
+
+def _first_in_a_process(rounds: int) -> list[str]:
+    if _with_query(TWELVE_FIELDS) != _with_frostwork(TWELVE_FIELDS):
+        raise SystemExit("Frostwork gives other values for the twelve fields.")
+    samples = [
+        [_seconds_in_a_fresh_process(*code) for code in FIRST_CALLS.values()] for _ in range(rounds)
+    ]
+    medians = map(statistics.median, zip(*samples, strict=True))
+    return _cells("The first such `Query` in a process, against Frostwork", *medians)
 
 
 def run(setup: Setup) -> None:
@@ -92,6 +154,7 @@ def run(setup: Setup) -> None:
         rows.append(_against_scrapy(kind, "seen before", form.format(0).format, setup.rounds))
     new_shape = _in_a_new_shape(FORMS["xpath", "new strings"][0])
     rows.append(_against_scrapy("xpath", "a new shape", new_shape, setup.rounds))
-    calls = {OURS: _with_query, "peer": _with_frostwork}
-    rows.append(_row("A new `Query` of twelve fields, against Frostwork", calls, setup.rounds))
+    rows.append(_against_frostwork("new classes", _with_new_classes, setup.rounds))
+    rows.append(_against_frostwork("new shapes", _in_new_shapes(), setup.rounds))
+    rows.append(_first_in_a_process(setup.rounds))
     print_table("The cost of a new query", ["", f"{OURS} µs", "peer µs", "speed"], rows)

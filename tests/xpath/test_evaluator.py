@@ -1,8 +1,10 @@
+from contextlib import suppress
+
 import pytest
 from parsel.csstranslator import css2xpath
 
 from scrapy_streamhtml import Selector, StreamHtmlResponse
-from streamhtml import BudgetExceeded, Limits
+from streamhtml import BudgetExceeded, Limits, Query, first
 from tests.support.oracle import needs_libxml2_2_14, outcome, responses
 from tests.support.sanitizer import slow_when_sanitized
 
@@ -84,6 +86,23 @@ def test_long_and_deep_queries():
     assert len(selector.css(", ".join(["p"] * 500))) == 1
     with pytest.raises(ValueError, match="Recursion limit"):
         selector.xpath("not(" * 5000 + "1" + ")" * 5000)
+
+
+@pytest.mark.parametrize("depth", [495, 20_000])
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [("not(", ")"), ("a[", "]"), ("(", ")/a"), ("(", ")[1]"), ("../", "")],
+)
+def test_a_deep_query_runs_or_is_refused_but_never_overflows(opening, closing, depth):
+    query = f"//a[{opening * depth}@b{closing * depth}]"
+    for run in (Selector(text=PAGE).xpath, lambda _: Query({"a": first(xpath=query)}).extract("")):
+        with suppress(ValueError):
+            run(query)
+
+
+def test_a_query_that_optimizing_makes_too_deep_is_refused():
+    with pytest.raises(ValueError, match="Recursion limit"):
+        Selector(text=PAGE).xpath("//a" + "[a/a/a/a/a/a/a/a" * 40 + "]" * 40)
 
 
 DEEP = "<div>" * 100_000 + "<a>x</a>"
