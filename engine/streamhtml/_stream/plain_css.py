@@ -97,7 +97,7 @@ def _parsel_is_as_tested() -> bool:
         if hasattr(member, "__globals__")
     }
     return authors <= {"cssselect", "parsel"} and all(
-        tuple(map(int, library.__version__.split(".")[:2])) <= latest
+        tuple(map(int, re.findall(r"\d+", library.__version__)[:2])) <= latest
         for library, latest in _TESTED_UP_TO.items()
     )
 
