@@ -14,6 +14,7 @@ from libc.string cimport strlen
 from streamhtml._tokenizer.attributes cimport find_name_end, find_unquoted_value_end
 from streamhtml._tokenizer.names cimport known_name
 from streamhtml._tokenizer.runs cimport NAME_STEP, ends_with_closing_quote
+from streamhtml._base.sanitizer cimport SANITIZED
 from streamhtml._base.spans cimport (
     equal,
     equal_ignoring_case,
@@ -69,8 +70,10 @@ cdef enum:
     # Text holds back an unfinished character reference or end tag. Up to this many held bytes are
     # not checked against max_token.
     TEXT_HOLD_BACK = 64
-    # How far look_ahead() goes: past a stretch, and most often past the text that follows it.
-    READ_AHEAD = LONGEST_STRETCH + 256
+
+# How far look_ahead() goes: past a stretch, and most often past the text that follows it. It is
+# short in a sanitized build, so that the fuzzers' small pages outrun it too.
+cdef Py_ssize_t READ_AHEAD = 100 if SANITIZED else LONGEST_STRETCH + 256
 
 include "states/runs.pxi"
 include "states/text.pxi"
