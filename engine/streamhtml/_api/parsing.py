@@ -8,7 +8,14 @@ from streamhtml._api.document import Document
 from streamhtml._api.source_map import SourceMap
 from streamhtml._base.guard import FeedGuard
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Chunk, frozen, is_ready, resolve, to_utf8
+from streamhtml._encoding.transcoding import (
+    Chunk,
+    frozen,
+    is_ready,
+    resolve,
+    short_str_as_utf8,
+    to_utf8,
+)
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree import TREES, Tree, build_tree, check_tree
 from streamhtml._tree.html5.builder import build_html5_tree
@@ -53,13 +60,16 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    if tree in TREES and profile == "navigable" and limits is None and is_ready(html, encoding):
-        url = None if url is None else check_url(url)
-        is_html5 = tree == "html5"
-        arena = build_html5_tree(html, scripting=scripting) if is_html5 else build_lxml_tree(html)
-        arena.url = url
-        return Document(arena, DEFAULT_LIMITS, profile, None, None)
-    return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
+    page = html if is_ready(html, encoding) else short_str_as_utf8(html, encoding)
+    if page is None or tree not in TREES or profile != "navigable" or limits is not None:
+        return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
+    url = None if url is None else check_url(url)
+    if tree == "html5":
+        arena = build_html5_tree(page, from_str=page is not html, scripting=scripting)
+    else:
+        arena = build_lxml_tree(page, from_str=page is not html)
+    arena.url = url
+    return Document(arena, DEFAULT_LIMITS, profile, None, None)
 
 
 def parse_fragment(

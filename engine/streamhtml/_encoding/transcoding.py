@@ -15,6 +15,7 @@ from streamhtml._encoding.sniffing import MARK_STARTS, Sniffer
 
 Chunk = str | bytes | bytearray | memoryview
 STR_MARK = "\ufeff"
+_SHORT = 100_000
 
 
 class Utf8Page(NamedTuple):
@@ -36,6 +37,16 @@ def is_ready(page: Chunk, encoding: str | None) -> TypeGuard[bytes]:
         and (encoding == "utf-8" or named(encoding) == "utf-8")
         and page[:2] not in MARK_STARTS
     )
+
+
+def short_str_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
+    """Another way past to_utf8(), for a str with no byte order mark. None for any other page.
+
+    A long str is left out, since its size must be checked before it is copied.
+    """
+    if type(page) is str and encoding is None and len(page) < _SHORT and page[:1] != STR_MARK:
+        return page.encode("utf-8", "surrogatepass")
+    return None
 
 
 def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
