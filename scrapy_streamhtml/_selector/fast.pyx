@@ -4,6 +4,7 @@ Each function here answers for the plain case: an instance of one of our own cla
 the engine still has. Otherwise it calls its counterpart in selector.py, such as _css() for css().
 """
 
+from cpython.list cimport PyList_New, PyList_SetItem
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
@@ -160,7 +161,11 @@ cpdef object new_selector(cls, page, value, namespaces, query):
     cls = selector_class if cls is None else cls
     if cls is None or (cls is not selector_class and cls is not like_parsel_class):
         raise TypeError("this is not a class that install() was given")
-    selector = allocate(&spare_selectors, cls)
+    return make_selector(cls, page, value, namespaces, query, True)
+
+
+cdef inline object make_selector(cls, page, value, namespaces, query, bint is_tracked):
+    selector = allocate(&spare_selectors, cls, is_tracked)
     fill(selector, PAGE, page)
     fill(selector, VALUE, value)
     fill(selector, NAMESPACES, namespaces)
@@ -229,6 +234,12 @@ cdef inline Plan plain_plan(object selector, PageState page, object query, bint 
     return plan
 
 
+cdef inline int replace_item(list items, Py_ssize_t index, object item) except -1:
+    """Item assignment would look up __setitem__ for a subclass of list."""
+    Py_INCREF(item)
+    return PyList_SetItem(items, index, item)
+
+
 cdef bint select(
     object selector, object query, bint is_css, list results, int64_t* size, dict texts
 ) except -1:
@@ -239,19 +250,18 @@ cdef bint select(
         return False
     cdef Arena arena = page.fast_arena
     cls = type(selector)
-    found = plan.evaluate_in_series(
-        arena, node_of(selector, arena), page.budget, None, texts, False
-    )
-    for value in <list>found if type(found) is list else [found]:
+    cdef Py_ssize_t index, start = len(results)
+    plan.append_results(results, arena, node_of(selector, arena), page.budget, texts)
+    for index in range(start, len(results)):
+        value = results[index]
         if type(value) is int:
             page.mark(arena, value)
-            results.append(new_selector(cls, page, value, default_namespaces, plan.query))
+            result = make_selector(cls, page, value, default_namespaces, plan.query, True)
         else:
-            result = new_selector(cls, None, value, default_namespaces, plan.query)
             # It holds a string and constants, so the cycle collector need not look at it.
-            PyObject_GC_UnTrack(<PyObject*>result)
-            results.append(result)
+            result = make_selector(cls, None, value, default_namespaces, plan.query, False)
             size[0] += size_of_item(value)
+        replace_item(results, index, result)
     check_size(page, size[0], len(results))
     return True
 
@@ -259,18 +269,23 @@ cdef bint select(
 cdef inline list new_list():
     if list_class is None:
         raise TypeError("install() has not been called")
-    return <list>allocate(&spare_lists, list_class)
+    return <list>allocate(&spare_lists, list_class, True)
+
+
+cdef inline str text_of(object selector):
+    """The string that a query gave, or None if the selector stands for something else."""
+    if is_plain(selector) and read(selector, PAGE) is None:
+        value = read(selector, VALUE)
+        if type(value) is str:
+            return <str>value
+    return None
 
 
 cdef inline object value_of(object selector):
     cdef PageState page = fast_page(selector)
-    if page is not None:
-        return outer_html(page.fast_arena, node_of(selector, page.fast_arena))
-    if is_plain(selector) and read(selector, PAGE) is None:
-        value = read(selector, VALUE)
-        if type(value) is str:
-            return value
-    return None
+    if page is None:
+        return text_of(selector)
+    return outer_html(page.fast_arena, node_of(selector, page.fast_arena))
 
 
 def css(self, query):

@@ -44,6 +44,8 @@ cdef object as_list_like(object original, list results):
 
 def list_item(self, pos):
     """One selector, or for a slice a list of the same class."""
+    if type(self) is list_class and type(pos) is int and 0 <= pos < len(<list>self):
+        return (<list>self)[<Py_ssize_t>pos]
     item = list_getitem(self, pos)
     return type(self)(item) if type(pos) is slice else item
 
@@ -145,9 +147,27 @@ cdef inline object get_from(object selector):
     return selector.get() if value is None else value
 
 
+cdef list texts_of(list selectors):
+    """What getall() gives if each selector stands for a string, or else None."""
+    cdef list texts = PyList_New(len(selectors))
+    cdef Py_ssize_t index
+    # Making the list can run a finalizer, which could change the selectors.
+    if len(texts) != len(selectors):
+        return None
+    for index in range(len(selectors)):
+        text = text_of(selectors[index])
+        if text is None:
+            return None
+        replace_item(texts, index, text)
+    return texts
+
+
 def list_getall(self):
     """Call get() on each selector and return the results as a list."""
-    cdef list values = []
+    cdef list values = texts_of(<list>self) if type(self) is list_class else None
+    if values is not None:
+        return values
+    values = []
     cdef int64_t size = 0
     cdef bint has_measured = False
     cdef Meter meter = None
@@ -215,6 +235,8 @@ def list_re(self, regex, replace_entities=True):
 
 def list_get(self, default=None):
     """Return get() of the first selector, or the default if there is none."""
+    if type(self) is list_class:  # It needs no iterator.
+        return get_from((<list>self)[0]) if len(<list>self) else default
     for selector in self:
         return get_from(selector)
     return default

@@ -45,13 +45,17 @@ cdef void free_list(void* instance) noexcept:
     keep(&spare_lists, instance)
 
 
-cdef inline object allocate(Spares* spares, object cls):
-    """An empty instance, which the cycle collector tracks."""
+cdef inline object allocate(Spares* spares, object cls, bint is_tracked):
+    """An empty instance. Only one that cannot be part of a cycle may go untracked."""
     if spares.count == 0:
-        return PyType_GenericAlloc(<PyTypeObject*>cls, 0)
+        instance = PyType_GenericAlloc(<PyTypeObject*>cls, 0)
+        if not is_tracked:
+            PyObject_GC_UnTrack(<PyObject*>instance)
+        return instance
     spares.count -= 1
     cdef PyObject* memory = PyObject_Init(spares.items[spares.count], <PyTypeObject*>cls)
-    PyObject_GC_Track(memory)
+    if is_tracked:
+        PyObject_GC_Track(memory)
     instance = <object>memory
     Py_DECREF(instance)  # PyObject_Init counted one reference, and the cast another.
     return instance

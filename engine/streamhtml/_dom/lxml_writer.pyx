@@ -10,6 +10,7 @@ from streamhtml._base.spans cimport (
     equal,
     find_any,
     find_byte,
+    find_delimiter,
     find_text,
     length_of,
     span,
@@ -26,7 +27,10 @@ from streamhtml._tokenizer.tags cimport (
     TAG_STYLE,
     TEXT,
 )
-from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, view_decoded
+from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, first_encoded, view_decoded
+
+cdef enum:
+    DELETE = 0x7F
 
 cdef uint32_t void_names[<int>KNOWN_NAMES]
 mark_names(void_names, "area base basefont br col frame hr img input isindex link meta param", 1)
@@ -121,7 +125,20 @@ cdef inline bint holds_url(NameId element, Span attribute) noexcept nogil:
     )
 
 
+cdef inline bint is_verbatim(Span value, bint is_url) noexcept nogil:
+    """Whether neither decoding nor escaping changes the value, which is true of most."""
+    return (
+        first_encoded(value, ATTRIBUTE_VALUE) == value.end
+        and find_any(value.start, value.end, c'"', c'<', c'>') == value.end
+        and (not is_url or find_delimiter(value.start, value.end, DELETE, DELETE) == value.end)
+    )
+
+
 cdef int append_value(LxmlWriter writer, Span value, int decoding, bint is_url) except -1 nogil:
+    if is_verbatim(value, is_url):
+        writer.out.append_byte(c'"')
+        writer.out.append(value)
+        return writer.out.append_byte(c'"')
     writer.decoded.size = writer.escaped.size = 0
     view_decoded(&value, ATTRIBUTE_VALUE | decoding, writer.decoded)
     append_escaped_value(writer.escaped, value)

@@ -1,9 +1,20 @@
 """The text and the attributes of nodes."""
 
+from cpython.unicode cimport PyUnicode_1BYTE_DATA
+
 from streamhtml._dom.arena cimport NO_NODE
 from streamhtml._dom.foreign_names cimport attribute_spelling
 from streamhtml._tokenizer.names cimport NameId
-from streamhtml._base.spans cimport Bytes, equal_ignoring_case, is_space, span, span_of
+from streamhtml._base.spans cimport (
+    Bytes,
+    equal,
+    equal_ignoring_case,
+    is_space,
+    length_of,
+    span,
+    span_at,
+    span_of,
+)
 from streamhtml._tokenizer.tags cimport COMMENT, INSTRUCTION, JOINED_TEXT, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, decode, to_str
 
@@ -11,6 +22,8 @@ from streamhtml._tokenizer.doctype import read_doctype
 
 cdef enum:
     BOOLEAN_COUNT = 13
+    CACHED_NAMES = 128
+    LONGEST_CACHED_NAME = 32
 
 cdef list BOOLEAN_NAMES = (
     b"checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap "
@@ -73,16 +86,33 @@ cdef str string_value(Arena arena, Node node, Buffer scratch):
     return to_str(text)
 
 
+# Recent attribute names in ASCII, each at the place that its hash gives. The GIL guards them.
+cdef list cached_names = [""] * CACHED_NAMES
+
+
+cdef inline str name_to_str(Span name):
+    """Pages repeat a few names, and a str that is used again need not be made or hashed."""
+    cdef size_t length = length_of(name)
+    if not 0 < length <= LONGEST_CACHED_NAME:
+        return to_str(name)
+    cdef size_t place = (31 * name.start[0] + 7 * name.end[-1] + length) % CACHED_NAMES
+    cdef str text = <str>cached_names[place]
+    if not equal(name, span_at(PyUnicode_1BYTE_DATA(text), len(text))):
+        text = to_str(name)
+        if <size_t>len(text) == length:
+            cached_names[place] = text
+    return text
+
+
 cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffer scratch):
     cdef Py_ssize_t index
     cdef dict result = {}
     if arena.is_element(node):
         attributes.read(arena.span_of(node), arena.decoding)
         for index in range(attributes.count):
+            name = name_to_str(attribute_spelling(arena, node, attributes.name(index)))
             value = written_value(arena, attributes.at(index))
-            result[to_str(attribute_spelling(arena, node, attributes.name(index)))] = decode(
-                value, ATTRIBUTE_VALUE | arena.decoding, scratch
-            )
+            result[name] = decode(value, ATTRIBUTE_VALUE | arena.decoding, scratch)
     return result
 
 

@@ -99,6 +99,14 @@ cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil:
 cdef int append_name(Buffer out, Span raw, int decoding) except -1 nogil:
     """Appends a tag's or an attribute's name, with its ASCII letters in lower case."""
     cdef Py_ssize_t index, mark = out.size
+    cdef uint8_t* copy = <uint8_t*>out.extend(length_of(raw))
+    for index in range(length_of(raw)):
+        if not c' ' < raw.start[index] < 0x80:
+            break
+        copy[index] = to_lower(raw.start[index])
+    else:
+        return 0
+    out.size = mark
     append_decoded(out, raw, decoding & FROM_STR)
     for index in range(mark, out.size):
         out.data[index] = to_lower(out.data[index])

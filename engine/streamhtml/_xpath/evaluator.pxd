@@ -14,3 +14,6 @@ cdef class Plan:
     cdef object evaluate_in_series(
         self, Arena arena, Node context, double budget, dict variables, dict texts, bint first_only
     )
+    cdef int append_results(
+        self, list items, Arena arena, Node context, double budget, dict texts
+    ) except -1

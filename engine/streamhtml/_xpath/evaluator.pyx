@@ -142,28 +142,40 @@ cdef class Plan:
         Evaluations that are given one dict as `texts` read the text of each page only once. With
         `first_only`, a list has no item but its first.
         """
-        if arena is None or not 0 <= context < arena.count:
-            raise IndexError(f"there is no node {context}")
-        cdef Expression expression = <Expression?>self.expression
-        cdef Run run = take_run(arena, context, budget, variables)
-        cdef Focus focus = Focus(ref_to(context), 1, 1)
-        run.page_texts = texts
-        try:
-            if expression.type == NODES:
-                expression.nodes(run, &focus)
-                result = list_nodes(run, first_only)
-            else:
-                result = scalar(expression, run, &focus)
-        except XPathError as error:
-            raise in_query(error, self.query) from None
-        give_back(run)
-        return result
+        cdef Run run = take_run(arena, context, budget, variables, texts)
+        return run_plan(self, run, [], first_only)
+
+    cdef int append_results(
+        self, list items, Arena arena, Node context, double budget, dict texts
+    ) except -1:
+        """As evaluate_in_series(), but adds the items, or the one value, to the caller's list."""
+        result = run_plan(self, take_run(arena, context, budget, None, texts), items, False)
+        if result is not items:
+            items.append(result)
+        return 0
 
 
-cdef list list_nodes(Run run, bint first_only):
+cdef inline object run_plan(Plan plan, Run run, list items, bint first_only):
+    """A bool, a float or a str, or else `items` with the nodes' items appended."""
+    if plan.expression is None:
+        raise TypeError("the plan has no expression")
+    cdef Expression expression = <Expression>plan.expression
+    cdef Focus focus = Focus(ref_to(run.context), 1, 1)
+    try:
+        if expression.type == NODES:
+            expression.nodes(run, &focus)
+            result = list_nodes(run, items, first_only)
+        else:
+            result = scalar(expression, run, &focus)
+    except XPathError as error:
+        raise in_query(error, plan.query) from None
+    give_back(run)
+    return result
+
+
+cdef list list_nodes(Run run, list items, bint first_only):
     cdef Py_ssize_t index
     cdef Ref ref
-    cdef list items = []
     cdef ContentWalk walk = None
     for index in range(run.height()):
         if first_only and items:

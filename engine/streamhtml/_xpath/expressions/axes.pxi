@@ -2,6 +2,8 @@
 
 cdef enum:
     NO_LIMIT = 0x7FFFFFFF
+    # How many nodes scan_in_batches() tests at a time.
+    BATCH = 64
 
 # One walk in progress. A node passes the test if its id is at most `range` above `lowest`.
 cdef struct Walk:
@@ -151,22 +153,45 @@ cdef class Step:
         cdef Node start
         if self.test == NAME_TEST and has_link(run.arena, node):
             return self.scan_index(run, walk, node, end)
-        if run.arena.links is not None or (walk.range and self.clue == NULL):
+        if run.arena.links is not None:
             node = skip_hidden(run.arena, node, end)
             while node < end and walk.wanted:
                 self.offer(run, walk, node)
                 node = skip_hidden(run.arena, node + 1, end)
             return 0
+        if walk.range or self.test == TEXT_TEST or end - node <= BATCH // 4:
+            return self.scan_in_batches(run, walk, node, end)
         while node < end and walk.wanted:
             names = run.arena.nodes.name
             start = node
-            if walk.range:
-                node = find_clue(run, node, end, self.clue) + 1
-            else:
-                node = find_id(names + node, names + end, walk.lowest) - names + 1
+            node = find_id(names + node, names + end, walk.lowest) - names + 1
             run.walked(1 + (node - start) // 8)
             if node <= end:
                 self.accept(run, walk, ref_to(node - 1))
+        return 0
+
+    cdef int scan_in_batches(self, Run run, Walk* walk, Node node, Node end) except -1:
+        """For a short range, or a test that many nodes pass, where a vector scan gains nothing."""
+        cdef Node[<int>BATCH] passed
+        cdef Node size, count, index
+        cdef Ref* refs
+        while node < end and walk.wanted:
+            size = min(end - node, <Node>BATCH)
+            count = list_passing(run.arena, walk, self.clue != NULL, node, node + size, passed)
+            run.walked(1 + count + size // 8)
+            node += size
+            if not self.conditions:
+                count = min(count, walk.wanted)
+                walk.wanted -= count
+                refs = <Ref*>run.refs.extend(count * sizeof(Ref))
+                for index in range(count):
+                    refs[index] = ref_to(passed[index])
+                continue
+            if self.clue != NULL and run.walks_left >= 0:  # See Run.remembers_tag().
+                count = keep_with_clue(run, self.clue, passed, count)
+            for index in range(count):
+                if walk.wanted:
+                    self.accept(run, walk, ref_to(passed[index]))
         return 0
 
     cdef int scan_index(self, Run run, Walk* walk, Node node, Node end) except -1:
@@ -266,18 +291,33 @@ cdef class Step:
         return 0
 
 
-cdef Node find_clue(Run run, Node node, Node end, Bytes clue) except -1:
-    """The first element in [node, end) whose attributes may pass, or `end`."""
+cdef inline Node list_passing(
+    Arena arena, const Walk* walk, bint needs_span, Node start, Node end, Node* passed
+) noexcept:
+    """Lists and counts the nodes that pass the test, without a branch that could be mispredicted."""
+    cdef const NameId* names = arena.nodes.name
+    cdef const uint32_t* lengths = arena.nodes.length
+    cdef Walk test = walk[0]
+    cdef Node node, count = 0
+    for node in range(start, end):
+        passed[count] = node
+        count += (<NameId>(names[node] - test.lowest) <= test.range) & (
+            not needs_span or lengths[node] > 0
+        )
+    return count
+
+
+cdef inline Node keep_with_clue(Run run, Bytes clue, Node* nodes, Node count) except -1:
+    """Keeps and counts the nodes whose attributes may pass."""
     cdef Arena arena = run.arena
     cdef int64_t scanned = 0
-    while node < end:
-        if arena.is_element(node) & (arena.nodes.length[node] > 0):
-            scanned += arena.nodes.length[node]
-            if may_pass(arena.span_of(node), clue):
-                break
-        node += 1
+    cdef Node node, kept = 0
+    for node in nodes[:count]:
+        scanned += arena.nodes.length[node]
+        nodes[kept] = node
+        kept += may_pass(arena.span_of(node), clue)
     run.walked(scanned // BYTES_PER_STEP)
-    return node
+    return kept
 
 
 cdef inline Node step_back(Run run, Node node) except -2:

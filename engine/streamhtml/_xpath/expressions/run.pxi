@@ -83,7 +83,10 @@ cdef class Run:
     cdef inline void replace(self, Py_ssize_t old, Py_ssize_t new) noexcept:
         """Moves the references from `new` up down to `old`."""
         cdef Py_ssize_t count = self.height() - new
-        memmove(self.stack() + old, self.stack() + new, count * sizeof(Ref))
+        if count == 1:  # The commonest case, for which a call costs more than the move.
+            self.stack()[old] = self.at(new)
+        elif count:
+            memmove(self.stack() + old, self.stack() + new, count * sizeof(Ref))
         self.pop_to(old + count)
 
     cdef inline Span pop_text(self, Py_ssize_t mark) noexcept:
@@ -181,8 +184,11 @@ cdef class Run:
             written_value(self.arena, &attribute), ATTRIBUTE_VALUE | self.arena.decoding, self.text
         )
 
-    cdef int sort(self, Py_ssize_t base) except -1:
+    cdef inline int sort(self, Py_ssize_t base) except -1:
         """Puts the references from `base` up in document order, without duplicates."""
+        return self.sort_several(base) if self.height() - base > 1 else 0
+
+    cdef int sort_several(self, Py_ssize_t base) except -1:
         cdef Py_ssize_t index = 1
         cdef Py_ssize_t count = self.height() - base
         cdef Ref* refs = self.stack() + base
@@ -224,8 +230,10 @@ cdef void merge_sort(Ref* refs, Py_ssize_t count, Ref* spare) noexcept:
 cdef Run idle_run = None
 
 
-cdef Run take_run(Arena arena, Node context, double budget, dict variables):
+cdef Run take_run(Arena arena, Node context, double budget, dict variables, dict page_texts):
     global idle_run
+    if arena is None or not 0 <= context < arena.count:
+        raise IndexError(f"there is no node {context}")
     cdef Run run = idle_run
     idle_run = None
     if run is None:
@@ -236,6 +244,7 @@ cdef Run take_run(Arena arena, Node context, double budget, dict variables):
     run.in_forest = arena.links is not None
     run.in_forest = run.top(context) != DOCUMENT_NODE
     run.variables = variables
+    run.page_texts = page_texts
     run.walks_left = WALKS_BEFORE_TABLES * <int64_t>arena.count
     run.refs.size = run.text.size = 0
     run.meter.budget = budget
