@@ -1,42 +1,44 @@
-"""The crawler's CPU time per page in a whole crawl over loopback, not counting the server's."""
+"""The crawler's CPU time per page in a whole crawl over loopback, not counting the server's.
+
+The crawls of a comparison each have a process, and take short turns. A machine whose speed drifts
+then slows them all alike.
+"""
 
 import gzip
 import hashlib
-import statistics
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from multiprocessing import get_context
+from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 from unittest.mock import Mock
 
 import parsel
 from scrapy import Request, Spider, signals
-from scrapy.crawler import CrawlerProcess
+from scrapy.crawler import Crawler, CrawlerProcess
+from scrapy.exceptions import DontCloseSpider
 from scrapy.http import Response
 
 from benchmarks.harness import OURS, Setup, print_table
 from benchmarks.pages import LARGE, TWELVE_FIELDS, Page
 from corpus.server import Reply, Site
 
-#: Pages are visited again, under new URLs, until a crawl has at least this many.
-_VISITS = 250
+#: Pages are visited again, under new URLs, until a turn has at least this many.
+_VISITS_IN_A_TURN = 25
+_TURNS_IN_A_ROUND = 8
 _SETTINGS = {"HTTPPROXY_ENABLED": False, "LOG_LEVEL": "ERROR", "TELNETCONSOLE_ENABLED": False}
 
 
 class EmptySpider(Spider):
     name = "empty"
 
-    async def start(self) -> AsyncIterator[Request]:
-        self.started = time.process_time()
-        for url in self.start_urls:
-            yield Request(url)
+    def request_for(self, url: str) -> Request:
+        return Request(url)
 
     def parse(self, response: Response) -> Any:
         return None
-
-    def closed(self, reason: str) -> None:
-        self.cpu_seconds = time.process_time() - self.started
 
 
 class FieldsSpider(EmptySpider):
@@ -51,8 +53,11 @@ class Crawl(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    seconds_per_page: float
-    #: These two are filled in only by a crawl that checks, which is not timed.
+    """The result of one turn."""
+
+    seconds: float
+    pages: int
+    #: These two are filled in only by a turn that checks, which is not timed.
     digests: dict[str, bytes]
     lxml_parses: int
 
@@ -66,34 +71,80 @@ _CRAWLS = {
 }
 
 
-def _crawl_here(crawl: Crawl, urls: list[str], checks: bool) -> Outcome:
+class _Turns:
+    """In the crawl's process: waits for a turn's URLs, crawls them, and sends the Outcome."""
+
+    def __init__(self, crawler: Crawler, connection: Connection) -> None:
+        self._crawler = crawler
+        self._connection = connection
+        self._started: float | None = None
+        self._finished_before = 0
+        self._is_checking = False
+        self._digests: dict[str, bytes] = {}
+        self._parse = parsel.selector.create_root_node
+        self._counted_parse = Mock(wraps=self._parse)
+        crawler.signals.connect(self._next, signals.spider_idle)
+
+    def _next(self) -> None:
+        if self._started is not None:
+            self._connection.send(self._outcome(time.process_time() - self._started))
+        # Nothing is under way, so it does no harm that this blocks the reactor.
+        urls, checks = self._connection.recv()
+        self._check(checks)
+        self._started = time.process_time()
+        for url in urls:
+            self._crawler.engine.crawl(self._crawler.spider.request_for(url))
+        raise DontCloseSpider
+
+    def _outcome(self, seconds: float) -> Outcome:
+        is_empty = type(self._crawler.spider) is EmptySpider
+        stat = "response_received_count" if is_empty else "item_scraped_count"
+        pages = self._crawler.stats.get_value(stat, 0) - self._finished_before
+        self._finished_before += pages
+        return Outcome(seconds, pages, self._digests, self._counted_parse.call_count)
+
+    def _check(self, checks: bool) -> None:
+        was_checking, self._is_checking = self._is_checking, checks
+        self._digests = {}
+        self._counted_parse.reset_mock()
+        parsel.selector.create_root_node = self._counted_parse if checks else self._parse
+        if checks:
+            self._crawler.signals.connect(self._keep, signals.item_scraped)
+        elif was_checking:
+            self._crawler.signals.disconnect(self._keep, signals.item_scraped)
+
+    def _keep(self, item: dict[str, Any]) -> None:
+        self._digests[item["url"]] = hashlib.sha256(ascii(item).encode()).digest()
+
+
+def _crawl_here(crawl: Crawl, connection: Connection) -> None:
     process = CrawlerProcess({**_SETTINGS, **crawl.settings})
     crawler = process.create_crawler(crawl.spider)
-    digests = {}
-
-    def keep(item: dict[str, Any]) -> None:
-        digests[item["url"]] = hashlib.sha256(ascii(item).encode()).digest()
-
-    parses = Mock(wraps=parsel.selector.create_root_node)
-
-    def count_parses() -> None:
-        parsel.selector.create_root_node = parses
-
-    if checks:
-        crawler.signals.connect(keep, signals.item_scraped)
-        # By then STREAMHTML_PATCH has checked itself against lxml, which is not a page's parse.
-        crawler.signals.connect(count_parses, signals.request_scheduled)
-    process.crawl(crawler, start_urls=urls)
+    _turns = _Turns(crawler, connection)  # Signals hold their receivers weakly.
+    process.crawl(crawler)
     process.start()
-    done = "response_received_count" if crawl.spider is EmptySpider else "item_scraped_count"
-    if crawler.stats.get_value(done) != len(urls):
-        raise SystemExit(f"The crawl of {crawl.spider.__name__} did not finish all its pages.")
-    return Outcome(crawler.spider.cpu_seconds / len(urls), digests, parses.call_count)
 
 
-def _crawl(crawl: Crawl, urls: list[str], *, checks: bool = False) -> Outcome:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_crawl_here, crawl, urls, checks).result()
+@contextmanager
+def _running(crawl: Crawl) -> Iterator[Connection]:
+    context = get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_crawl_here, args=(crawl, theirs))
+    process.start()
+    theirs.close()
+    try:
+        yield ours
+    finally:
+        process.kill()
+        process.join()
+
+
+def _take_turn(crawl: Connection, urls: list[str], *, checks: bool = False) -> Outcome:
+    crawl.send((urls, checks))
+    outcome: Outcome = crawl.recv()
+    if outcome.pages != len(urls):
+        raise SystemExit(f"A crawl finished {outcome.pages} of its {len(urls)} pages.")
+    return outcome
 
 
 class Race:
@@ -103,28 +154,39 @@ class Race:
     """
 
     def __init__(self, crawls: Mapping[str, Crawl], names: Mapping[str, str], rounds: int) -> None:
-        ours, stock = (_crawl(crawls[name], list(names), checks=True) for name in (OURS, STOCK))
+        with ExitStack() as stack:
+            running = {name: stack.enter_context(_running(each)) for name, each in crawls.items()}
+            self._check(running, names)
+            self._time(running, rounds)
+
+    def _check(self, running: Mapping[str, Connection], names: Mapping[str, str]) -> None:
+        """This turn also leaves out of the timings what a crawl pays only on its first pages."""
+        first = {name: _take_turn(each, list(names), checks=True) for name, each in running.items()}
+        ours, stock = first[OURS], first[STOCK]
         self.lxml_parses = {OURS: ours.lxml_parses, STOCK: stock.lxml_parses}
         self.agreed = [url for url in names if ours.digests[url] == stock.digests[url]]
         if left_out := [name for url, name in names.items() if url not in self.agreed]:
             print(f"Left out, because the engines' values differ: {', '.join(left_out)}\n")
         if not self.agreed:
             raise SystemExit("The engines agree on none of the pages.")
-        laps = -(-_VISITS // len(self.agreed))
-        urls = [f"{url}?{lap}" for lap in range(laps) for url in self.agreed]
-        self._samples: dict[str, list[float]] = {name: [] for name in crawls}
-        for turn in range(rounds):
-            for name in reversed(list(crawls)) if turn % 2 else crawls:
-                self._samples[name].append(_crawl(crawls[name], urls).seconds_per_page)
+
+    def _time(self, running: Mapping[str, Connection], rounds: int) -> None:
+        """Every turn counts, so that a rare run of the garbage collector does too."""
+        laps, serial = -(-_VISITS_IN_A_TURN // len(self.agreed)), count()
+        self._seconds = dict.fromkeys(running, 0.0)
+        self._visits = 0
+        for turn in range(rounds * _TURNS_IN_A_ROUND):
+            urls = [f"{url}?{next(serial)}" for url in self.agreed * laps]
+            self._visits += len(urls)
+            for name in reversed(list(running)) if turn % 2 else running:
+                self._seconds[name] += _take_turn(running[name], urls).seconds
 
     def costs(self) -> list[str]:
-        """Each crawl's median milliseconds for a page."""
-        return [f"{statistics.median(each) * 1e3:.2f}" for each in self._samples.values()]
+        """Each crawl's mean milliseconds for a page."""
+        return [f"{seconds / self._visits * 1e3:.2f}" for seconds in self._seconds.values()]
 
     def ratio(self, first: str, second: str) -> str:
-        """The median ratio of pairs of consecutive runs, which met the most similar load."""
-        pairs = zip(self._samples[first], self._samples[second], strict=True)
-        return f"{statistics.median(a / b for a, b in pairs):.2f}x"
+        return f"{self._seconds[first] / self._seconds[second]:.2f}x"
 
 
 def routes_of(pages: Sequence[Page], *, gzipped: bool) -> dict[str, Reply]:

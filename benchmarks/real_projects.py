@@ -45,9 +45,8 @@ class FieldsPage(web_poet.WebPage[dict[str, Any]]):
 
 
 class PageObjectSpider(EmptySpider):
-    async def start(self) -> AsyncIterator[Request]:
-        async for request in super().start():
-            yield request.replace(callback=self.parse_page)
+    def request_for(self, url: str) -> Request:
+        return Request(url, callback=self.parse_page)
 
     async def parse_page(self, response: Response, page: FieldsPage) -> AsyncIterator[Any]:
         yield await page.to_item()
