@@ -13,12 +13,13 @@ from typing import Any
 
 import parsel
 import scrapy
-from scrapy.http import JsonResponse, TextResponse, XmlResponse
+from scrapy.http import TextResponse
 from scrapy.linkextractors import LinkExtractor
 from scrapy.utils.trackref import object_ref
 
 from scrapy_streamhtml._compat import parts, selectors
 from scrapy_streamhtml._compat.links.steps import FAST_STEPS, STOCK
+from scrapy_streamhtml._compat.responses import is_xml_or_json
 from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._links.extractor import extract_links
 from scrapy_streamhtml._selector import like_parsel, subclasses
@@ -123,7 +124,7 @@ def _may_be_for_engine(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     response = args[0] if args else kwargs.get("response")
     if not isinstance(response, TextResponse):
         return bool(args or kwargs)
-    is_other = isinstance(response, XmlResponse | JsonResponse) and not kwargs.get("type")
+    is_other = is_xml_or_json(response, kwargs.get("type"))
     return not is_other and not (response.request and is_left_alone(response.request))
 
 

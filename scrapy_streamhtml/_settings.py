@@ -58,7 +58,7 @@ class Options:
 
     def rewriter_for(self, request: Request) -> Rewriter | None:
         rewriter = request.meta.get("streamhtml_rewriter", self.rewriter)
-        return _checked("streamhtml_rewriter", rewriter, _rewriter)
+        return None if rewriter is None else _checked("streamhtml_rewriter", rewriter, _rewriter)
 
 
 def is_left_alone(request: Request) -> bool:

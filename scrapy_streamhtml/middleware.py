@@ -1,6 +1,5 @@
 """The downloader middleware, which cuts pages short on request and puts them on the engine."""
 
-from dataclasses import replace
 from typing import cast
 
 from scrapy import Request, signals
@@ -121,12 +120,17 @@ class StreamHtmlMiddleware:
         make_readable(page)
         return self._adopted(request, self._rewritten(request, self._stopper.cut(request, page)))
 
-    def _page_options(self, request: Request) -> PageOptions:
+    def _page_options(self, request: Request, usage: Usage | None = None) -> PageOptions:
+        """Only a page that has a `usage` is in the report, and may be verified."""
+        tree = self._options.tree_for(request)
+        is_verified = usage and self._verifier and self._verifier.chooses(tree)
         return PageOptions(
-            tree=self._options.tree_for(request),
+            tree=tree,
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
+            usage=usage,
+            verifier=self._verifier if is_verified else None,
         )
 
     def _adopted_stream(self, request: Request, response: StreamedResponse) -> StreamedResponse:
@@ -137,9 +141,8 @@ class StreamHtmlMiddleware:
         return response
 
     def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
-        options, usage = self._page_options(request), Usage(self._report)
-        is_verified = self._verifier and self._verifier.chooses(options.tree)
-        options = replace(options, usage=usage, verifier=self._verifier if is_verified else None)
+        usage = Usage(self._report)
+        options = self._page_options(request, usage)
         adopted = _class_for(page)._adopt(page, options)
         self._stats.inc_value("streamhtml/responses")
         self._crawl.add(adopted)

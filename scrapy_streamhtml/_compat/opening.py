@@ -19,7 +19,7 @@ _OPENING_LENGTH = 4096
 #: Bytes that end inside a character decode wrongly, but only in this many last characters.
 _SPOILED = 8
 #: An http-equiv value that is not a plain word, and so could spell "refresh" with references.
-_OBSCURE_PRAGMA = re.compile(r"""http-equiv(?!=["']?[\w-]+["'\s>])""")
+_OBSCURE_PRAGMA = re.compile(rb"""http-equiv(?!=["']?[\w-]+["'\s>])""")
 #: Before 2.5, w3lib first removes comments and decodes references in the whole text. Any part of
 #: the tag may then be disguised, so only w3lib can tell whether there is one.
 _DISGUISED = '<meta http-<!---->equiv=refresh content="0;url=a">'
@@ -29,13 +29,17 @@ _REWRITES_TEXT = bool(html.get_meta_refresh(_DISGUISED, "https://shop.example/")
 def opening_of(response: TextResponse) -> str:
     """The same as `response.text[:4096]`."""
     if decoding := decoding_of(response):
-        end = _OPENING_LENGTH + _OPENING_LENGTH // 8
-        while end < len(response.body):
-            text = to_unicode(response.body[decoding.start : end], decoding.encoding)
-            if len(text) >= _OPENING_LENGTH + _SPOILED:
-                return text[:_OPENING_LENGTH]
-            end *= 4
+        return _opening_in(response.body, decoding.start, decoding.encoding)
     return response.text[:_OPENING_LENGTH]
+
+
+def _opening_in(body: bytes, start: int, encoding: str) -> str:
+    end = _OPENING_LENGTH + _OPENING_LENGTH // 8
+    while True:
+        text = to_unicode(body[start:end], encoding)
+        if end >= len(body) or len(text) >= _OPENING_LENGTH + _SPOILED:
+            return text[:_OPENING_LENGTH]
+        end *= 2
 
 
 def find_base_url(response: TextResponse) -> str:
@@ -50,9 +54,7 @@ def base_url_in(utf8: bytes, start: int, url: str, encoding: str) -> str:
     if not BASE_URL.works:
         body = utf8[start:].decode("utf-8", "replace").encode(encoding, "xmlcharrefreplace")
         return get_base_url(TextResponse(url, body=body, encoding=encoding))
-    # No character is longer than four bytes.
-    text = utf8[start : start + 4 * _OPENING_LENGTH].decode("utf-8", "replace")
-    return html.get_base_url(text[:_OPENING_LENGTH], url, encoding)
+    return html.get_base_url(_opening_in(utf8, start, "utf-8"), url, encoding)
 
 
 def may_refresh(response: TextResponse, ignored_tags: Sequence[str]) -> bool:
@@ -60,8 +62,9 @@ def may_refresh(response: TextResponse, ignored_tags: Sequence[str]) -> bool:
     if not META_REFRESH.works:
         return True
     opening = opening_of(response)
-    lowered = opening.lower()
-    if not (_REWRITES_TEXT or "refresh" in lowered or _OBSCURE_PRAGMA.search(lowered)):
+    # str.lower() is slow on anything but ASCII.
+    lowered = opening.encode(errors="replace").lower()
+    if not (_REWRITES_TEXT or b"refresh" in lowered or _OBSCURE_PRAGMA.search(lowered)):
         return False
     try:
         base_url = find_base_url(response)

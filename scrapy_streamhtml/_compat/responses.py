@@ -1,11 +1,10 @@
 """The parts of Scrapy's responses that have no public interface, or that differ by version."""
 
-from contextlib import suppress
 from functools import lru_cache
 from types import MemberDescriptorType
 from typing import Any, TypeVar
 
-from scrapy.http import Response, TextResponse
+from scrapy.http import JsonResponse, Response, TextResponse, XmlResponse
 
 from scrapy_streamhtml._compat.parts import RESPONSE_SELECTOR
 
@@ -23,8 +22,10 @@ def recast(response: Response, cls: type[R]) -> R:
     """
     copied = cls.__new__(cls)
     for slot in _slots_of(cls):  # type: ignore[arg-type]
-        with suppress(AttributeError, TypeError):
+        try:  # noqa: SIM105 (suppress() would take most of this function's time)
             slot.__set__(copied, slot.__get__(response))
+        except (AttributeError, TypeError):
+            pass
     if attributes := getattr(response, "__dict__", None):
         getattr(copied, "__dict__", {}).update(attributes)
     return copied
@@ -34,6 +35,11 @@ def recast(response: Response, cls: type[R]) -> R:
 def _slots_of(cls: type) -> list[MemberDescriptorType]:
     members = (member for base in cls.__mro__ for member in vars(base).values())
     return [member for member in members if isinstance(member, MemberDescriptorType)]
+
+
+def is_xml_or_json(response: Response, type: object) -> bool:
+    """Whether the response's class has Scrapy's Selector read it so, given this `type` argument."""
+    return not type and isinstance(response, XmlResponse | JsonResponse)
 
 
 def cached_selector(response: TextResponse) -> Any:

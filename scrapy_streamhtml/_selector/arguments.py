@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from scrapy.http import HtmlResponse, JsonResponse, TextResponse, XmlResponse
+from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat import selectors
+from scrapy_streamhtml._compat.responses import is_xml_or_json
 from scrapy_streamhtml._selector.crawls import options_for_text
 from scrapy_streamhtml._selector.options import PageOptions
 from scrapy_streamhtml._selector.source import BLANK_URL, Source
@@ -59,8 +60,7 @@ def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
 
 
 def _may_be_html(response: object, type: object) -> bool:
-    is_other = type is None and isinstance(response, XmlResponse | JsonResponse)
-    return isinstance(response, TextResponse) and not is_other
+    return isinstance(response, TextResponse) and not is_xml_or_json(response, type)
 
 
 def _options_for(given: Arguments) -> PageOptions:

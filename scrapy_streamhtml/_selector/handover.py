@@ -13,10 +13,8 @@ from lxml import etree
 from parsel.xpathfuncs import has_class
 
 from scrapy_streamhtml._compat import selectors
-from scrapy_streamhtml._engine import (
-    attributes_of,
-    long_tags,
-)
+from scrapy_streamhtml._compat.text import is_utf8
+from scrapy_streamhtml._engine import attributes_of, long_tags
 from streamhtml import BudgetExceeded, StreamHtmlError
 
 if TYPE_CHECKING:
@@ -58,16 +56,18 @@ def check_cost(source: Source, budget: float) -> None:
     lxml scans a tag's existing attributes each time it adds one, and cannot be interrupted. So its
     time grows with the square of a tag's attributes, and is estimated from a timed sample.
     """
-
-    def is_too_slow(counts: Iterable[float]) -> bool:
-        samples = sum((count / _SAMPLE_ATTRIBUTES) ** 2 for count in counts)
-        return samples > 1 and budget < inf and samples * _time_sample() > budget
-
     # Most pages are too short to have that many attributes, and need not be parsed to tell.
-    if is_too_slow([len(source.utf8) / len(" abc")]):
+    most = len(source.utf8) / len(" abc")
+    if most > _SAMPLE_ATTRIBUTES and _is_too_slow([most], budget):
         arena = source.arena
-        if is_too_slow(len(attributes_of(arena, tag)) for tag in long_tags(arena, _LONG_TAG)):
+        counts = (len(attributes_of(arena, tag)) for tag in long_tags(arena, _LONG_TAG))
+        if _is_too_slow(counts, budget):
             raise SlowHandover(budget, 0)
+
+
+def _is_too_slow(counts: Iterable[float], budget: float) -> bool:
+    samples = sum((count / _SAMPLE_ATTRIBUTES) ** 2 for count in counts)
+    return samples > 1 and budget < inf and samples * _time_sample() > budget
 
 
 @cache
@@ -77,10 +77,9 @@ def _time_sample() -> float:
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:
-    given = {"body": source.utf8} if _is_ready_for_lxml(source) else {"text": source.text()}
-    selector = selectors.stock(parsel.Selector, **given, type="html", base_url=base_url)
-    root: etree._Element = selector.root
-    return root
+    if _is_ready_for_lxml(source):
+        return selectors.parse_html(base_url, body=source.utf8)
+    return selectors.parse_html(base_url, text=source.text())
 
 
 def _is_ready_for_lxml(source: Source) -> bool:
@@ -89,15 +88,7 @@ def _is_ready_for_lxml(source: Source) -> bool:
         return bool(source.utf8)
     # parsel strips more kinds of whitespace from a str than from bytes.
     has_plain_ends = source.utf8[:64].lstrip()[:1] + source.utf8[-64:].rstrip()[-1:] == b"<>"
-    return has_plain_ends and (source.utf8.isascii() or _is_utf8(source.utf8))
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+    return has_plain_ends and is_utf8(source.utf8)
 
 
 def replay_drops(elements: Iterable[etree._Element]) -> None:

@@ -6,7 +6,6 @@ The elements to be read are copied into an arena, so the engine's own readers gi
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -28,8 +27,10 @@ def remember_page(root: Any, url: str | None, limits: Limits) -> None:
 
     The URL that lxml keeps will not do, since Scrapy has applied the page's <base> to it.
     """
-    with suppress(AttributeError):  # It is no element, or its parser takes no attributes.
+    try:
         root.getroottree().parser._streamhtml_page = url, limits
+    except AttributeError:  # It is no element, or its parser takes no attributes.
+        return
 
 
 def copy_of(root: object, method: str) -> tuple[Arena, int, float]:

@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from scrapy_streamhtml._compat.opening import base_url_in
-from scrapy_streamhtml._compat.text import decoding_of
+from scrapy_streamhtml._compat.text import utf8_of
 from scrapy_streamhtml._engine import build_lxml_tree, build_tree
 from scrapy_streamhtml._selector.html5_base import base_url_of_tree
 
@@ -38,12 +38,8 @@ class Source:
 
     @classmethod
     def of_response(cls, response: TextResponse, options: PageOptions) -> Source:
-        """A body in UTF-8 is read where it lies. Any other is decoded by Scrapy."""
-        decoding = decoding_of(response)
-        if decoding and decoding.encoding == "utf-8":
-            source = cls(response.body, options, start=decoding.start)
-        else:
-            source = cls(response.text.encode(), options)
+        utf8, start = utf8_of(response)
+        source = cls(utf8, options, start=start)
         source.url = str(response.url)
         source.encoding = response.encoding
         return source
@@ -80,8 +76,8 @@ class Source:
 
     def _parse(self) -> Arena:
         options = self.options
-        if not self.strip:
-            return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=False)
+        if options.tree == "lxml":
+            return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=self.strip)
         return build_tree(
             self.utf8, options.tree, options.limits, start=self.start, scripting=options.scripting
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scrapy.http import TextResponse
 from w3lib.encoding import read_bom, to_unicode
 
-from scrapy_streamhtml._compat.text import settled_encoding
+from scrapy_streamhtml._compat.text import is_utf8, settled_encoding
 from scrapy_streamhtml._engine import declared_in
 from scrapy_streamhtml._stopping.conditions import Condition, Finder
 from scrapy_streamhtml._stopping.transcoding import TranscodingFinder
@@ -124,8 +124,4 @@ def _is_misread(page: bytes, encoding: str) -> bool:
 
 def _is_plainly_utf8(body: bytes) -> bool:
     """UTF-16 can be valid UTF-8, and ISO-2022-JP is ASCII but for its escapes."""
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return False
-    return b"\x1b$" not in body and not _is_misread(body, "utf-8")
+    return is_utf8(body) and b"\x1b$" not in body and not _is_misread(body, "utf-8")
