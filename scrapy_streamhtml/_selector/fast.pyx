@@ -29,6 +29,8 @@ cdef extern from "Python.h":
     ctypedef struct PyMemberDescrObject:
         PyMemberDef* d_member
 
+    Py_ssize_t PyNumber_AsSsize_t(object number, PyObject* error) except? -1
+
     ctypedef struct FreeableType "PyTypeObject":
         void (*tp_free)(void*) noexcept
 

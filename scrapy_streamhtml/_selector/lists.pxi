@@ -44,8 +44,11 @@ cdef object as_list_like(object original, list results):
 
 def list_item(self, pos):
     """One selector, or for a slice a list of the same class."""
-    if type(self) is list_class and type(pos) is int and 0 <= pos < len(<list>self):
-        return (<list>self)[<Py_ssize_t>pos]
+    cdef Py_ssize_t index
+    if type(self) is list_class and type(pos) is int:
+        index = PyNumber_AsSsize_t(pos, NULL)  # It clips an int that is too large.
+        if 0 <= index < len(<list>self):
+            return (<list>self)[index]
     item = list_getitem(self, pos)
     return type(self)(item) if type(pos) is slice else item
 

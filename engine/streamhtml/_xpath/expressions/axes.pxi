@@ -57,6 +57,8 @@ cdef class Step:
         self.may_tabulate = not can_fail and self.axis not in (ATTRIBUTE, NAMESPACE, SELF)
 
     cdef inline Walk begin(self, Run run, Py_ssize_t wanted) noexcept:
+        if self.axis == ATTRIBUTE:  # Attributes have no ids.
+            return Walk(NO_NAME, 0, wanted)
         if self.test == NAME_TEST:
             return Walk(self.name.id_in(run.arena), 0, wanted)
         if self.test == ANY_NAME_TEST:
@@ -187,7 +189,8 @@ cdef class Step:
                 for index in range(count):
                     refs[index] = ref_to(passed[index])
                 continue
-            if self.clue != NULL and run.walks_left >= 0:  # See Run.remembers_tag().
+            # A long run caches its look-ups in long tags instead: see Run.remembers_tag().
+            if self.clue != NULL and run.walks_left >= 0:
                 count = keep_with_clue(run, self.clue, passed, count)
             for index in range(count):
                 if walk.wanted:
@@ -294,7 +297,7 @@ cdef class Step:
 cdef inline Node list_passing(
     Arena arena, const Walk* walk, bint needs_span, Node start, Node end, Node* passed
 ) noexcept:
-    """Lists and counts the nodes that pass the test, without a branch that could be mispredicted."""
+    """Lists and counts the nodes that pass the walk's test, with no branch to mispredict."""
     cdef const NameId* names = arena.nodes.name
     cdef const uint32_t* lengths = arena.nodes.length
     cdef Walk test = walk[0]
