@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import parsel
 import scrapy
+from lxml import etree
 from lxml.html import HTMLParser
 
 S = TypeVar("S", bound=parsel.Selector)
@@ -46,7 +47,7 @@ def stock(cls: type[S], *args: Any, **kwargs: Any) -> S:
     return selector
 
 
-def parse_html(base_url: str | None, *, text: str = "", body: bytes = b"") -> Any:
+def parse_html(base_url: str | None, *, text: str = "", body: bytes = b"") -> etree._Element:
     """The `root` of parsel's selector for a page that it takes for HTML, without the selector."""
     return parsel.selector.create_root_node(text, HTMLParser, base_url=base_url, body=body)
 

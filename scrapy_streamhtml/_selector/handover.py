@@ -28,6 +28,8 @@ _LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math"
 _SAMPLE_ATTRIBUTES = 1500
 #: The bytes of a tag whose attributes are worth counting.
 _LONG_TAG = 2048
+#: Below this many bytes, parsel's checks of bytes take longer than decoding and encoding them.
+_SHORT_PAGE = 4096
 #: A temporary element's name. No parsed element has a name in upper case.
 _HOLDER = "DROPPED"
 
@@ -86,6 +88,8 @@ def _is_ready_for_lxml(source: Source) -> bool:
     """Whether lxml may have the bytes as they are, which saves decoding and encoding them."""
     if not source.strip:
         return bool(source.utf8)
+    if len(source.utf8) < _SHORT_PAGE:
+        return False
     # parsel strips more kinds of whitespace from a str than from bytes.
     has_plain_ends = source.utf8[:64].lstrip()[:1] + source.utf8[-64:].rstrip()[-1:] == b"<>"
     return has_plain_ends and is_utf8(source.utf8)

@@ -76,8 +76,8 @@ class Source:
 
     def _parse(self) -> Arena:
         options = self.options
-        if options.tree == "lxml":
-            return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=self.strip)
+        if not self.strip:
+            return build_lxml_tree(self.utf8, options.limits, start=self.start, strip=False)
         return build_tree(
             self.utf8, options.tree, options.limits, start=self.start, scripting=options.scripting
         )

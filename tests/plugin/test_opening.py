@@ -4,11 +4,11 @@ import pytest
 from scrapy.downloadermiddlewares import redirect
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.settings import BaseSettings
-from scrapy.utils.response import get_meta_refresh
+from scrapy.utils.response import get_base_url, get_meta_refresh
 
 from corpus.server import Reply
 from scrapy_streamhtml._compat import compression
-from scrapy_streamhtml._compat.opening import may_refresh, opening_of
+from scrapy_streamhtml._compat.opening import find_base_url, may_refresh, opening_of
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.oracle import responses
@@ -86,6 +86,16 @@ async def test_a_meta_refresh_is_followed_as_in_scrapy(serve, head, settings, me
 def test_a_disguised_refresh_is_seen_if_the_installed_w3lib_sees_it(plain, disguised):
     stock, ours, _ = responses(REFRESH.replace(plain, disguised))
     assert may_refresh(ours, ["script"]) == bool(get_meta_refresh(stock, ["script"])[1])
+
+
+@pytest.mark.parametrize(
+    "name", ["base", "BASE", "bAse", "ba\u017fe", "b<!---->ase", "<!---->base", "&#98;ase", "bas"]
+)
+def test_a_base_is_seen_if_the_installed_w3lib_sees_it(name):
+    tag = f"<{name} href='/other/'>"
+    for before in ("", "\ufeff", "😀" * (4096 - len(tag)), "a" * 4090, "a" * 20_000):
+        stock, ours, _ = responses(before + tag)
+        assert find_base_url(ours) == get_base_url(stock)
 
 
 class OwnRefresh(redirect.MetaRefreshMiddleware):

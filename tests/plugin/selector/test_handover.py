@@ -109,8 +109,9 @@ def test_a_page_that_is_used_only_for_its_root_is_not_parsed_twice():
 @pytest.mark.parametrize(
     "body", [b"<p>\xff\xe2\x82</p>", b"<p>a</p>\xc2\xa0", b"\x1c<p>a\0</p> ", b"<p>\0</p>\n\0"]
 )
-def test_lxml_gets_the_text_that_scrapy_would_give_it(body):
-    stock, ours, _ = responses(body, encoding="utf-8")
+@pytest.mark.parametrize("padding", [b"", b"<p>" + b"a" * 5000], ids=["short", "long"])
+def test_lxml_gets_the_text_that_scrapy_would_give_it(body, padding):
+    stock, ours, _ = responses(body.replace(b"<p>", padding + b"<p>"), encoding="utf-8")
     assert etree.tostring(ours.selector.root) == etree.tostring(stock.selector.root)
 
 
