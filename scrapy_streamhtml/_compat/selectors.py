@@ -8,8 +8,6 @@ from typing import Any, TypeVar
 
 import parsel
 import scrapy
-from lxml import etree
-from lxml.html import HTMLParser
 
 S = TypeVar("S", bound=parsel.Selector)
 
@@ -45,11 +43,6 @@ def stock(cls: type[S], *args: Any, **kwargs: Any) -> S:
     selector = object.__new__(cls)
     cls.__init__(selector, *args, **kwargs)
     return selector
-
-
-def parse_html(base_url: str | None, *, text: str = "", body: bytes = b"") -> etree._Element:
-    """The `root` of parsel's selector for a page that it takes for HTML, without the selector."""
-    return parsel.selector.create_root_node(text, HTMLParser, base_url=base_url, body=body)
 
 
 #: Before 1.12, parsel takes any valid JSON for JSON, even when it is told that it is HTML. It also

@@ -79,9 +79,10 @@ def _time_sample() -> float:
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:
-    if _is_ready_for_lxml(source):
-        return selectors.parse_html(base_url, body=source.utf8)
-    return selectors.parse_html(base_url, text=source.text())
+    given = {"body": source.utf8} if _is_ready_for_lxml(source) else {"text": source.text()}
+    selector = selectors.stock(parsel.Selector, **given, type="html", base_url=base_url)
+    root: etree._Element = selector.root
+    return root
 
 
 def _is_ready_for_lxml(source: Source) -> bool:

@@ -1,6 +1,6 @@
 """Evaluates XPath 1.0 on an arena.
 
-planner.py builds a tree of the expression classes here. Every expression's type is known by then,
+planner.pyx builds a tree of the expression classes here. Every expression's type is known by then,
 so a caller calls the one method for that type. An expression pushes its nodes or its string on the
 stacks of a Run, and the caller pops them. Evaluation allocates nothing once the stacks have grown.
 """

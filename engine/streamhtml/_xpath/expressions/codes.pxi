@@ -1,4 +1,4 @@
-# The C constants for the enums of syntax.py, and for the names of operators and functions.
+# The C constants for the enums of syntax.pyx, and for the names of operators and functions.
 
 cdef enum:
     NODES, BOOLEAN, NUMBER, STRING
