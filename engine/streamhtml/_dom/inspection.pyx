@@ -114,7 +114,7 @@ def inner_html(Arena arena, Node node):
 cpdef dict attributes_of(Arena arena, Node node):
     check(arena, node)
     cdef Writers writers = take_writers()
-    attributes = attribute_dict(arena, node, writers.lxml.attributes, writers.lxml.out)
+    attributes = attribute_dict(arena, node, writers.lxml.out)
     give_back(writers)
     return attributes
 

@@ -1,13 +1,13 @@
 from streamhtml._dom.arena cimport Arena
 from streamhtml._dom.columns cimport Node
-from streamhtml._tokenizer.attributes cimport Attribute, AttributeList
+from streamhtml._tokenizer.attributes cimport Attribute
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.spans cimport Span
 
 cdef Span boolean_attribute(Span name) noexcept nogil
 cdef int append_string_value(Buffer out, Arena arena, Node node) except -1 nogil
 cdef str string_value(Arena arena, Node node, Buffer scratch)
-cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffer scratch)
+cdef dict attribute_dict(Arena arena, Node node, Buffer scratch)
 cdef Span instruction_target(Arena arena, Node instruction) noexcept nogil
 cdef object doctype_of(Arena arena, Node doctype)
 

@@ -2,8 +2,9 @@
 
 from cpython.unicode cimport PyUnicode_1BYTE_DATA
 
-from streamhtml._dom.arena cimport NO_NODE
+from streamhtml._dom.arena cimport HTML, NO_NODE
 from streamhtml._dom.foreign_names cimport attribute_spelling
+from streamhtml._tokenizer.attributes cimport next_attribute
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport (
     Bytes,
@@ -16,9 +17,12 @@ from streamhtml._base.spans cimport (
     span_of,
 )
 from streamhtml._tokenizer.tags cimport COMMENT, INSTRUCTION, JOINED_TEXT, TEXT
-from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, decode, to_str
+from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, append_name, decode, to_str
 
 from streamhtml._tokenizer.doctype import read_doctype
+
+cdef extern from "Python.h":
+    bint is_ascii "PyUnicode_IS_ASCII"(str text)
 
 cdef enum:
     BOOLEAN_COUNT = 13
@@ -86,33 +90,46 @@ cdef str string_value(Arena arena, Node node, Buffer scratch):
     return to_str(text)
 
 
-# Recent attribute names in ASCII, each at the place that its hash gives. The GIL guards them.
+# Recent attribute names that are written as they are read, in lower-case ASCII. Each is at the place
+# that its hash gives. The GIL guards them.
 cdef list cached_names = [""] * CACHED_NAMES
 
 
-cdef inline str name_to_str(Span name):
+cdef str decoded_name(Arena arena, Node element, Span written, Buffer scratch):
+    cdef Py_ssize_t mark = scratch.size
+    append_name(scratch, written, arena.decoding)
+    cdef Span name = attribute_spelling(arena, element, scratch.since(mark))
+    scratch.size = mark
+    return to_str(name)
+
+
+cdef inline bint is_spelt(str name, Span written) noexcept:
+    return is_ascii(name) and equal(written, span_at(PyUnicode_1BYTE_DATA(name), len(name)))
+
+
+cdef inline str attribute_name(Arena arena, Node element, Span written, Buffer scratch):
     """Pages repeat a few names, and a str that is used again need not be made or hashed."""
-    cdef size_t length = length_of(name)
-    if not 0 < length <= LONGEST_CACHED_NAME:
-        return to_str(name)
-    cdef size_t place = (31 * name.start[0] + 7 * name.end[-1] + length) % CACHED_NAMES
-    cdef str text = <str>cached_names[place]
-    if not equal(name, span_at(PyUnicode_1BYTE_DATA(text), len(text))):
-        text = to_str(name)
-        if <size_t>len(text) == length:
-            cached_names[place] = text
-    return text
+    cdef size_t length = length_of(written)
+    if length > LONGEST_CACHED_NAME or arena.namespace_of(element) != HTML:
+        return decoded_name(arena, element, written, scratch)
+    cdef size_t place = (31 * written.start[0] + 7 * written.end[-1] + length) % CACHED_NAMES
+    cdef str name = <str>cached_names[place]
+    if not is_spelt(name, written):
+        name = decoded_name(arena, element, written, scratch)
+        if is_spelt(name, written):
+            cached_names[place] = name
+    return name
 
 
-cdef dict attribute_dict(Arena arena, Node node, AttributeList attributes, Buffer scratch):
-    cdef Py_ssize_t index
+cdef dict attribute_dict(Arena arena, Node node, Buffer scratch):
+    """Of attributes with the same name, the first counts."""
     cdef dict result = {}
-    if arena.is_element(node):
-        attributes.read(arena.span_of(node), arena.decoding)
-        for index in range(attributes.count):
-            name = name_to_str(attribute_spelling(arena, node, attributes.name(index)))
-            value = written_value(arena, attributes.at(index))
-            result[name] = decode(value, ATTRIBUTE_VALUE | arena.decoding, scratch)
+    cdef Span rest = arena.span_of(node)
+    cdef Attribute attribute
+    while arena.is_element(node) and next_attribute(&rest, &attribute):
+        name = attribute_name(arena, node, attribute.name, scratch)
+        value = decode(written_value(arena, &attribute), ATTRIBUTE_VALUE | arena.decoding, scratch)
+        result.setdefault(name, value)
     return result
 
 

@@ -74,6 +74,7 @@ cdef class Matcher:
     cdef int start_at_document(self, Handle owner, bint relative_too) except -1 nogil
     cdef int start_here(self, Handle owner) except -1 nogil
     cdef int visit(self) except -1 nogil
+    cdef int visit_steps(self, NameId name, uint64_t steps) except -1 nogil
     cdef int commit(self) except -1 nogil
     cdef int text(self, Span decoded) except -1 nogil
     cdef int leave(self) except -1 nogil

@@ -30,7 +30,6 @@ from streamhtml._stream.program cimport (
     CONTAINS_TEXT,
     COUNT,
     COUNT_TYPES,
-    DESCENDANT,
     DESCENDANT_OR_SELF,
     EQUALS_TEXT,
     EXIST,
@@ -52,6 +51,7 @@ from streamhtml._stream.program cimport (
     Step,
     Test,
     passes,
+    reaches_down,
     step_bit,
 )
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
@@ -133,6 +133,17 @@ cdef class Matcher:
     cdef int visit(self) except -1 nogil:
         cdef NameId name = min(self.name, self.program.other_name)
         cdef uint64_t steps = self.program.candidate_bits[name] & self.waiting
+        cdef uint64_t with_clues = steps & self.program.clue_bits
+        cdef int index
+        while with_clues:
+            index = lowest_bit(with_clues)
+            if not may_pass(self.attributes, self.program.steps[index].clue):
+                steps ^= 1ULL << index
+            with_clues &= with_clues - 1
+            self.meter.steps_left -= 1
+        return self.visit_steps(name, steps) if steps else 0
+
+    cdef int visit_steps(self, NameId name, uint64_t steps) except -1 nogil:
         while steps & ~step_bit(SHARED_BIT):
             visit_step(self, lowest_bit(steps))
             steps &= steps - 1

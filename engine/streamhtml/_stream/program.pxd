@@ -33,7 +33,7 @@ cdef struct Step:
     int32_t condition
     int32_t next
     Span attribute
-    # Three bytes that a tag needs to pass the condition, or NULL: see clue_to() in
+    # For a step in `clue_bits`, three bytes that a tag needs to pass the condition: see clue_to() in
     # _xpath/matching.pxd.
     Bytes clue
 
@@ -69,6 +69,8 @@ cdef class Program:
     cdef uint64_t* candidate_bits  # for each name, the step_bit()s of those steps
     # The step_bit()s of the COUNT, NEAREST and COUNT_TYPES steps, which match without an entry.
     cdef uint64_t counting_bits
+    # Those of the steps that are in reach of nearly every tag, and ignore one that lacks their clue.
+    cdef uint64_t clue_bits
     cdef bint counts_types  # whether there is a COUNT_TYPES step
     cdef NameId other_name  # the id used for every name that no step mentions
     cdef readonly tuple custom_names
@@ -83,6 +85,10 @@ cdef class Program:
 cdef inline uint64_t step_bit(int32_t step) noexcept nogil:
     """A step's bit in a 64-bit set. Steps from SHARED_BIT on all share the last bit."""
     return 1ULL << min(step, <int32_t>SHARED_BIT)
+
+
+cdef inline bint reaches_down(const Step* step) noexcept nogil:
+    return step.axis == DESCENDANT or step.axis == DESCENDANT_OR_SELF
 
 
 cdef inline bint passes(NodeTest test, NameId name) noexcept nogil:

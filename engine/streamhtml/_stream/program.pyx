@@ -67,15 +67,17 @@ cdef NodeTest node_test(Names names, wanted) except *:
 
 cdef void find_clues(Program program) noexcept:
     cdef Test* test
-    cdef int32_t index, condition
+    cdef Step* step
+    cdef int32_t index
     for index in range(program.test_count):
         test = &program.tests[index]
         if test.check == ATTRIBUTE:
             test.clue = clue_to(test.name, test.match, test.value)
-    for index in range(program.step_count):
-        condition = program.steps[index].condition
-        if condition != NONE:
-            program.steps[index].clue = program.tests[condition].clue
+    for index in range(min(program.step_count, <int32_t>SHARED_BIT)):
+        step = &program.steps[index]
+        if step.role == SELECT and reaches_down(step) and step.guard == NONE != step.condition:
+            step.clue = program.tests[step.condition].clue
+            program.clue_bits |= step_bit(index) if step.clue != NULL else 0
 
 
 @cython.final

@@ -47,10 +47,6 @@ cdef inline StepState* state_of(Matcher m, int32_t step) noexcept nogil:
     return <StepState*>m.step_states.data + step
 
 
-cdef inline bint reaches_down(const Step* step) noexcept nogil:
-    return step.axis == DESCENDANT or step.axis == DESCENDANT_OR_SELF
-
-
 cdef inline Handle if_in_reach(Matcher m, const Step* step, Handle entry) noexcept nogil:
     """The entry, if the current node is on the step's axis from it."""
     if entry and (reaches_down(step) or entry_at(m, entry).depth == m.depth - 1):

@@ -54,8 +54,6 @@ cdef inline Truth truth_of_step(Matcher m, int32_t index) except -1 nogil:
     if m.program.steps[index].condition == NONE:
         return TRUE
     if state.truth_serial != m.serial:
-        if not may_pass(m.attributes, m.program.steps[index].clue):
-            return FALSE
         state.truth = evaluate(m, m.program.steps[index].condition)
         state.truth_serial = m.serial
     return m.gates.now(state.truth)
