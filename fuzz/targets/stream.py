@@ -10,6 +10,7 @@ from streamhtml import Query, count, every, first, rows
 from streamhtml.extraction._stopping import StopFinder
 from tests.support import queries
 from tests.support.fields import field
+from tests.support.older_libraries import parsel_runs
 from tests.support.soup import soup
 
 DICTIONARY = "xpath.dict"
@@ -64,7 +65,8 @@ def check(data: bytes) -> None:
 
     if (stock := stock_selector(page)) is None:
         return
-    if FORMS[form] is every and not is_xpath(selector):
+    # We also take CSS that parsel refuses.
+    if FORMS[form] is every and not is_xpath(selector) and parsel_runs(selector):
         assert found["it"] == stock.css(selector).getall()
     if (cut := stop(query, [page])) is not None:
         assert query.extract(page[:cut], encoding="utf-8") == found
