@@ -5,7 +5,7 @@ import random
 import parsel
 import pytest
 
-from streamhtml import Query, every, parse
+from streamhtml import Limits, Query, every, parse
 from tests.support.fields import in_chunks
 from tests.support.oracle import needs_libxml2_2_14
 from tests.support.sanitizer import trials
@@ -56,3 +56,9 @@ def test_a_byte_order_mark_is_looked_for_once_the_nuls_are_gone(page):
     expected = parsel.Selector(page).xpath("/*").getall()
     assert [root.html for root in parse(page, tree="lxml").xpath("/*")] == expected
     assert ROOTS.extract(page) == {"roots": expected}
+
+
+@pytest.mark.parametrize("rest", ["", "\0", "\0;"])
+def test_max_token_does_not_apply_to_a_trees_text_before_a_nul_or_the_end(rest):
+    page = f"<p>&#{'0' * 200}65{rest}"
+    assert parse(page, tree="lxml", limits=Limits(max_token=100)).text == "A"

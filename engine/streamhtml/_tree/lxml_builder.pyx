@@ -9,7 +9,7 @@ from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml._tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId
-from streamhtml._base.spans cimport Span, length_of, span, span_of
+from streamhtml._base.spans cimport Span, find_nul, length_of, span, span_of
 from streamhtml._tokenizer.tags cimport COMMENT, DOCUMENT
 from streamhtml._tokenizer.text cimport FROM_STR
 from streamhtml._tree.lxml_input cimport (
@@ -88,8 +88,12 @@ cdef int read_page(Machine machine, Arena arena, Span page, Buffer cleaned) exce
     The copy is the same up to that place, so the offsets in the nodes so far stay right.
     """
     cdef Span source = take_source(arena, page)
-    cdef Py_ssize_t done = machine.feed_until_nul(source) - source.start
-    if done < length_of(source):
+    cdef Py_ssize_t done = 0
+    # Between two feeds, max_token applies to an unfinished character reference too. It must not
+    # for a whole page, so one that is long enough to exceed it is read in one piece.
+    if length_of(source) <= machine.meter.max_token:
+        done = machine.feed_until_nul(source) - source.start
+    if find_nul(span(source.start + done, source.end)) != source.end:
         append_without_nuls(cleaned, page)
         page = cleaned.since(0)
         source = take_source(arena, page)
