@@ -1,4 +1,5 @@
 from contextlib import suppress
+from enum import Enum
 
 import pytest
 from parsel.csstranslator import css2xpath
@@ -98,6 +99,16 @@ def test_a_deep_query_runs_or_is_refused_but_never_overflows(opening, closing, d
     for run in (Selector(text=PAGE).xpath, lambda _: Query({"a": first(xpath=query)}).extract("")):
         with suppress(ValueError):
             run(query)
+
+
+def test_a_query_may_be_of_a_subclass_of_str():
+    class Paths(str, Enum):
+        TEXT = "//q[@lang]/./text()"
+        COUNT = "count(//q[@lang]/.) + 1"
+
+    page = "<q lang=en>a</q>"
+    assert Selector(text=page).xpath(Paths.TEXT).getall() == ["a"]
+    assert Query({"n": first(xpath=Paths.COUNT)}).extract(page) == {"n": "2.0"}
 
 
 def test_a_query_that_optimizing_makes_too_deep_is_refused():

@@ -73,7 +73,7 @@ def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
             raise TypeError("setting default namespace is not supported in XPath")
     with naming(query):
         checked, functions = _check(query, namespaces, variables)
-        return Plan(build(optimize(checked)), query, functions)
+        return Plan(build(optimize(checked)), _exact(query), functions)
 
 
 @lru_cache(maxsize=1)  # A new shape is checked for its rules, and at once again for its template.
@@ -121,7 +121,12 @@ def _check_pattern(pattern: Expression) -> None:
 
 
 def plan_of(expression: Expression, query: str) -> Plan:
-    return Plan(build(expression), query, ())
+    return Plan(build(expression), _exact(query), ())
+
+
+def _exact(query: str) -> str:
+    """A Plan takes no subclass of str, and str() would give the name of an enum's member."""
+    return str.__str__(query)
 
 
 def css_to_xpath(query: str, arena: Arena | None = None) -> str:
