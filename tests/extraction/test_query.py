@@ -184,6 +184,23 @@ def test_what_does_not_stream_still_works(xpath, values):
     assert query.extract(PAGE) == in_chunks(query, PAGE) == {"it": values}
 
 
+@pytest.mark.parametrize(
+    "predicates",
+    [
+        "[string(a" * 40 + ")]" * 40,
+        "[a" * 40 + "[1]]" * 40,
+        "[a" + "/descendant-or-self::a" * 40 + "]",
+        "[a" + "/ancestor-or-self::a" * 40 + "]",
+        "[last() - 11]" * 12,
+    ],
+    ids=lambda predicates: predicates[:20],
+)
+def test_predicates_that_would_grow_exponentially_on_a_stream_use_the_dom(predicates):
+    query = Query({"a": first(xpath=f"//a{predicates}")})
+    assert "too complex" in query.explain()
+    assert query.extract("<a><b>x</b></a>") == {"a": None}
+
+
 def test_the_html5_tree_is_a_browsers_and_is_not_streamed():
     fields = {"cells": rows("table > tbody > tr", {"td": every("td::text")}), "p": first("p")}
     page = b"<table><tr><td>a<td>b</table><b><p>c</b>d"

@@ -184,6 +184,22 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
     return parts[0] if len(parts) == 1 else AnyOf(tuple(sorted(parts, key=timing_of)))
 
 
+def has_more_parts(condition: Condition, most: int) -> bool:
+    """A part that is shared counts once for each use. It takes O(most) time."""
+    pending = [condition]
+    for _ in range(most):
+        match pending.pop():
+            case All(parts) | AnyOf(parts):
+                pending += parts
+            case Not(inner) | Reached(_, inner) | SiblingCount(_, inner):
+                pending.append(inner)
+            case Exists(Hop(_, _, inner, guard)) | NearestAncestor(_, guard, inner):
+                pending += (inner, guard) if guard else (inner,)
+        if not pending:
+            return False
+    return True
+
+
 def timing_of(condition: Condition) -> Timing:
     match condition:
         case AttributeTest():

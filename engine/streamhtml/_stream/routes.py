@@ -26,6 +26,7 @@ from streamhtml._stream.patterns import (
     TypeCount,
     all_of,
     any_of,
+    has_more_parts,
     timing_of,
 )
 from streamhtml._xpath.idioms import attribute_name
@@ -66,6 +67,8 @@ _ANY_DESCENDANT = Hop(Direction.DESCENDANT_OR_SELF, ANY_NODE)
 _LONGEST_ROUTE = 200
 #: Each positional predicate of a step doubles the size of its condition.
 _MOST_NUMBERINGS = 12
+#: Some predicates use an inner one twice, so a condition can double with each level of nesting.
+_LARGEST_CONDITION = 50_000
 
 
 def routes_of(nodes: Expression) -> list[Route]:
@@ -136,6 +139,7 @@ def _hops_of_step(step: Step) -> list[Hop]:
             hops.append(hop.where(NEVER))
         elif hop.direction is Direction.CHILD:
             hops.append(counting.child_at(hop, predicate))
+            _check_size(Exists(hops[-1]))
         elif hop.direction is Direction.SIBLING:
             hops += counting.sibling_at(hop, predicate)
         elif hop == Hop(Direction.DESCENDANT_OR_SELF, ANY_ELEMENT) and predicate == IS_FIRST:
@@ -165,7 +169,14 @@ def _condition(predicate: Expression, subject: NodeTest) -> Condition:
         if subject.test in (Test.NODE, Test.COMMENT):
             raise NotStreamable("it tests the text of comments")
         return OnText(predicate)
-    return _condition_on_other_nodes(predicate)
+    condition = _condition_on_other_nodes(predicate)
+    _check_size(condition)
+    return condition
+
+
+def _check_size(condition: Condition) -> None:
+    if has_more_parts(condition, _LARGEST_CONDITION):
+        raise NotStreamable("its predicates are too complex")
 
 
 def _condition_on_other_nodes(predicate: Expression) -> Condition:
@@ -218,6 +229,7 @@ def _exists(steps: Sequence[Step]) -> Condition:
     condition: Condition = ALWAYS
     if forward < len(steps):
         condition = _exists_off_the_way(steps[forward], steps[forward + 1 :])
+        _check_size(condition)
     for hop in reversed(_hops(steps[:forward])):
         hop = hop.where(condition)
         itself = all_of([hop.test, hop.condition])
@@ -226,6 +238,7 @@ def _exists(steps: Sequence[Step]) -> Condition:
         elif hop.direction is Direction.DESCENDANT_OR_SELF:
             below = Hop(Direction.DESCENDANT, hop.test, hop.condition)
             condition = any_of([itself, Exists(below)])
+            _check_size(condition)
         else:
             condition = Exists(hop)
     return condition
