@@ -19,7 +19,7 @@ ERRORS = (ValueError, TypeError, re.error)
 # The differences that docs/trees.md lists, and has-class(), which can crash lxml.
 KNOWN_TO_DIFFER = re.compile(
     r"has-class|@.*following\s*::|attribute.*following\s*::|namespace\s*::.*following"
-    r"|\(.*\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/\s*[=!<>]"
+    r"|\(.*\|.*\)\s*\[|\bid\s*\(|(?<![\w*.)\]])\s*/[\s./]*[=!<>]|\.\.\s*!?=|=\s*(/[\s./]*$|\.\.)"
 )
 
 

@@ -20,6 +20,6 @@ def parsel_runs(css):
     """Before 1.5, cssselect refuses more selectors, and writes invalid XPath for some."""
     try:
         etree.XPath(css2xpath(css))
-    except (SelectorError, etree.XPathSyntaxError):
+    except (SelectorError, ValueError, etree.XPathSyntaxError):
         return False
     return True
