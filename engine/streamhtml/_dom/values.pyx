@@ -90,8 +90,8 @@ cdef str string_value(Arena arena, Node node, Buffer scratch):
     return to_str(text)
 
 
-# Recent attribute names that are written as they are read, in lower-case ASCII. Each is at the place
-# that its hash gives. The GIL guards them.
+# Recent attribute names that are written as they are read, in lower-case ASCII. Each is at the
+# place that its hash gives. The GIL guards them.
 cdef list cached_names = [""] * CACHED_NAMES
 
 

@@ -33,8 +33,8 @@ cdef struct Step:
     int32_t condition
     int32_t next
     Span attribute
-    # For a step in `clue_bits`, three bytes that a tag needs to pass the condition: see clue_to() in
-    # _xpath/matching.pxd.
+    # For a step in `clue_bits`, three bytes that a tag needs to pass the condition: see clue_to()
+    # in _xpath/matching.pxd.
     Bytes clue
 
 cdef struct Test:
@@ -69,7 +69,7 @@ cdef class Program:
     cdef uint64_t* candidate_bits  # for each name, the step_bit()s of those steps
     # The step_bit()s of the COUNT, NEAREST and COUNT_TYPES steps, which match without an entry.
     cdef uint64_t counting_bits
-    # Those of the steps that are in reach of nearly every tag, and ignore one that lacks their clue.
+    # Those of the steps that reach nearly every tag, and ignore one that lacks their clue.
     cdef uint64_t clue_bits
     cdef bint counts_types  # whether there is a COUNT_TYPES step
     cdef NameId other_name  # the id used for every name that no step mentions

@@ -28,7 +28,7 @@ PAGE = "<p><b id=a><u>x</u></b>y<i>z</i>"
         (PAGE, "//@id[has-class('a')]", AssertionError, []),
         ("<p>a\fb", "re:replace(string(//p), 'a', '', 'c')", ValueError, ["c\fb"]),
         (PAGE, "1/.", ["1.0"], ValueError),
-        pytest.param(PAGE, "not(" * 450 + "1" + ")" * 450, ["1"], ValueError, id="nested"),
+        pytest.param(PAGE, "p" + "[b" * 300 + "]" * 300, [], ValueError, id="nested"),
     ],
 )
 def test_queries(page, query, in_lxml, here):
