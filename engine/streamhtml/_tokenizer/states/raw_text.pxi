@@ -88,4 +88,5 @@ cdef int raw_text_state(Machine m) except -1 nogil:
         if found == TOO_SOON:
             break
         p += 1
+        m.meter.spend(1)
     return flush_text(m, mode, p)
