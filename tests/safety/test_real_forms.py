@@ -89,6 +89,9 @@ def in_the_library(body, charset):
 def assert_same_as_stock(body, charset):
     headers = {"Content-Type": f"text/html; charset={charset}" if charset else "text/html"}
     stock, ours, stats = responses(body, headers=headers)
+    if stock.selector.type == "json":  # Before 1.12, parsel takes an HTML response for JSON too.
+        assert (ours.selector.type, ours.selector.get()) == ("json", stock.selector.get())
+        return
     expected = {
         "title": stock.css("title::text").get(),
         "links": stock.css("a.x::attr(href)").getall(),

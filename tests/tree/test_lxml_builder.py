@@ -15,8 +15,9 @@ pytestmark = needs_libxml2_2_14
 
 def assert_same_tree(page):
     arena = build_lxml_tree(page)
-    expected = parsel.Selector(text=page.decode("utf-8", "replace"), type="html").get()
-    assert outer_html(arena, arena.root_element) == expected, page
+    stock = parsel.Selector(text=page.decode("utf-8", "replace"), type="html")
+    if stock.type == "html":  # Before 1.12, parsel takes a page such as "2" for JSON.
+        assert outer_html(arena, arena.root_element) == stock.get(), page
 
 
 @pytest.mark.parametrize("seed", range(5))
