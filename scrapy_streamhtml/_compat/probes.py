@@ -151,7 +151,7 @@ def _the_same_links_are_extracted() -> bool:
 @_probe_of(parts.URL_ESCAPING)
 def _urls_are_escaped_in_the_same_way() -> bool:
     characters = [chr(code) for code in range(0x21, 0x7F)] + ["é"]
-    forms = ("https://shop.example/a{}b", "https://shop.example/?a{}b", "https://shop.example/#a{}")
+    forms = [f"https://shop.example{rest}" for rest in ("/a{}b", "/?a{}b", "/#a{}", "?{}", "#{}")]
     return all(
         urls.escape_ordinary(url, "utf-8") in (None, safe_url_string(url))
         and ("?" in url or urls.canonicalize(url) == canonicalize_url(url))

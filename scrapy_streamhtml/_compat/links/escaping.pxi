@@ -1,7 +1,8 @@
 # safe_url_string() and canonicalize_url()
 
-# From w3lib 2.6 on.
-cdef bint FILLS_EMPTY_PATH = safe_url_string("http://example").endswith("/")
+# An empty path becomes "/" before a query from w3lib 2.5 on, and everywhere from 2.6 on.
+cdef bint FILLS_PATH_BEFORE_QUERY = "example/" in safe_url_string("http://example?a")
+cdef bint FILLS_EMPTY_PATH = "example/" in safe_url_string("http://example")
 
 
 @lru_cache(maxsize=64)
@@ -99,7 +100,8 @@ cdef str escape(url, Repertoire repertoire):
     ):
         return url
 
-    cdef bint needs_slash = FILLS_EMPTY_PATH and is_web and length_of(path) == 0
+    cdef bint fills_path = FILLS_PATH_BEFORE_QUERY if length_of(query) > 1 else FILLS_EMPTY_PATH
+    cdef bint needs_slash = fills_path and is_web and length_of(path) == 0
     cdef Buffer out = Buffer()
     out.append(origin)
     append_escaped(out, word("/") if needs_slash else path, SAFE)

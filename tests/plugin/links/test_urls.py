@@ -46,6 +46,8 @@ def test_canonical_urls_are_w3libs():
     "url",
     [
         "https://shop.example",
+        "https://shop.example?q=1",
+        "https://shop.example?#top",
         "http://127.0.0.1:8000/a b?q='é'#x#y",
         "https://shop.example/a;session=1?",
         "javascript:void(0)",
