@@ -35,7 +35,7 @@ static uint16_t *marks_room_end;
 
 static void compare_marks(const char *name, uint16_t *(*list)(sh_bytes, sh_bytes, uint16_t *),
                           sh_bytes p, sh_bytes end) {
-    uint16_t expected[LONGEST + SH_BLOCK], *found = marks_room_end - (end - p) - SH_BLOCK;
+    uint16_t expected[SH_LONGEST_STRETCH + SH_BLOCK], *found = marks_room_end - (end - p) - SH_BLOCK;
     ptrdiff_t count = portable_list_marks(p, end, expected) - expected;
     if (list(p, end, found) - found != count || memcmp(found, expected, count * sizeof(*found))) {
         printf("%s_list_marks differs on %d items at %p\n", name, (int)(end - p), (void *)p);
@@ -92,13 +92,17 @@ static void check_attributes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, in
     }
 }
 
+/* A rarity of 1 leaves nothing but marks. */
+static void scatter_marks(uint8_t *p, int length, int rarity) {
+    for (int place = 0; place < length; place++)
+        p[place] = rand() % rarity ? rand() : "<>'"[rand() % 4];
+}
+
 /* Each place is tried with something to find there. What lies outside [p, end) matches too. */
 static void check_bytes(void (*compare)(sh_bytes, sh_bytes), uint8_t *p, int length) {
     memset(page, '<', page_end - page);
     check_attributes(compare, p, length);
-    /* Marks, from a few to nothing else. */
-    for (int place = 0, rarity = 1 + rand() % 8; place < length; place++)
-        p[place] = rand() % rarity ? rand() : "<>'"[rand() % 4];
+    scatter_marks(p, length, 1 + rand() % 8);
     compare(p, p + length);
     memset(p, 'x', length);
     compare(p, p + length);
@@ -132,15 +136,22 @@ static void check(const char *name, void (*bytes)(sh_bytes, sh_bytes),
             if (shift < ALIGNMENTS / 4) check_ids(ids, (uint32_t *)page + shift, length);
         }
     }
+    /* Marks are listed for a whole stretch at once. */
+    for (int length = SH_LONGEST_STRETCH; length > LONGEST; length -= 61) {
+        for (int rarity = 1; rarity < 500; rarity *= 3) {
+            scatter_marks(page_end - length, length, rarity);
+            bytes(page_end - length, page_end);
+        }
+    }
     puts(name);
 }
 
 int main(void) {
     long size = sysconf(_SC_PAGESIZE);
-    uint8_t *pages = mmap(NULL, 5 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    uint8_t *pages = mmap(NULL, 6 * size, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages + size, size, PROT_READ | PROT_WRITE)) return 2;
-    if (mprotect(pages + 3 * size, size, PROT_READ | PROT_WRITE)) return 2;
-    marks_room_end = (uint16_t *)(pages + 4 * size);
+    if (mprotect(pages + 3 * size, 2 * size, PROT_READ | PROT_WRITE)) return 2;
+    marks_room_end = (uint16_t *)(pages + 5 * size);
     page = pages + size;
     page_end = page + size;
     CHECK(sh);

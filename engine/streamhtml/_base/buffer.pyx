@@ -10,6 +10,8 @@ cdef enum:
     # Added to what is needed. First blocks then differ in size, which suits allocators that keep a
     # few spare blocks of each size.
     LEAST_SPARE = 448
+    # Allocators keep those spare blocks up to about this size, so the spare does not go past it.
+    SMALL_BLOCK = 1024
     # A larger buffer grows by an eighth. Doubled, one near max_result would need twice that limit.
     LARGEST_DOUBLED = 1 << 27
 
@@ -33,6 +35,8 @@ cdef class Buffer:
         cdef Py_ssize_t needed = self.size + extra
         cdef Py_ssize_t step = self.capacity // (1 if self.capacity <= LARGEST_DOUBLED else 8)
         cdef Py_ssize_t wanted = max(needed + LEAST_SPARE, self.capacity + step)
+        if self.capacity == 0 and needed <= SMALL_BLOCK:
+            wanted = min(wanted, <Py_ssize_t>SMALL_BLOCK)
         cdef Py_ssize_t capacity = room_for(needed, wanted)
         cdef void* data = realloc(self.data, capacity) if self.capacity else malloc(capacity)
         if data == NULL:

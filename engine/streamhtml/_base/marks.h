@@ -13,6 +13,8 @@
 /* A kernel writes the offsets of the marks in [p, end) to `out`, and returns the end of that list.
  * `out` needs room for an offset for each byte, and for one more block, which may be overwritten. */
 #define SH_BLOCK 64
+/* The most bytes that a kernel may be given. More would waste more work at the start of a script. */
+#define SH_LONGEST_STRETCH 2048
 
 SH_INLINE uint16_t *portable_list_marks(sh_bytes p, sh_bytes end, uint16_t *out) {
     for (ptrdiff_t offset = 0; offset < end - p; offset++) {
@@ -21,6 +23,11 @@ SH_INLINE uint16_t *portable_list_marks(sh_bytes p, sh_bytes end, uint16_t *out)
     }
     return out;
 }
+
+#define SH_COPY_LAST_BLOCK(start)      \
+    uint8_t last_block[SH_BLOCK];      \
+    memset(last_block, ' ', SH_BLOCK); \
+    memcpy(last_block, start, end - (start))
 
 /* The body of a kernel, given a function that lists the marks of one block. It asks for the next
  * stretch meanwhile, which then arrives in the cache while the tokens of this one are handled. */
@@ -31,9 +38,7 @@ SH_INLINE uint16_t *portable_list_marks(sh_bytes p, sh_bytes end, uint16_t *out)
         out = list_block(p + offset, (int)offset, out);                              \
     }                                                                                \
     if (p + offset == end) return out;                                               \
-    uint8_t last_block[SH_BLOCK];                                                    \
-    memset(last_block, ' ', SH_BLOCK);                                               \
-    memcpy(last_block, p + offset, end - p - offset);                                \
+    SH_COPY_LAST_BLOCK(p + offset);                                                  \
     return list_block(last_block, (int)offset, out)
 
 /* Lists the bits of a block's mask. Few blocks have more than a round of marks, so writing a whole
@@ -95,13 +100,55 @@ SH_FOR_AVX2 uint64_t avx2_mask_marks(sh_bytes p) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(looked_up, v));
 }
 
-SH_FOR_AVX2 uint16_t *avx2_list_block(sh_bytes p, int offset, uint16_t *out) {
-    uint64_t mask = avx2_mask_marks(p) | avx2_mask_marks(p + 32) << 32;
-    SH_LIST_BITS(mask, _tzcnt_u64, _mm_popcnt_u64);
+SH_FOR_AVX2 uint64_t avx2_mask_block(sh_bytes p) {
+    return avx2_mask_marks(p) | avx2_mask_marks(p + 32) << 32;
 }
 
+/* For each byte, the places of its set bits, packed in order from the low end of a word. */
+#define SH_PLACES_0(higher) higher, (higher) << 8
+#define SH_PLACES_1(higher) SH_PLACES_0(higher), SH_PLACES_0((higher) << 8 | 1)
+#define SH_PLACES_2(higher) SH_PLACES_1(higher), SH_PLACES_1((higher) << 8 | 2)
+#define SH_PLACES_3(higher) SH_PLACES_2(higher), SH_PLACES_2((higher) << 8 | 3)
+#define SH_PLACES_4(higher) SH_PLACES_3(higher), SH_PLACES_3((higher) << 8 | 4)
+#define SH_PLACES_5(higher) SH_PLACES_4(higher), SH_PLACES_4((higher) << 8 | 5)
+#define SH_PLACES_6(higher) SH_PLACES_5(higher), SH_PLACES_5((higher) << 8 | 6)
+static const uint64_t sh_places_of_bits[256] = {SH_PLACES_6(0ULL), SH_PLACES_6(7ULL)};
+
+/* Lists the bits of a byte, counting from `first`, which has the same number in every lane. */
+SH_FOR_AVX2 uint16_t *avx2_list_bits(uint8_t bits, __m128i first, uint16_t *out) {
+    __m128i places = _mm_cvtepu8_epi16(_mm_loadl_epi64((const __m128i *)&sh_places_of_bits[bits]));
+    _mm_storeu_si128((__m128i *)out, _mm_add_epi16(first, places));
+    return out + _mm_popcnt_u32(bits);
+}
+
+/* Most groups of eight bytes have no mark. So this lists the groups that have one, and then the
+ * marks of only those groups. */
 SH_FOR_AVX2 uint16_t *avx2_list_marks(sh_bytes p, sh_bytes end, uint16_t *out) {
-    SH_LIST_BY_BLOCK(avx2_list_block);
+    uint64_t masks[SH_LONGEST_STRETCH / SH_BLOCK + 4], *mask = masks;
+    for (ptrdiff_t offset = 0; end - p - offset >= SH_BLOCK; offset += SH_BLOCK) {
+        sh_prefetch((uintptr_t)end + offset);
+        *mask++ = avx2_mask_block(p + offset);
+    }
+    if ((end - p) % SH_BLOCK) {
+        SH_COPY_LAST_BLOCK(end - (end - p) % SH_BLOCK);
+        *mask++ = avx2_mask_block(last_block);
+    }
+    memset(mask, 0, 3 * sizeof(*mask));
+
+    const uint8_t *groups = (const uint8_t *)masks;
+    uint16_t marked[SH_LONGEST_STRETCH / 8], *marked_end = marked;
+    __m128i first = _mm_setzero_si128();
+    for (const uint64_t *four = masks; four < mask; four += 4) {
+        __m256i empty = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)four), _mm256_setzero_si256());
+        uint32_t filled = ~_mm256_movemask_epi8(empty);
+        for (int shift = 0; shift < 32; shift += 8) {
+            marked_end = avx2_list_bits((uint8_t)(filled >> shift), first, marked_end);
+            first = _mm_add_epi16(first, _mm_set1_epi16(8));
+        }
+    }
+    for (const uint16_t *group = marked; group < marked_end; group++)
+        out = avx2_list_bits(groups[*group], _mm_slli_epi16(_mm_set1_epi16((short)*group), 3), out);
+    return out;
 }
 
 #ifdef SH_FOR_AVX512
@@ -110,7 +157,9 @@ SH_FOR_AVX512 uint16_t *avx512_list_block(sh_bytes p, int offset, uint16_t *out)
     __m512i looked_up = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(SH_MARK_TABLE), v);
     __mmask64 mask = _mm512_cmpeq_epi8_mask(looked_up, v);
     int count = (int)_mm_popcnt_u64(mask);
-    if (count > 16) return avx2_list_block(p, offset, out);
+    if (count > 16) {
+        SH_LIST_BITS(mask, _tzcnt_u64, _mm_popcnt_u64);
+    }
     __m512i places = _mm512_set_epi64( /* the numbers from 63 down to 0 */
         0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
         0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);

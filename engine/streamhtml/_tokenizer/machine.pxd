@@ -32,9 +32,10 @@ cdef struct Token:
     # The token reaches the end of the input so far; if it is text, more of it may follow.
     bint cut_short
 
-cdef enum:
-    LONGEST_STRETCH = 2048  # a longer one would waste more work where it runs into a script
-    SPARE_MARKS = 64  # which listing the marks may overwrite
+cdef extern from "marks.h":
+    enum:
+        LONGEST_STRETCH "SH_LONGEST_STRETCH"
+        SPARE_MARKS "SH_BLOCK"  # which listing the marks may overwrite
 
 # A *run* is a series of ordinary tags and the text between them, in the data state. It is read from
 # a list of *marks*: the places of "<", ">", "'" and NUL in a stretch of the window. Nearly every

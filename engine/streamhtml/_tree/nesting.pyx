@@ -46,8 +46,8 @@ cdef class OpenElements:
         self.meter = meter
         self.element_memory = Buffer()
         self.innermost_memory = Buffer()
-        (<OpenElement*>self.element_memory.extend(sizeof(OpenElement))).name = NO_NAME
         grow_stack(self)
+        self.elements[NOT_OPEN].name = NO_NAME
         grow_names(self, KNOWN_NAMES + FIRST_ROOM)
 
     cdef int make_room(self, NameId name) except -1 nogil:
@@ -60,7 +60,7 @@ cdef class OpenElements:
 
 cdef int grow_stack(OpenElements stack) except -1 nogil:
     cdef int64_t room = min(2 * <int64_t>stack.room + FIRST_ROOM, stack.meter.max_depth, INT32_MAX)
-    stack.element_memory.extend((room - stack.room) * sizeof(OpenElement))
+    stack.element_memory.extend((1 + room) * sizeof(OpenElement) - stack.element_memory.size)
     stack.elements = <OpenElement*>stack.element_memory.data + 1
     stack.room = room
     return 0

@@ -33,11 +33,18 @@ cdef inline int attribute_states(Machine m, Bytes p) except -1 nogil:
             return wait_in_tag(m, ATTRIBUTE_NAME)
         if p[0] != c'=':
             continue
-        if end - p < 2 or p[1] != c'"':
+        if end - p < 2 or is_space(p[1]) or p[1] == c"'":
             return switch_to(m, BEFORE_ATTRIBUTE_VALUE, p + 1)
-        p = find_byte(p + 2, end, c'"')
-        if p == end:
-            return wait_in_tag(m, ATTRIBUTE_VALUE_DOUBLE_QUOTED)
+        if p[1] == c'"':
+            p = find_byte(p + 2, end, c'"')
+            if p == end:
+                return wait_in_tag(m, ATTRIBUTE_VALUE_DOUBLE_QUOTED)
+        else:
+            p = find_unquoted_value_end(p + 1, end)
+            if p == end:
+                return wait_in_tag(m, ATTRIBUTE_VALUE_UNQUOTED)
+            if p[0] == c'>':
+                return emit_tag(m, p, False)
         p += 1
 
 
