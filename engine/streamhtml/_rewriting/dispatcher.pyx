@@ -124,7 +124,7 @@ cdef class Dispatcher(SourceNesting):
         end_text(self)
         if self.output is not None:
             self.output.in_doubt |= max(self.stack.find(TAG_SVG), self.stack.find(TAG_MATH)) >= 0
-        return pass_on(self, tag.source)
+        return pass_on(self, tag)
 
     cdef int content(self, const Token* text) except -1 nogil:
         if ends_in_end_tag_open(text) and self.output is not None:
@@ -134,26 +134,26 @@ cdef class Dispatcher(SourceNesting):
         if self.wants_text or (text.mode != DATA and self.stack.depth - 1 == self.pending_depth):
             if not self.discarding:
                 return add_text(self, text)
-        return pass_on(self, text.source)
+        return pass_on(self, text)
 
     cdef int comment(self, const Token* token) except -1 nogil:
         end_text(self)
         if self.watching_comments and not self.discarding:
             return handle_comment(self, token)
-        return pass_on_last(self, token) if token.cut_short else pass_on(self, token.source)
+        return pass_on_last(self, token) if token.cut_short else pass_on(self, token)
 
     cdef int instruction(self, const Token* token) except -1 nogil:
         end_text(self)
-        return pass_on(self, token.source)
+        return pass_on(self, token)
 
     cdef int doctype(self, const Token* token) except -1 nogil:
         end_text(self)
-        return pass_on_last(self, token) if token.cut_short else pass_on(self, token.source)
+        return pass_on_last(self, token) if token.cut_short else pass_on(self, token)
 
     cdef int skipped(self, const Token* token, Skipped what) except -1 nogil:
         end_text(self)
         if what == EMPTY_END_TAG or what == CDATA_MARKER:
-            return pass_on(self, token.source)
+            return pass_on(self, token)
         if what != UNFINISHED_SECTION:
             return pass_on_last(self, token)
         if self.output is None or self.discarding:
@@ -176,17 +176,17 @@ cdef inline bint ends_in_end_tag_open(const Token* text) noexcept nogil:
     return length_of(text.source) > 1 and end[-2] == c'<' and end[-1] == c'/' and text.mode == DATA
 
 
-cdef inline int pass_on(Dispatcher d, Span source) except -1 nogil:
+cdef inline int pass_on(Dispatcher d, const Token* token) except -1 nogil:
     if d.output is None:
         return 0
     if d.discarding:
-        d.output.take(source, False)
+        d.output.take(token.source, False)
         return 0
-    return d.output.forward(source)
+    return d.output.forward(&token.source)
 
 
 cdef inline int pass_on_start_tag(Dispatcher d, const Token* tag) except -1 nogil:
-    pass_on(d, tag.source)
+    pass_on(d, tag)
     if d.output is not None and not d.discarding:
         d.output.enter_element()
     return 0
@@ -200,7 +200,7 @@ cdef int pass_on_last(Dispatcher d, const Token* token) except -1 nogil:
     """
     cdef bint discarded = d.discarding
     d.end_of_input()
-    return 0 if discarded else pass_on(d, token.source)
+    return 0 if discarded else pass_on(d, token)
 
 
 cdef int match_transcoded(Dispatcher d, NameId name, Span attributes) except -1 with gil:

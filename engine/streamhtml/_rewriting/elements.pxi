@@ -119,4 +119,4 @@ cdef inline int write_end(Dispatcher d, Ending ending, const Token* end_tag) exc
         return d.output.owe_end_tag() if ending == IMPLIED and not d.discarding else 0
     if not d.discarding:
         d.output.must_pay = False
-    return pass_on(d, end_tag.source)
+    return pass_on(d, end_tag)

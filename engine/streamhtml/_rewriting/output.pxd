@@ -76,11 +76,11 @@ cdef class Output:
         encoded = self.encode(text, raw)
         return self.append(span_of(encoded))
 
-    cdef inline int forward(self, Span source) except -1 nogil:
+    cdef inline int forward(self, const Span* source) except -1 nogil:
         """Passes a token on unchanged. Adjacent tokens of a chunk are copied later, all at once."""
-        self.offset += length_of(source)
+        self.offset += source.end - source.start
         if source.start != self.run.end or source.end > self.chunk.end or self.owed.size:
-            return self.forward_apart(source)
+            return self.forward_apart(source[0])
         self.run.end = source.end
         return 0
 

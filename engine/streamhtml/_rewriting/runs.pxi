@@ -30,4 +30,4 @@ cdef inline int give_end_tag(Dispatcher d, const Token* tag) except -1 nogil:
 
 
 cdef inline int give_text(Dispatcher d, const Token* text) except -1 nogil:
-    return d.text(text) if d.wants_text or d.stack.top == TAG_HEAD else pass_on(d, text.source)
+    return d.text(text) if d.wants_text or d.stack.top == TAG_HEAD else pass_on(d, text)

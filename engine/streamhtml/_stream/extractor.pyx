@@ -24,7 +24,14 @@ from streamhtml._stream.matcher cimport Hit, Matcher, Owner
 from streamhtml._stream.pool cimport FIRST_HANDLE, Handle, Pool, pop_handle, push_handle
 from streamhtml._stream.program cimport Program
 from streamhtml._base.buffer cimport Buffer, out_of_memory
-from streamhtml._tokenizer.machine cimport Machine, Sink, Skipped, Token, decoding_of
+from streamhtml._tokenizer.machine cimport (
+    WORTH_RELEASING_THE_GIL,
+    Machine,
+    Sink,
+    Skipped,
+    Token,
+    decoding_of,
+)
 from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, Meter, size_of_text
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
@@ -42,10 +49,6 @@ from streamhtml._tree.nesting cimport FORGET_NAMES, Listener, OpenElements
 
 from streamhtml._xpath import signatures
 from streamhtml.errors import ResultTooLarge
-
-cdef enum:
-    # A smaller chunk is read in microseconds, while getting the GIL back may take milliseconds.
-    WORTH_RELEASING_THE_GIL = 8192
 
 include "extractor_parts/schema.pxi"
 include "extractor_parts/listener.pxi"

@@ -55,7 +55,15 @@ from streamhtml._stream.program cimport (
     step_bit,
 )
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
-from streamhtml._base.spans cimport equal, find_text, length_of, span_at, span_of, starts_with
+from streamhtml._base.spans cimport (
+    Bytes,
+    equal,
+    find_text,
+    length_of,
+    span_at,
+    span_of,
+    starts_with,
+)
 from streamhtml._tokenizer.tags cimport FIRST_ELEMENT, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, DECODED, view_decoded
 

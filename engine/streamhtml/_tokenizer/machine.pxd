@@ -32,6 +32,10 @@ cdef struct Token:
     # The token reaches the end of the input so far; if it is text, more of it may follow.
     bint cut_short
 
+cdef enum:
+    # Less input is read in microseconds, while getting the GIL back may take milliseconds.
+    WORTH_RELEASING_THE_GIL = 8192
+
 cdef extern from "marks.h":
     enum:
         LONGEST_STRETCH "SH_LONGEST_STRETCH"

@@ -6,7 +6,14 @@ from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
-from streamhtml._tokenizer.machine cimport Machine, Sink, Token, data_offset, decoding_of
+from streamhtml._tokenizer.machine cimport (
+    WORTH_RELEASING_THE_GIL,
+    Machine,
+    Sink,
+    Token,
+    data_offset,
+    decoding_of,
+)
 from streamhtml._base.meter cimport Meter
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, find_nul, length_of, span, span_of
@@ -98,7 +105,8 @@ cdef int read_page(Machine machine, Arena arena, Span page, Buffer cleaned) exce
         page = cleaned.since(0)
         source = take_source(arena, page)
     arena.source_start += source.start - page.start
-    return machine.finish(span(source.start + done, source.end))
+    machine.finish(span(source.start + done, source.end))
+    return machine.meter.leave()
 
 
 cdef inline Span take_source(Arena arena, Span page) noexcept nogil:
@@ -133,9 +141,11 @@ def build_lxml_tree(
     cdef OpenElements stack = OpenElements(arena.names, meter, KEEP_NAMES)
     cdef Sink sink = FastLxmlNesting(Builder(arena, meter, comments), stack)
     cdef Machine machine = Machine(sink if errors is None else ErrorRecorder(sink, errors), meter)
-    with nogil:
+    if length_of(source) < WORTH_RELEASING_THE_GIL:
         read_page(machine, arena, source, cleaned)
-        meter.leave()
+    else:
+        with nogil:
+            read_page(machine, arena, source, cleaned)
     arena.source_owner = cleaned if cleaned.size else page
     arena.trim()
     return arena

@@ -85,20 +85,21 @@ cdef class Extractor(Listener):
 
     cdef int text(self, const Token* token) except -1 nogil:
         cdef int decoding = decoding_of(token.mode) | self.matcher.names.decoding
-        cdef Span text = token.source
+        cdef Span text
         if not self.in_text and self.matcher.may_match(TEXT):
             self.in_text = True
             if self.matcher.enter(TEXT, word("")):
                 take_hits(self)
         if self.markup_captures:
-            self.writer.text(text, decoding, self.stack.top)
+            self.writer.text(token.source, decoding, self.stack.top)
             self.is_empty = False
         if self.readings is not None:
-            self.readings.text(text, decoding)
+            self.readings.text(token.source, decoding)
         if self.string_captures:
-            append_decoded(self.string, text, decoding)
+            append_decoded(self.string, token.source, decoding)
         if self.matcher.text_readers:
             self.scratch.size = 0
+            text = token.source
             view_decoded(&text, decoding, self.scratch)
             self.matcher.text(text)
             settle(self)

@@ -14,7 +14,7 @@ cdef enum:
     # One end tag can release gigabytes, so a longer log does not wait for the end of the chunk.
     LONGEST_LOG = 1 << 24
 
-cdef struct Record:
+cdef packed struct Record:
     int32_t kind
     Handle row
     int32_t selector
@@ -25,18 +25,16 @@ cdef struct Record:
 cdef inline int write_record(
     Extractor x, int32_t kind, Handle row, int32_t selector, int64_t number
 ) except -1 nogil:
-    cdef Record record = Record(kind, row, selector, x.moment, number)
-    memcpy(x.log.extend(sizeof(Record)), &record, sizeof(Record))
+    (<Record*>x.log.extend(sizeof(Record)))[0] = Record(kind, row, selector, x.moment, number)
     return collect(x) if x.log.size > LONGEST_LOG else 0
 
 
 cdef inline int write_value(Extractor x, Handle handle, Span value, int decoding) except -1 nogil:
     cdef Slot* slot = slot_at(x, handle)
     cdef int32_t kind = VALUE | decoding << DECODING_SHIFT
-    cdef Record record = Record(kind, slot.row, slot.owner.selector, x.moment, length_of(value))
-    cdef uint8_t* written = <uint8_t*>x.log.extend(sizeof(Record) + length_of(value))
-    memcpy(written, &record, sizeof(Record))
-    memcpy(written + sizeof(Record), value.start, length_of(value))
+    cdef Record* record = <Record*>x.log.extend(sizeof(Record) + length_of(value))
+    record[0] = Record(kind, slot.row, slot.owner.selector, x.moment, length_of(value))
+    memcpy(record + 1, value.start, length_of(value))
     return collect(x) if x.log.size > LONGEST_LOG else 0
 
 

@@ -83,9 +83,9 @@ cdef inline int pass_step(Matcher m, const Step* step, Handle owner, Truth truth
         return arrive(m, step.next, owner, truth)
     cdef Attribute found
     if not length_of(step.attribute):
-        return add_hit(m, Hit(owner, truth, NULL, step.attribute))
+        return add_hit(m, owner, truth, NULL, step.attribute)
     if find_attribute(m.attributes, step.attribute, &found):
-        add_hit(m, Hit(owner, truth, found.name.start, value_of(m, &found)))
+        add_hit(m, owner, truth, found.name.start, value_of(m, &found))
     return 0
 
 
@@ -99,20 +99,29 @@ cdef int arrive(Matcher m, int32_t index, Handle owner, Truth truth) except -1 n
     return 0
 
 
-cdef int add_hit(Matcher m, Hit hit) except -1 nogil:
+cdef inline int add_hit(
+    Matcher m, Handle owner, Truth truth, Bytes attribute, Span value
+) except -1 nogil:
+    if m.owner(owner).last_hit == m.serial:
+        return add_another_hit(m, Hit(owner, truth, attribute, value))
+    m.owner(owner).last_hit = m.serial
+    cdef Hit* hit = <Hit*>m.hits.extend(sizeof(Hit))
+    hit.owner, hit.truth, hit.attribute, hit.value = owner, truth, attribute, value
+    return 0
+
+
+cdef int add_another_hit(Matcher m, Hit hit) except -1 nogil:
     """An owner's hits on one node are kept in document order, and each only once."""
     cdef Py_ssize_t index
     cdef Hit* other
-    if m.owner(hit.owner).last_hit == m.serial:
-        for index in range(m.hit_count()):
-            other = m.hit(index)
-            if other.owner == hit.owner and other.attribute == hit.attribute:
-                other.truth = m.gates.either(other.truth, hit.truth)
-                return 0
-        for index in range(m.hit_count()):
-            other = m.hit(index)
-            if other.owner == hit.owner and <size_t>other.attribute > <size_t>hit.attribute:
-                other[0], hit = hit, other[0]
-    m.owner(hit.owner).last_hit = m.serial
+    for index in range(m.hit_count()):
+        other = m.hit(index)
+        if other.owner == hit.owner and other.attribute == hit.attribute:
+            other.truth = m.gates.either(other.truth, hit.truth)
+            return 0
+    for index in range(m.hit_count()):
+        other = m.hit(index)
+        if other.owner == hit.owner and <size_t>other.attribute > <size_t>hit.attribute:
+            other[0], hit = hit, other[0]
     (<Hit*>m.hits.extend(sizeof(Hit)))[0] = hit
     return 0

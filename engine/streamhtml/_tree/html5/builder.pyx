@@ -39,6 +39,7 @@ from streamhtml._tokenizer.machine cimport (
     RAWTEXT,
     RCDATA,
     SCRIPT_DATA,
+    WORTH_RELEASING_THE_GIL,
     Machine,
     Run,
     Sink,
@@ -161,8 +162,11 @@ def build_html5_tree(
     if context is not None:
         # No start tag has been read, so no end tag leaves the context's text mode.
         machine.begin_in(begin_fragment(builder, context, NAMESPACES.index(namespace)), word(""))
-    with nogil:
+    if length_of(source) < WORTH_RELEASING_THE_GIL:
         machine.finish(source)
+    else:
+        with nogil:
+            machine.finish(source)
     if builder.moved:
         repack(arena, meter)
     if builder.has_selected_content:
