@@ -15,7 +15,7 @@ VECTOR_SCANS = ENGINE / "streamhtml" / "_base"
 # A sanitizer build sets its own optimization level, and keeps debug information for its reports.
 TUNING = [] if "-fsanitize" in os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
 # Fused multiply-add would change the last digit of XPath's numbers.
-FLAGS = [] if sys.platform == "win32" else [*TUNING, "-ffp-contract=off", "-fno-plt", "-Wno-unused-function"]
+FLAGS = [] if sys.platform == "win32" else [*TUNING, "-ffp-contract=off", "-Wno-unused-function"]
 DIRECTIVES = {"language_level": 3, "auto_pickle": False, "cdivision": True}
 
 
