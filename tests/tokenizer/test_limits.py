@@ -54,5 +54,12 @@ def test_the_budget_adds_up_over_chunks(size):
     assert read(Collector(), ["<a>"], limits=Limits(budget=60)).tokens
 
 
+@pytest.mark.parametrize("attribute", ["a=b ", 'a="b" ', "a='b' ", "a/"])
+def test_the_budget_stops_inside_a_tag(attribute):
+    with pytest.raises(BudgetExceeded) as caught:
+        read(Collector(), ["<p " + attribute * 2_000_000 + ">"], limits=Limits(budget=0.002))
+    assert caught.value.parsed == 0
+
+
 def test_errors_are_bounded():
     assert len(read(ErrorCollector(), ["\0" * 200_000]).errors) == 100_000

@@ -13,7 +13,8 @@
 /* A kernel writes the offsets of the marks in [p, end) to `out`, and returns the end of that list.
  * `out` needs room for an offset for each byte, and for one more block, which may be overwritten. */
 #define SH_BLOCK 64
-/* The most bytes that a kernel may be given. More would waste more work at the start of a script. */
+/* The most bytes that a kernel may be given, which must be a multiple of four blocks. More would
+ * waste more work at the start of a script. */
 #define SH_LONGEST_STRETCH 2048
 
 SH_INLINE uint16_t *portable_list_marks(sh_bytes p, sh_bytes end, uint16_t *out) {
@@ -124,7 +125,8 @@ SH_FOR_AVX2 uint16_t *avx2_list_bits(uint8_t bits, __m128i first, uint16_t *out)
 /* Most groups of eight bytes have no mark. So this lists the groups that have one, and then the
  * marks of only those groups. */
 SH_FOR_AVX2 uint16_t *avx2_list_marks(sh_bytes p, sh_bytes end, uint16_t *out) {
-    uint64_t masks[SH_LONGEST_STRETCH / SH_BLOCK + 4], *mask = masks;
+    /* The masks are read four at a time, so three empty ones follow the last. */
+    uint64_t masks[SH_LONGEST_STRETCH / SH_BLOCK + 3], *mask = masks;
     for (ptrdiff_t offset = 0; end - p - offset >= SH_BLOCK; offset += SH_BLOCK) {
         sh_prefetch((uintptr_t)end + offset);
         *mask++ = avx2_mask_block(p + offset);

@@ -33,7 +33,7 @@ cdef struct Token:
     bint cut_short
 
 cdef enum:
-    # Less input is read in microseconds, while getting the GIL back may take milliseconds.
+    # Less input nearly always takes microseconds, while getting the GIL back may take milliseconds.
     WORTH_RELEASING_THE_GIL = 8192
 
 cdef extern from "marks.h":

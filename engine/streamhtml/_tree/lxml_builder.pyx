@@ -105,8 +105,7 @@ cdef int read_page(Machine machine, Arena arena, Span page, Buffer cleaned) exce
         page = cleaned.since(0)
         source = take_source(arena, page)
     arena.source_start += source.start - page.start
-    machine.finish(span(source.start + done, source.end))
-    return machine.meter.leave()
+    return machine.finish(span(source.start + done, source.end))
 
 
 cdef inline Span take_source(Arena arena, Span page) noexcept nogil:
@@ -146,6 +145,7 @@ def build_lxml_tree(
     else:
         with nogil:
             read_page(machine, arena, source, cleaned)
+    meter.leave()
     arena.source_owner = cleaned if cleaned.size else page
     arena.trim()
     return arena

@@ -27,6 +27,7 @@ cdef inline int attribute_states(Machine m, Bytes p) except -1 nogil:
             return wait_in_tag(m, BEFORE_ATTRIBUTE_NAME)
         if p[0] == c'>':
             return emit_tag(m, p, p[-1] == c'/')
+        m.meter.spend(1)
         # A name may start with "=". Whitespace after it changes nothing about where the tag ends.
         p = find_any(p + 1, end, c'=', c'>', c'/')
         if p == end:
