@@ -52,13 +52,20 @@ KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
 #define END_TAG AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter))
 #define MAY_END OR(IS(v, 0), AND(IS(v, '<'), OR(IS(second, '!'), END_TAG)))
     /* Half the work rules out most vectors: "!" and "/" differ only in the bits of 0x0E. */
-    for (; end - p > 2 * WIDTH; p += WIDTH) {
-        VECTOR first = LOAD(p);
+#define SUSPECTS(p) OR(IS(LOAD(p), 0), AND(IS(LOAD(p), '<'), IS(OR(LOAD((p) + 1), SPLAT(0x0E)), '/')))
+    while (end - p >= 2 * WIDTH + 2) {
+        sh_bytes next_aligned = p + 2 * WIDTH - (uintptr_t)p % WIDTH;
         sh_prefetch((uintptr_t)p + SH_PREFETCH_DISTANCE);
-        if (ANY(OR(IS(first, 0), AND(IS(first, '<'), IS(OR(LOAD(p + 1), SPLAT(0x0E)), '/')))))
+        sh_prefetch((uintptr_t)p + SH_PREFETCH_DISTANCE + WIDTH);
+        if (ANY(OR(SUSPECTS(p), SUSPECTS(p + WIDTH)))) {
             TRY(MAY_END, 2, LOAD, WIDTH)
+            p += WIDTH;
+            TRY(MAY_END, 2, LOAD, WIDTH)
+        }
+        p = next_aligned;
     }
     SCAN(MAY_END, 2)
+#undef SUSPECTS
 #undef END_TAG
 #undef MAY_END
     return NARROWER(find_end_tag)(p, end, letter);

@@ -34,7 +34,13 @@ cdef class ElementStack:
 
     cdef Arena arena
     cdef Meter meter
-    cdef Buffer elements, innermost
+    cdef Buffer elements
+    # The innermost element of each key. The table is in `first_table`, which saves an allocation,
+    # until a page's own names need a larger one.
+    cdef Slot* innermost
+    cdef uint32_t key_count
+    cdef Slot first_table[2 * <int>KNOWN_NAMES]
+    cdef Buffer larger_table
     cdef OpenElement* top
     cdef Slot height  # the top's slot
     cdef int32_t holes
@@ -43,15 +49,16 @@ cdef class ElementStack:
         self.arena = arena
         self.meter = meter
         self.elements = Buffer()
-        self.innermost = Buffer()
+        self.innermost = self.first_table
+        self.key_count = 2 * <int>KNOWN_NAMES
+        self.larger_table = Buffer()
         self.top = <OpenElement*>extend_with_zeros(self.elements, sizeof(OpenElement))
-        extend_with_zeros(self.innermost, 2 * <int>KNOWN_NAMES * sizeof(Slot))
 
     cdef inline OpenElement* at(self, Slot slot) noexcept nogil:
         return <OpenElement*>self.elements.data + slot
 
     cdef inline Slot* innermost_of(self, uint32_t key) noexcept nogil:
-        return <Slot*>self.innermost.data + key
+        return self.innermost + key
 
     cdef inline int check_depth(self) except -1 nogil:
         return self.meter.refuse_depth() if self.height - self.holes >= self.meter.max_depth else 0
@@ -94,9 +101,13 @@ cdef class ElementStack:
         self.top = top
 
     cdef int make_room(self, uint32_t key) except -1 nogil:
-        cdef Py_ssize_t missing = <Py_ssize_t>((key + 1) * sizeof(Slot)) - self.innermost.size
-        if missing > 0:
-            extend_with_zeros(self.innermost, missing)
+        if key < self.key_count:
+            return 0
+        if self.innermost == self.first_table:
+            self.larger_table.append(span_at(self.first_table, sizeof(self.first_table)))
+        extend_with_zeros(self.larger_table, (key + 1 - self.key_count) * sizeof(Slot))
+        self.innermost = <Slot*>self.larger_table.data
+        self.key_count = key + 1
         return 0
 
     cdef inline void pop(self) noexcept nogil:
@@ -130,9 +141,7 @@ cdef class ElementStack:
     cdef inline Slot find(self, NameId name, bint is_foreign=False) noexcept nogil:
         """The innermost element of this name."""
         cdef uint32_t key = 2 * name + is_foreign
-        if key * sizeof(Slot) >= <size_t>self.innermost.size:
-            return NOT_OPEN
-        return self.innermost_of(key)[0]
+        return self.innermost_of(key)[0] if key < self.key_count else NOT_OPEN
 
     cdef inline bint is_open(self, NameId known_name) noexcept nogil:
         return self.innermost_of(2 * known_name)[0] != NOT_OPEN
