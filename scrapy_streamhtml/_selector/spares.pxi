@@ -19,6 +19,9 @@ cdef enum:
 
 cdef struct Spares:
     int count
+    # How many instances allocate() has given out and not had back. No more than those are kept,
+    # so that instances which are made in other ways do not pile up here.
+    Py_ssize_t lent
     PyObject* items[<int>MOST_SPARES]
 
 # The GIL guards these. Both selector classes have one layout, so they share theirs.
@@ -26,7 +29,9 @@ cdef Spares spare_selectors, spare_lists
 
 
 cdef inline void keep(Spares* spares, void* instance) noexcept:
-    if spares.count == MOST_SPARES:
+    cdef bint is_owed = spares.lent > 0
+    spares.lent -= is_owed
+    if not is_owed or spares.count == MOST_SPARES:
         PyObject_GC_Del(instance)
     else:
         spares.items[spares.count] = <PyObject*>instance
@@ -47,6 +52,7 @@ cdef void free_list(void* instance) noexcept:
 
 cdef inline object allocate(Spares* spares, object cls, bint is_tracked):
     """An empty instance. Only one that cannot be part of a cycle may go untracked."""
+    spares.lent += 1
     if spares.count == 0:
         instance = PyType_GenericAlloc(<PyTypeObject*>cls, 0)
         if not is_tracked:

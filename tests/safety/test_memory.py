@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from collections import deque
 
@@ -51,3 +52,20 @@ def test_pools_give_back_what_one_huge_page_took(page):
     before = memory.allocated()
     use_everything(page(5_000_000))
     assert memory.allocated() - before < 3_000_000
+
+
+def test_spare_selectors_are_kept_only_for_queries_that_would_reuse_them():
+    script = """if True:
+        import sys
+        from scrapy_streamhtml import Selector
+
+        def use(times):
+            for _ in range(times):
+                Selector(text="<p>a</p>").root
+
+        use(10)
+        before = sys.getallocatedblocks()
+        use(1500)
+        print(sys.getallocatedblocks() - before)
+    """
+    assert int(subprocess.check_output([sys.executable, "-c", script])) < 500
