@@ -157,7 +157,7 @@ int main(void) {
     CHECK(sh);
 #if defined(__x86_64__)
     CHECK(sse2);
-    if (sh_has_wide() && sh_has_bit_instructions()) CHECK(avx2);
+    if (sh_has_wide()) CHECK(avx2);
     if (sh_has_avx512()) check("avx512", avx512_on_bytes, avx2_on_ids);
 #elif defined(__aarch64__)
     CHECK(neon);

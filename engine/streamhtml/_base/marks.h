@@ -86,10 +86,8 @@ static inline uint16_t *sse2_list_marks(sh_bytes p, sh_bytes end, uint16_t *out)
 
 #if defined(_MSC_VER)
 #define SH_FOR_AVX2 static inline
-#define sh_has_bit_instructions() 1
 #else
-#define SH_FOR_AVX2 static inline __attribute__((target("avx2,bmi")))
-#define sh_has_bit_instructions() __builtin_cpu_supports("bmi")
+#define SH_FOR_AVX2 static inline __attribute__((target("avx2")))
 #endif
 
 /* Each mark at the index of its low four bits. A byte is a mark if looking it up gives itself. */
@@ -204,7 +202,7 @@ SH_INLINE uint16_t *sh_list_marks(sh_bytes p, sh_bytes end, uint16_t *out) {
     if (sh_has_avx512()) return avx512_list_marks(p, end, out);
 #endif
 #ifdef SH_FOR_AVX2
-    if (sh_has_wide() && sh_has_bit_instructions()) return avx2_list_marks(p, end, out);
+    if (sh_has_wide()) return avx2_list_marks(p, end, out);
 #endif
     return SH_BASELINE(list_marks)(p, end, out);
 }
