@@ -7,8 +7,10 @@ from example_project.web.fetching import Fetcher, FetchError
 from streamhtml import Element, Limits, Scanner, TextFragment
 
 _LONGEST_TEXT = 400
-#: Text before <body> may be a stray in the head, so about this many more bytes are read.
-_PATIENCE = 64 * 1024
+#: In bytes. Reading gives up only at a multiple of this, so that the network does not choose where.
+_BLOCK = 16 * 1024
+#: Text before <body> may be a stray in the head, so this many more blocks are read.
+_PATIENCE = 4
 
 
 @dataclass(frozen=True)
@@ -31,28 +33,56 @@ class _Found(dict[str, str]):
 
 async def fetch_preview(fetcher: Fetcher, url: str) -> Preview:
     """Downloads `url` only as far as its first visible text, and returns its preview."""
-    found, read_past_text = _Found(), 0
     async with fetcher.open(url) as download:
         if not download.is_html:
             raise FetchError(f"The link is not a web page, but {download.media_type}.")
-        session = _SCANNER.session(found, encoding=download.encoding)
+        page = PageStart(download.url, download.encoding)
         async for chunk in download:
-            read_past_text += len(chunk) if found.has_text else 0
-            session.feed(chunk)
-            if session.done or read_past_text > _PATIENCE:
+            page.feed(chunk)
+            if page.done:
                 break
-    session.close()
+    return page.close()
 
-    def first_of(*names: str) -> str:
-        return next((found[name] for name in names if name in found), "")
 
-    image = first_of("og:image", "twitter:image")
-    return Preview(
-        title=_short(first_of("og:title", "twitter:title", "<title>")),
-        description=_short(first_of("og:description", "twitter:description", "description")),
-        site=_short(first_of("og:site_name")),
-        image=image and absolute(download.url, image),
-    )
+class PageStart:
+    """Reads as much of a page as its preview needs, however the page is split into chunks."""
+
+    def __init__(self, url: str, encoding: str | None) -> None:
+        self._url = url
+        self._found = _Found()
+        self._session = _SCANNER.session(self._found, encoding=encoding)
+        self._size = 0
+        self._blocks_since_text = 0
+
+    @property
+    def done(self) -> bool:
+        """Whether the rest of the page would be ignored."""
+        return self._session.done or self._blocks_since_text > _PATIENCE
+
+    def feed(self, chunk: bytes) -> None:
+        """Reads the next chunk, or the part of it that is needed."""
+        while chunk and not self.done:
+            piece = chunk[: _BLOCK - self._size % _BLOCK]
+            chunk = chunk[len(piece) :]
+            self._session.feed(piece)
+            self._size += len(piece)
+            if self._found.has_text and self._size % _BLOCK == 0:
+                self._blocks_since_text += 1
+
+    def close(self) -> Preview:
+        """Returns the preview of what has been read."""
+        self._session.close()
+        image = self._first_of("og:image", "twitter:image")
+        description = self._first_of("og:description", "twitter:description", "description")
+        return Preview(
+            title=_short(self._first_of("og:title", "twitter:title", "<title>")),
+            description=_short(description),
+            site=_short(self._first_of("og:site_name")),
+            image=image and absolute(self._url, image),
+        )
+
+    def _first_of(self, *names: str) -> str:
+        return next((self._found[name] for name in names if name in self._found), "")
 
 
 def _short(text: str) -> str:

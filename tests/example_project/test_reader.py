@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from corpus.server import Reply
+from example_project.reader.previews import PageStart
 from example_project.reader.server import Reader
 from tests.support.samples import PATIENCE, get, loopback, opened, serving
 
@@ -94,6 +95,22 @@ def test_a_preview_abandons_the_download_at_the_first_visible_text(serve, start,
         preview = first_preview(reader)
     assert preview == {"title": "A title", "description": "é", "site": "", "image": None}
     assert abandoned.wait(PATIENCE)
+
+
+@pytest.mark.parametrize("size", [7, 1000, 16_384, 50_000, 1_000_000])
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_where_a_preview_gives_up_does_not_depend_on_the_chunks(size, encoding):
+    page = (
+        b"<p>Stray<title>A title</title>".ljust(81_000)
+        + b"<meta name=description content=near>".ljust(1000)
+        + b"<meta property=og:title content=far>" * 9999
+    )
+    reader = PageStart("http://site.test/", encoding)
+    for start in range(0, len(page), size):
+        reader.feed(page[start : start + size])
+    assert reader.done
+    preview = reader.close()
+    assert (preview.title, preview.description) == ("A title", "near")
 
 
 def test_only_listed_links_are_fetched(serve):
