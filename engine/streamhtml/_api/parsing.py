@@ -13,7 +13,7 @@ from streamhtml._encoding.transcoding import (
     frozen,
     is_ready,
     resolve,
-    short_str_as_utf8,
+    short_page_as_utf8,
     to_utf8,
 )
 from streamhtml._tokenizer.parse_errors import ParseError
@@ -60,14 +60,16 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    page = html if is_ready(html, encoding) else short_str_as_utf8(html, encoding)
-    if page is None or tree not in TREES or profile != "navigable" or limits is not None:
+    page = None
+    if limits is None and profile == "navigable" and tree in TREES:
+        page = html if is_ready(html, encoding) else short_page_as_utf8(html, encoding)
+    if page is None:
         return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
     url = None if url is None else check_url(url)
     if tree == "html5":
-        arena = build_html5_tree(page, from_str=page is not html, scripting=scripting)
+        arena = build_html5_tree(page, from_str=type(html) is str, scripting=scripting)
     else:
-        arena = build_lxml_tree(page, from_str=page is not html)
+        arena = build_lxml_tree(page, from_str=type(html) is str)
     arena.url = url
     return Document(arena, DEFAULT_LIMITS, profile, None, None)
 

@@ -49,6 +49,16 @@ def short_str_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
     return None
 
 
+def short_page_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
+    """Like short_str_as_utf8(), and it also takes short bytes whose encoding is not given."""
+    if type(page) is not bytes:
+        return short_str_as_utf8(page, encoding)
+    if encoding is not None or len(page) >= _SHORT or page[:2] in MARK_STARTS:
+        return None
+    encoding = readable(encoding_of(page))
+    return page if encoding == "utf-8" else to_unicode(page, encoding).encode()
+
+
 def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
     """A whole page, read by its byte order mark, else `encoding`, else what it declares."""
     page, encoding = frozen(page), resolve(encoding)
