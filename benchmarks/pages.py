@@ -32,6 +32,21 @@ TWELVE_FIELDS = {
     "paragraphs": 'div[class*="content"] p::text',
     "json_ld": 'script[type="application/ld+json"]::text',
 }
+#: A selector that starts with a bare class or id has to test every tag.
+TWELVE_CLASSES = {
+    "name": ".product-name::text",
+    "heading": "#main h1::text",
+    "price": ".price::text",
+    "rating": ".rating::attr(title)",
+    "description": ".description p::text",
+    "author": ".author a::text",
+    "date": ".date::text",
+    "tags": ".tags li::text",
+    "breadcrumbs": ".breadcrumb a::attr(href)",
+    "menu": ".nav a::attr(href)",
+    "logo": ".logo img::attr(src)",
+    "next": ".pagination .next::attr(href)",
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import lolhtml
 import parsel
 
 from benchmarks.harness import OURS, Engine, Setup, compare
-from benchmarks.pages import LINKS, TWELVE_FIELDS, Page
+from benchmarks.pages import LINKS, TWELVE_CLASSES, TWELVE_FIELDS, Page
 from streamhtml import Limits, Query, every
 
 CHUNK = 4096
@@ -72,6 +72,10 @@ def run(setup: Setup) -> None:
         query, peer = query_of(fields), {"Frostwork": with_frostwork(fields)}
         compare(f"`Query`, {label}", setup, {OURS: on_whole_pages(query), **peer})
         compare(f"`Query`, {label}, in 4 KiB chunks", setup, {OURS: in_chunks(query), **peer})
+
+    by_class = on_whole_pages(query_of(TWELVE_CLASSES))
+    peer = {"Frostwork": with_frostwork(TWELVE_CLASSES)}
+    compare("`Query`, twelve fields by class", setup, {OURS: by_class, **peer})
 
     # A separate comparison: lol-html reads <noscript> as text, so some pages are left out.
     ours = on_whole_pages(query_of({"links": LINKS}))

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "marks.h"
+#include "sieve.h"
 
 /* Long enough for every loop to run more than twice, after the dispatch where there is one.
    A quick run takes the smaller sizes on x86-64 too. */
@@ -19,7 +20,7 @@ enum { ID = 0x01020304 };
 
 /* Bytes that some scan stops at, and their neighbours in value. */
 static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"'(\x1f\x7f\x80\xbc\xff";
-static const char *const SEQUENCES[] = {"</s", "</S", "<!", "</t", "<s", "</"};
+static const char *const SEQUENCES[] = {"</s", "</S", "<!", "</t", "<s", "</", "&#1", "&#", "&a;"};
 static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
 
 #define PICK(array) (array)[rand() % (sizeof(array) / sizeof(*(array)))]
@@ -43,6 +44,14 @@ static void compare_marks(const char *name, uint16_t *(*list)(sh_bytes, sh_bytes
     }
 }
 
+static sh_sieve sieve;
+
+static void fill_sieve(void) {
+    static const char *const TRIGRAMS[] = {"</s", "</S", "</t", "&#1", "<sx", "x<!", "xx<", "x\x7fx", "&a;"};
+    for (int index = 0; index < 9; index++)
+        for (int place = 0; place < 3; place++) sh_allow(&sieve, index % 8, place, TRIGRAMS[index][place]);
+}
+
 #define DEFINE_CHECKS(kernel)                                                   \
     static void kernel##_on_bytes(sh_bytes p, sh_bytes end) {                   \
         COMPARE(kernel, find_byte, p, end, '<')                                 \
@@ -51,7 +60,9 @@ static void compare_marks(const char *name, uint16_t *(*list)(sh_bytes, sh_bytes
         COMPARE(kernel, find_delimiter, p, end, '/', '>')                       \
         COMPARE(kernel, find_encoded, p, end, '&')                              \
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
-        COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", '&')             \
+        COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", 0)               \
+        COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", 1)               \
+        COMPARE(sh, sift, p, end, &sieve)                                       \
         COMPARE(kernel, find_letters, p, end, (sh_bytes)"</S")                  \
         COMPARE(kernel, find_tag_end, p, end, '"')                              \
         compare_marks(#kernel, kernel##_list_marks, p, end);                    \
@@ -69,7 +80,8 @@ DEFINE_CHECKS(avx2)
 static void avx512_on_bytes(sh_bytes p, sh_bytes end) {
     COMPARE(avx512, find_encoded, p, end, '&')
     COMPARE(avx512, find_end_tag, p, end, 's')
-    COMPARE(avx512, find_trigram, p, end, (sh_bytes)"</s", '&')
+    COMPARE(avx512, find_trigram, p, end, (sh_bytes)"</s", 0)
+    COMPARE(avx512, find_trigram, p, end, (sh_bytes)"</s", 1)
     compare_marks("avx512", avx512_list_marks, p, end);
 }
 #elif defined(__aarch64__)
@@ -154,6 +166,7 @@ int main(void) {
     marks_room_end = (uint16_t *)(pages + 5 * size);
     page = pages + size;
     page_end = page + size;
+    fill_sieve();
     CHECK(sh);
 #if defined(__x86_64__)
     CHECK(sse2);

@@ -10,7 +10,7 @@ import parsel
 import pytest
 
 from scrapy_streamhtml import Selector
-from streamhtml import Query, Scanner, StartTag, count, every, first, parse, rows, tokenize
+from streamhtml import Query, count, every, first, parse, rows, tokenize
 from tests.extraction.test_same_answers import assert_all_lanes_agree
 from tests.support import queries
 from tests.support.fields import field, in_chunks
@@ -39,67 +39,6 @@ def test_quotes_and_angles_in_odd_places_wherever_a_chunk_ends():
         expected = assert_all_lanes_agree(rng, query, page)
         seam = rng.randrange(len(page) - 68)
         assert in_chunks(query, [page[:seam], page[seam:]]) == expected, (page, seam)
-
-
-VALUES = [
-    "abc",
-    "x abc",
-    "abcd",
-    "ab",
-    "a&b",
-    "a<b",
-    'a"b',
-    "a b",
-    "a\nbc",
-    "abé",
-    "checked",
-    "ked",
-]
-
-
-def written(rng, value):
-    def character(letter):
-        references = [f"&#{ord(letter)};", f"&#x{ord(letter):x};"]
-        plain = {"&": "&amp;", '"': "&quot;", "<": "&lt", "\n": "\r\n"}.get(letter, letter)
-        return rng.choice([plain] * 8 + references + [f"\0{plain}"])
-
-    return rng.choice(['="{}"', '="{}"', "='{}'", "={}", ""]).format("".join(map(character, value)))
-
-
-def attribute_tests(name, value):
-    literal = '"{}"'.format("".join(f"\\{ord(letter):06x}" for letter in value))
-    return [f"p[{name}{operator}={literal}]" for operator in ["", "~", "^", "$", "*", "|", "!"]]
-
-
-def test_an_attribute_test_finds_a_value_however_it_is_written():
-    rng = random.Random(1)
-    for name, wanted in product(["class", "checked"], VALUES):
-        selectors = attribute_tests(name, wanted)
-        query = Query({css: count(css) for css in selectors})
-        for _ in range(8):
-            page = "".join(
-                f"<p {'x' * rng.randrange(40)} {rng.choice([name, name.upper()])}"
-                f"{written(rng, rng.choice([wanted, *VALUES]))}>"
-                for _ in range(20)
-            )
-            assert_all_lanes_agree(rng, query, page.encode())
-
-
-def test_the_same_holds_for_the_html5_tree_and_the_scanner():
-    rng = random.Random(2)
-    for wanted in VALUES * 10:
-        page = "".join(f"<p title{written(rng, rng.choice([wanted, *VALUES]))}>" for _ in range(20))
-        tags = [token for token in tokenize(page) if isinstance(token, StartTag)]
-        expected = sum(tag.attrs["title"] == wanted for tag in tags)
-        css = attribute_tests("title", wanted)[0]
-        assert len(parse(page).css(css)) == expected
-        scanner = Scanner().on(css, element=lambda element, seen: seen.append(element.name))
-        assert len(scanner.scan(page, [])) == expected
-
-
-def test_attributes_that_a_later_tag_adds_are_found():
-    document = parse("<body a=1><p><body class='one tw&#111;'>")
-    assert [node.name for node in document.css(".one.two")] == ["body"]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -27,7 +27,7 @@ SLOW = (
     "extraction/test_same_answers.py::test_once_done",
     "extraction/test_same_answers.py::test_the_traces_root_queries",
     "extraction/test_short_cuts.py::test_a_tag_that_ends_in_a_quote",
-    "extraction/test_short_cuts.py::test_an_attribute_test_finds",
+    "extraction/test_clues.py::test_an_attribute_test_finds",
     "limits/test_in_scrapy.py::test_a_hostile_page_is_refused",
     "limits/test_results.py::test_a_regular_expression_is_refused",
     "limits/test_results.py::test_a_stream_that_only_counts",

@@ -84,12 +84,6 @@ static inline uint16_t *sse2_list_marks(sh_bytes p, sh_bytes end, uint16_t *out)
     SH_LIST_BY_BLOCK(sse2_list_block);
 }
 
-#if defined(_MSC_VER)
-#define SH_FOR_AVX2 static inline
-#else
-#define SH_FOR_AVX2 static inline __attribute__((target("avx2")))
-#endif
-
 /* Each mark at the index of its low four bits. A byte is a mark if looking it up gives itself. */
 #define SH_MARK_TABLE _mm_setr_epi8(0, 0, 0, 0, 0, 0, 0, '\'', 0, 0, 0, 0, '<', 0, '>', 0)
 

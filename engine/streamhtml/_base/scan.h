@@ -67,10 +67,12 @@ SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t lette
     return p;
 }
 
-/* Three given bytes in a row, or the `other` byte with two more after it. */
-SH_INLINE sh_bytes portable_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
-    for (; end - p > 2; p++)
-        if (*p == other || (*p == three[0] && p[1] == three[1] && p[2] == three[2])) return p;
+/* Three given bytes in a row, or three that start with "&#", or with `any_reference` with "&". */
+SH_INLINE sh_bytes portable_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
+    for (; end - p > 2; p++) {
+        if (*p == '&' && (any_reference || p[1] == '#')) return p;
+        if (*p == three[0] && p[1] == three[1] && p[2] == three[2]) return p;
+    }
     return end;
 }
 
@@ -125,7 +127,7 @@ SH_INLINE const uint32_t *portable_find_id(const uint32_t *p, const uint32_t *en
 #include "scan_kernels.h"
 
 #if defined(_MSC_VER)
-#define KERNEL(type, scan) static inline type avx2_##scan
+#define SH_FOR_AVX2 static inline
 static inline int sh_has_wide(void) {
     static int known = -1;
     if (known < 0) {
@@ -137,9 +139,11 @@ static inline int sh_has_wide(void) {
     return known;
 }
 #else
-#define KERNEL(type, scan) static inline __attribute__((target("avx2"))) type avx2_##scan
+#define SH_FOR_AVX2 static inline __attribute__((target("avx2")))
 #define sh_has_wide() __builtin_expect(__builtin_cpu_supports("avx2") != 0, 1)
 #endif
+
+#define KERNEL(type, scan) SH_FOR_AVX2 type avx2_##scan
 
 /* Two registers make a vector, so that a mask fills a word and a tag seldom takes two rounds. */
 typedef struct { __m256i low, high; } sh_pair;
@@ -258,8 +262,8 @@ SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
     return SH_AVX512_OR_WIDEST(find_end_tag, p, end, letter);
 }
 
-SH_INLINE sh_bytes sh_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
-    return SH_AVX512_OR_WIDEST(find_trigram, p, end, three, other);
+SH_INLINE sh_bytes sh_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
+    return SH_AVX512_OR_WIDEST(find_trigram, p, end, three, any_reference);
 }
 
 SH_INLINE sh_bytes sh_find_letters(sh_bytes p, sh_bytes end, sh_bytes three) {

@@ -26,12 +26,13 @@ SH_FOR_AVX512 sh_bytes avx512_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) 
     return end;
 }
 
-SH_FOR_AVX512 sh_bytes avx512_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
+SH_FOR_AVX512 sh_bytes avx512_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
     for (ptrdiff_t done = 0; done < end - p - 2; done += 64) {
         __mmask64 places = PLACES(end - p - 2 - done);
-        __m512i v = LOAD(places, p + done);
-        __mmask64 two = IS(IS(places, v, three[0]), LOAD(places, p + done + 1), three[1]);
-        uint64_t found = IS(two, LOAD(places, p + done + 2), three[2]) | IS(places, v, other);
+        __m512i v = LOAD(places, p + done), second = LOAD(places, p + done + 1);
+        __mmask64 two = IS(IS(places, v, three[0]), second, three[1]);
+        __mmask64 references = IS(any_reference ? places : IS(places, second, '#'), v, '&');
+        uint64_t found = IS(two, LOAD(places, p + done + 2), three[2]) | references;
         if (found) return p + done + sh_lowest_bit(found);
     }
     return end;

@@ -71,9 +71,12 @@ KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
     return NARROWER(find_end_tag)(p, end, letter);
 }
 
-KERNEL(sh_bytes, find_trigram)(sh_bytes p, sh_bytes end, sh_bytes three, uint8_t other) {
-    SCAN(OR(IS(v, other), AND(IS(v, three[0]), AND(IS(second, three[1]), IS(third, three[2])))), 2)
-    return NARROWER(find_trigram)(p, end, three, other);
+KERNEL(sh_bytes, find_trigram)(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
+    const uint8_t ignored = any_reference ? 0xFF : 0;
+#define REFERENCE AND(IS(v, '&'), IS(OR(second, SPLAT(ignored)), '#' | ignored))
+    SCAN(OR(REFERENCE, AND(IS(v, three[0]), AND(IS(second, three[1]), IS(third, three[2])))), 2)
+#undef REFERENCE
+    return NARROWER(find_trigram)(p, end, three, any_reference);
 }
 
 KERNEL(sh_bytes, find_letters)(sh_bytes p, sh_bytes end, sh_bytes three) {

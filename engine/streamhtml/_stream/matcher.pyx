@@ -19,7 +19,8 @@ from streamhtml._dom.arena cimport NO_NODE, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.values cimport lxml_value
 from streamhtml._xpath.evaluator cimport Plan
-from streamhtml._xpath.matching cimport EXISTS, compare, may_pass, value_matches
+from streamhtml._xpath.clues cimport may_pass
+from streamhtml._xpath.matching cimport EXISTS, compare, value_matches
 from streamhtml._stream.gates cimport FALSE, PENDING, TRUE
 from streamhtml._stream.pool cimport push_handle
 from streamhtml._stream.program cimport (
@@ -39,6 +40,7 @@ from streamhtml._stream.program cimport (
     NONE,
     NOT,
     REACHED,
+    REFERENCE_GROUP,
     SELECT,
     SELF,
     SHARED_BIT,
@@ -52,6 +54,7 @@ from streamhtml._stream.program cimport (
     Test,
     passes,
     reaches_down,
+    sift,
     step_bit,
 )
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
@@ -141,6 +144,8 @@ cdef class Matcher:
     cdef int visit(self) except -1 nogil:
         cdef NameId name = min(self.name, self.program.other_name)
         cdef uint64_t steps = self.program.candidate_bits[name] & self.waiting
+        if is_worth_sifting(self, steps):
+            steps &= ~ruled_out_by_sieve(self)
         cdef uint64_t with_clues = steps & self.program.clue_bits
         cdef int index
         while with_clues:
@@ -180,6 +185,23 @@ cdef class Matcher:
             finish_text(self, self.program.text_tests[index])
         remove_entries(self, steps)
         return 0
+
+
+cdef inline bint is_worth_sifting(Matcher m, uint64_t steps) noexcept nogil:
+    """The sieve costs as much as scanning for two clues, so it needs three."""
+    steps &= m.program.group_bits[<int>REFERENCE_GROUP]
+    steps &= steps - 1
+    return steps & (steps - 1) != 0
+
+
+cdef inline uint64_t ruled_out_by_sieve(Matcher m) noexcept nogil:
+    cdef uint64_t groups = sift(m.attributes.start, m.attributes.end, &m.program.sieve)
+    cdef uint64_t steps = m.program.group_bits[<int>REFERENCE_GROUP]
+    while groups:
+        steps &= ~m.program.group_bits[lowest_bit(groups)]
+        groups &= groups - 1
+    m.meter.steps_left -= 1
+    return steps
 
 
 cdef inline bint has_news(Matcher m) noexcept nogil:

@@ -1,14 +1,24 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span
+from streamhtml._xpath.clues cimport Clue
+
+cdef extern from "sieve.h" nogil:
+    ctypedef struct Sieve "sh_sieve":
+        pass
+    bint sifts_quickly "sh_sifts_quickly"()
+    void allow "sh_allow"(Sieve* sieve, int group, int place, uint8_t byte)
+    uint8_t sift "sh_sift"(Bytes p, Bytes end, const Sieve* sieve)
 
 # The C forms of the classes of tables.py, which describes them. program.pyx matches them by name.
 
 cdef enum:
     NONE = -1
     SHARED_BIT = 63
+    # The group of a sieve that finds numeric character references. The groups below it hold clues.
+    REFERENCE_GROUP = 7
 
 cdef enum Axis:
     CHILD, DESCENDANT, DESCENDANT_OR_SELF, SIBLING, SELF
@@ -33,9 +43,7 @@ cdef struct Step:
     int32_t condition
     int32_t next
     Span attribute
-    # For a step in `clue_bits`, three bytes that a tag needs to pass the condition: see clue_to()
-    # in _xpath/matching.pxd.
-    Bytes clue
+    Clue clue  # the condition's, for a step in `clue_bits`
 
 cdef struct Test:
     Check check
@@ -45,7 +53,7 @@ cdef struct Test:
     int32_t match
     Span name
     Span value
-    Bytes clue
+    Clue clue
     int64_t offset, modulus, bound
 
 cdef struct Path:
@@ -71,6 +79,10 @@ cdef class Program:
     cdef uint64_t counting_bits
     # Those of the steps that reach nearly every tag, and ignore one that lacks their clue.
     cdef uint64_t clue_bits
+    cdef Sieve sieve  # looks for most of those clues in one scan
+    # The steps that a tag may pass if the sieve reports a group. A numeric reference could stand
+    # for any clue, so REFERENCE_GROUP has every step that the sieve covers.
+    cdef uint64_t group_bits[<int>REFERENCE_GROUP + 1]
     cdef bint counts_types  # whether there is a COUNT_TYPES step
     cdef NameId other_name  # the id used for every name that no step mentions
     cdef readonly tuple custom_names

@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport UINT32_MAX
 
-from streamhtml._xpath.matching cimport clue_to, comparison_code, match_code
+from streamhtml._xpath.clues cimport clue_to
+from streamhtml._xpath.matching cimport comparison_code, match_code
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport span_of
@@ -52,6 +53,7 @@ cdef dict IDS = {
     syntax.Test.COMMENT: (COMMENT, COMMENT),
 }
 cdef object NAME_TEST = syntax.Test.NAME
+cdef Clue NO_CLUE = Clue(NULL, 0, False, False)
 
 
 cdef NodeTest node_test(Names names, wanted) except *:
@@ -77,7 +79,24 @@ cdef void find_clues(Program program) noexcept:
         step = &program.steps[index]
         if step.role == SELECT and reaches_down(step) and step.guard == NONE != step.condition:
             step.clue = program.tests[step.condition].clue
-            program.clue_bits |= step_bit(index) if step.clue != NULL else 0
+            program.clue_bits |= step_bit(index) if step.clue.three != NULL else 0
+
+
+cdef void fill_sieve(Program program) noexcept:
+    cdef int32_t index, place, group = 0
+    cdef Clue clue
+    for index in range(program.step_count):
+        clue = program.steps[index].clue
+        if clue.three != NULL and not clue.has_names:
+            for place in range(3):
+                allow(&program.sieve, group, place, clue.three[place])
+            program.group_bits[group] |= step_bit(index)
+            program.group_bits[<int>REFERENCE_GROUP] |= step_bit(index)
+            group = (group + 1) % REFERENCE_GROUP
+    allow(&program.sieve, REFERENCE_GROUP, 0, c'&')
+    allow(&program.sieve, REFERENCE_GROUP, 1, c'#')
+    for index in range(0x80):
+        allow(&program.sieve, REFERENCE_GROUP, 2, index)
 
 
 @cython.final
@@ -96,7 +115,7 @@ cdef class Program:
         for index, step in enumerate(tables.steps):
             self.steps[index] = Step(
                 AXES[step.axis], ROLES[step.role], node_test(names, step.test), step.guard,
-                step.condition, step.next, self.text(step.attribute), NULL,
+                step.condition, step.next, self.text(step.attribute), NO_CLUE,
             )
             self.counts_types |= self.steps[index].role == COUNT_TYPES
             if self.steps[index].role in (COUNT, NEAREST, COUNT_TYPES):
@@ -109,10 +128,12 @@ cdef class Program:
             match = comparison_code(test.match) if is_count else MATCHES[test.match]
             self.tests[index] = Test(
                 CHECKS[test.check], test.operand, test.sibling, node_test(names, test.test), match,
-                self.text(test.name), self.text(test.value), NULL,
+                self.text(test.name), self.text(test.value), NO_CLUE,
                 test.offset, test.modulus, test.bound,
             )
         find_clues(self)
+        if sifts_quickly():
+            fill_sieve(self)
         text_tests = [
             index for index in range(self.test_count)
             if self.tests[index].check in (CONTAINS_TEXT, EQUALS_TEXT, STARTS_WITH_TEXT, TEXT_PLAN)

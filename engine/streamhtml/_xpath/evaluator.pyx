@@ -27,17 +27,16 @@ from streamhtml._dom.values cimport (
     string_value,
     written_value,
 )
+from streamhtml._xpath.clues cimport Clue, clue_to, may_pass
 from streamhtml._xpath.matching cimport (
     EQUAL,
     HTML_WORD,
     NOT_EQUAL,
-    clue_to,
     compare,
     comparison_code,
     has_word,
     is_equality,
     match_code,
-    may_pass,
     normalize_space,
     value_matches,
 )

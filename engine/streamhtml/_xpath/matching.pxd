@@ -1,16 +1,7 @@
 # Tests on values that the evaluator and the stream matcher share.
 
 from streamhtml._xpath.numbers cimport is_xml_space
-from streamhtml._base.spans cimport (
-    Bytes,
-    Span,
-    equal,
-    find_text,
-    find_trigram,
-    length_of,
-    span,
-    starts_with,
-)
+from streamhtml._base.spans cimport Bytes, Span, equal, find_text, length_of, span, starts_with
 
 cdef enum:
     EXISTS, EQUALS, DIFFERS, CONTAINS, STARTS_WITH, ENDS_WITH, WORD, HTML_WORD
@@ -78,30 +69,6 @@ cdef inline bint has_word(Span value, int match, Span wanted) noexcept nogil:
                 return True
         found = find_text(span(after, value.end), wanted)
     return False
-
-
-cdef inline Bytes clue_to(Span name, int match, Span wanted) noexcept nogil:
-    """The test's clue: three bytes that every matching value contains. NULL if it has none.
-
-    A tag whose source has neither the clue nor a character reference cannot pass the test. That
-    holds for printable ASCII only, and not if the value could come from the attribute's name, as
-    in lxml's <input checked>. The clue is the end of `wanted`, as class names often share a start.
-    """
-    if match == EXISTS or match == DIFFERS or length_of(wanted) < 3:
-        return NULL
-    cdef Bytes clue = wanted.end - 3
-    if min(clue[0], clue[1], clue[2]) < c' ' or max(clue[0], clue[1], clue[2]) > c'~':
-        return NULL
-    return clue if find_text(name, wanted) == NULL else NULL
-
-
-cdef inline bint may_pass(Span attributes, Bytes clue) noexcept nogil:
-    """Rules out most tags with one scan, without splitting their attributes."""
-    if clue == NULL:
-        return True
-    if length_of(attributes) < 3:
-        return False
-    return find_trigram(attributes.start, attributes.end, clue, c'&') != attributes.end
 
 
 cdef inline bint value_matches(Span value, int match, Span wanted) noexcept nogil:

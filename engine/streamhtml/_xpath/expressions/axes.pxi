@@ -30,7 +30,7 @@ cdef class Step:
     cdef WantedName name
     cdef bint is_unusual  # the name has a U+FFFD
     cdef tuple conditions, filters
-    cdef Bytes clue  # the first condition's, see clue_to()
+    cdef Clue clue  # the first condition's
     cdef Py_ssize_t limit  # how many matches the first filter can need
     cdef bint picks_last  # the first filter is [last()]
     cdef bint may_tabulate
@@ -49,7 +49,8 @@ cdef class Step:
         self.is_unusual = "\ufffd" in name
         self.conditions = expressions(conditions)
         self.filters = expressions(filters)
-        self.clue = (<Expression>self.conditions[0]).clue if self.conditions else NULL
+        if self.conditions:
+            self.clue = (<Expression>self.conditions[0]).clue
         self.limit = as_limit(limit, 0)
         self.last_place = as_limit(earlier, 1)
         self.picks_last = picks_last
@@ -72,7 +73,7 @@ cdef class Step:
         return Walk(INSTRUCTION if self.test == INSTRUCTION_TEST else NO_NAME, 0, wanted)
 
     cdef inline int follows_clue(self, Run run, Node node) except -1:
-        if self.clue == NULL or run.remembers_tag(node):
+        if self.clue.three == NULL or run.remembers_tag(node):
             return True
         run.walked(run.arena.nodes.length[node] // BYTES_PER_STEP)
         return may_pass(run.arena.span_of(node), self.clue)
@@ -177,9 +178,10 @@ cdef class Step:
         cdef Node[<int>BATCH] passed
         cdef Node size, count, index
         cdef Ref* refs
+        cdef bint has_clue = self.clue.three != NULL
         while node < end and walk.wanted:
             size = min(end - node, <Node>BATCH)
-            count = list_passing(run.arena, walk, self.clue != NULL, node, node + size, passed)
+            count = list_passing(run.arena, walk, has_clue, node, node + size, passed)
             run.walked(1 + count + size // 8)
             node += size
             if not self.conditions:
@@ -190,7 +192,7 @@ cdef class Step:
                     refs[index] = ref_to(passed[index])
                 continue
             # A long run caches its look-ups in long tags instead: see Run.remembers_tag().
-            if self.clue != NULL and run.walks_left >= 0:
+            if has_clue and run.walks_left >= 0:
                 count = keep_with_clue(run, self.clue, passed, count)
             for index in range(count):
                 if walk.wanted:
@@ -310,7 +312,7 @@ cdef inline Node list_passing(
     return count
 
 
-cdef inline Node keep_with_clue(Run run, Bytes clue, Node* nodes, Node count) except -1:
+cdef inline Node keep_with_clue(Run run, Clue clue, Node* nodes, Node count) except -1:
     """Keeps and counts the nodes whose attributes may pass."""
     cdef Arena arena = run.arena
     cdef int64_t scanned = 0

@@ -5,7 +5,7 @@ cdef class Expression:
     """Only the method for an expression's own type is called."""
 
     cdef int type
-    cdef Bytes clue  # see clue_to(): the expression is false for a tag that fails may_pass()
+    cdef Clue clue  # the expression is false for a tag that fails may_pass()
     cdef readonly tuple made_from  # the constructor's arguments, for shapes/templates.pyx
 
     def __cinit__(self, *arguments):
