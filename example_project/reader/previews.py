@@ -7,7 +7,7 @@ from example_project.web.fetching import Fetcher, FetchError
 from streamhtml import Element, Limits, Scanner, TextFragment
 
 _LONGEST_TEXT = 400
-#: In bytes. Reading gives up only at a multiple of this, so that the network does not choose where.
+#: In bytes. Reading gives up only at a multiple of this, so that chunk sizes do not matter.
 _BLOCK = 16 * 1024
 #: Text before <body> may be a stray in the head, so this many more blocks are read.
 _PATIENCE = 4

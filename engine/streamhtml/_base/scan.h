@@ -67,7 +67,8 @@ SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t lette
     return p;
 }
 
-/* Three given bytes in a row, or three that start with "&#", or with `any_reference` with "&". */
+/* Three given bytes in a row, or "&#" and one more byte. With `any_reference`, any "&" that has two
+ * bytes after it. */
 SH_INLINE sh_bytes portable_find_trigram(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
     for (; end - p > 2; p++) {
         if (*p == '&' && (any_reference || p[1] == '#')) return p;

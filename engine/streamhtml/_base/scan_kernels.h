@@ -72,7 +72,7 @@ KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
 }
 
 KERNEL(sh_bytes, find_trigram)(sh_bytes p, sh_bytes end, sh_bytes three, int any_reference) {
-    const uint8_t ignored = any_reference ? 0xFF : 0;
+    const uint8_t ignored = any_reference ? 0xFF : 0; /* with every bit set, any byte matches "#" */
 #define REFERENCE AND(IS(v, '&'), IS(OR(second, SPLAT(ignored)), '#' | ignored))
     SCAN(OR(REFERENCE, AND(IS(v, three[0]), AND(IS(second, three[1]), IS(third, three[2])))), 2)
 #undef REFERENCE

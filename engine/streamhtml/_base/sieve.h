@@ -1,7 +1,7 @@
 /* Looks for many trigrams in one scan, and says which of eight groups they may be from.
  *
- * Each half of a byte is looked up in a table of sixteen, which is one instruction for a whole
- * vector. A group is reported if, somewhere, all six halves of three bytes in a row allow it. So a
+ * Each nibble of a byte is looked up in a table of sixteen, which is one instruction for a whole
+ * vector. A group is reported if, somewhere, all six nibbles of three bytes in a row allow it. So a
  * group of one trigram is exact, and a larger group also reports mixtures of its trigrams.
  */
 #ifndef STREAMHTML_SIEVE_H
@@ -9,7 +9,7 @@
 
 #include "scan.h"
 
-/* For each of the three places and each value of a half, a bit for each group that allows it. */
+/* For each of the three places and each value of a nibble, a bit for each group that allows it. */
 typedef struct { uint8_t low[3][16], high[3][16]; } sh_sieve;
 
 /* Lets a group have a byte at a place. The byte must be ASCII and not NUL, which pads vectors. */
@@ -34,12 +34,12 @@ SH_INLINE uint8_t sh_join_bytes(uint64_t groups) {
 
 #if defined(SH_FOR_AVX2)
 
-/* A shuffle ignores the high half of an ASCII byte, and gives 0 for any other byte. */
+/* A shuffle ignores the high nibble of an ASCII byte, and gives 0 for any other byte. */
 SH_FOR_AVX2 __m256i avx2_allowing(__m256i v, const sh_sieve *sieve, int place) {
     __m256i low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)sieve->low[place]));
     __m256i high = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)sieve->high[place]));
-    __m256i high_halves = _mm256_and_si256(_mm256_srli_epi16(v, 4), _mm256_set1_epi8(15));
-    return _mm256_and_si256(_mm256_shuffle_epi8(low, v), _mm256_shuffle_epi8(high, high_halves));
+    __m256i high_nibbles = _mm256_and_si256(_mm256_srli_epi16(v, 4), _mm256_set1_epi8(15));
+    return _mm256_and_si256(_mm256_shuffle_epi8(low, v), _mm256_shuffle_epi8(high, high_nibbles));
 }
 
 /* A vector is loaded from `a` alone or, for a short span, in two pieces that may overlap. */

@@ -50,7 +50,7 @@ def short_str_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
 
 
 def short_page_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
-    """Like short_str_as_utf8(), and it also takes short bytes whose encoding is not given."""
+    """The UTF-8 of a short page with no byte order mark and no `encoding`. None for any other."""
     if type(page) is not bytes:
         return short_str_as_utf8(page, encoding)
     if encoding is not None or len(page) >= _SHORT or page[:2] in MARK_STARTS:

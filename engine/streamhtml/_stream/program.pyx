@@ -83,11 +83,12 @@ cdef void find_clues(Program program) noexcept:
 
 
 cdef void fill_sieve(Program program) noexcept:
+    """Deals the clues to the groups in turn, except those that a named reference could hide."""
     cdef int32_t index, place, group = 0
     cdef Clue clue
     for index in range(program.step_count):
         clue = program.steps[index].clue
-        if clue.three != NULL and not clue.has_names:
+        if clue.three != NULL and not clue.any_reference:
             for place in range(3):
                 allow(&program.sieve, group, place, clue.three[place])
             program.group_bits[group] |= step_bit(index)
@@ -95,7 +96,7 @@ cdef void fill_sieve(Program program) noexcept:
             group = (group + 1) % REFERENCE_GROUP
     allow(&program.sieve, REFERENCE_GROUP, 0, c'&')
     allow(&program.sieve, REFERENCE_GROUP, 1, c'#')
-    for index in range(0x80):
+    for index in range(1, 0x80):
         allow(&program.sieve, REFERENCE_GROUP, 2, index)
 
 

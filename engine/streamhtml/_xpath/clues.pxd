@@ -15,11 +15,14 @@ cdef struct Clue:
     Bytes three  # the last three, which are what is scanned for. NULL if the test has no clue.
     uint8_t lead  # how many more come before those
     uint8_t ends_word  # nothing but white space can follow them in a matching value
-    uint8_t has_names  # a named reference could stand for one, and not only a numeric one
+    uint8_t any_reference  # a named reference could stand for one, and not only a numeric one
 
 
-cdef inline bint is_nameless(uint8_t byte) noexcept nogil:
-    """Whether it is ASCII that no named reference stands for, apart from the "f" of &fjlig;."""
+cdef inline bint is_plain(uint8_t byte) noexcept nogil:
+    """Whether it is ASCII that only a numeric reference can stand for.
+
+    &fjlig; stands for "fj". So "j" is left out here, and clue_to() lets no clue end in "f".
+    """
     return byte != c'j' and (is_alphanumeric(byte) or byte in b" -")
 
 
@@ -36,32 +39,32 @@ cdef inline Clue clue_to(Span name, int match, Span wanted) noexcept nogil:
         return clue
     for start in range(length_of(wanted) - 3, -1, -1):
         last = wanted.start + start + 2
-        if is_nameless(last[-2]) and is_nameless(last[-1]) and is_nameless(last[0]):
-            if last[0] != c'f':
-                break
+        if is_plain(last[-2]) and is_plain(last[-1]) and is_plain(last[0]) and last[0] != c'f':
+            break
     else:
-        return clue_with_names(wanted.end - 3)
+        return punctuated_clue(wanted.end - 3)
     clue.three = last - 2
     clue.ends_word = last + 1 == wanted.end and match != CONTAINS and match != STARTS_WITH
-    while clue.lead < min(start, <Py_ssize_t>LONGEST_LEAD) and is_nameless(last[-3 - clue.lead]):
+    while clue.lead < min(start, <Py_ssize_t>LONGEST_LEAD) and is_plain(last[-3 - clue.lead]):
         clue.lead += 1
     return clue
 
 
-cdef inline Clue clue_with_names(Bytes three) noexcept nogil:
+cdef inline Clue punctuated_clue(Bytes three) noexcept nogil:
     if min(three[0], three[1], three[2]) < c' ' or max(three[0], three[1], three[2]) > c'~':
         three = NULL
     return Clue(three, 0, False, True)
 
 
 cdef inline bint may_pass(Span attributes, Clue clue) noexcept nogil:
+    """False only if the tag surely fails the test."""
     cdef Bytes p = attributes.start
     if clue.three == NULL:
         return True
     if length_of(attributes) < 3:
         return False
     for _ in range(<int>MOST_NEAR_MISSES):
-        p = find_trigram(p, attributes.end, clue.three, clue.has_names)
+        p = find_trigram(p, attributes.end, clue.three, clue.any_reference)
         if p == attributes.end:
             return False
         if p[0] == c'&' or has_rest_of_clue(attributes, p, clue):
@@ -71,6 +74,7 @@ cdef inline bint may_pass(Span attributes, Clue clue) noexcept nogil:
 
 
 cdef inline bint has_rest_of_clue(Span attributes, Bytes three, Clue clue) noexcept nogil:
+    """Whether the bytes around a hit fit. Neither a word nor a value can end before "=-_"."""
     cdef int back
     if clue.ends_word and three + 3 < attributes.end:
         if is_alphanumeric(three[3]) or three[3] in b"=-_":
