@@ -118,6 +118,17 @@ def test_overlapping_results_that_are_measured_first(tree, text):
         assert_needs(size_of(expected), read)
 
 
+@pytest.mark.parametrize("text", ["  a", "\t\n a  b", "a  ", "   ", " \f a \f", "<b>  </b>  a"])
+def test_spaces_that_normalizing_removes_are_not_measured(text):
+    page = f"<x-y>{'many words ' * 50}" * 100 + f"<i>{text}</i>" * 3
+    both = {"it": every("*", text=True), "up": count(xpath="..")}
+
+    def read(limits):
+        return Query(both, limits=limits).extract(page)["it"]
+
+    assert_needs(size_of(read(None)), read)
+
+
 def outcome(read):
     try:
         return read()

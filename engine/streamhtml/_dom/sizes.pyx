@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport uint8_t
 
 from streamhtml._base.meter cimport Meter, size_as_text
-from streamhtml._base.spans cimport Span, is_continuation, is_space, length_of
+from streamhtml._base.spans cimport Span, is_continuation, is_space, length_of, skip_spaces
 from streamhtml._dom.arena cimport NO_NODE
 from streamhtml._dom.html5_writer cimport Html5Writer
 from streamhtml._dom.lxml_writer cimport LxmlWriter
@@ -74,9 +74,8 @@ cdef Size size_of(Span utf8) noexcept:
 
 cdef int64_t spare_spaces(Span text) noexcept:
     """How many spaces normalizing may remove: all but one between each two words."""
-    cdef Py_ssize_t index
-    cdef int64_t spare = 0
-    for index in range(length_of(text)):
+    cdef Py_ssize_t index, spare = skip_spaces(text.start, text.end) - text.start
+    for index in range(spare, length_of(text)):
         if is_space(text.start[index]):
-            spare += index == 0 or index + 1 == length_of(text) or is_space(text.start[index + 1])
+            spare += index + 1 == length_of(text) or is_space(text.start[index + 1])
     return spare
