@@ -1,6 +1,7 @@
 """A query that is compiled by its shape must be the one that it would be on its own."""
 
 import random
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -68,6 +69,8 @@ def test_threads_that_share_shapes_get_parsels_answers(kind, forms):
     asked = [families.member(rng, form) for form in forms for _ in trials(12)]
     # libxml2 allows fewer letters in a name than we do.
     asked = [query for query in asked if "\uf900" not in query and "\ufffd" not in query]
+    # A known difference: lxml's id() misses a name that follows white space.
+    asked = [query for query in asked if not re.match(r"id\(.\s", query)]
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
     try:

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 import pytest
+import scrapy
 from scrapy import signals
 from scrapy.exceptions import StopDownload
 
@@ -170,7 +171,10 @@ async def test_maxsize_applies_to_decompressed_bytes(host):
 
 @crawling
 async def test_a_content_length_over_maxsize_fails_before_the_callback(host):
-    result = await stream(host({"/": table(200)}).url(), settings={"DOWNLOAD_MAXSIZE": 100})
+    url = host({"/": table(200)}).url()
+    if url.startswith("https") and scrapy.version_info < (2, 17):
+        pytest.skip("an older Scrapy may leave the refused TLS connection open, add-on or not")
+    result = await stream(url, settings={"DOWNLOAD_MAXSIZE": 100})
     assert [type(item["failure"]) for item in result.items] == [DownloadCancelledError]
 
 
