@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+FOLDER = Path(__file__).parent
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("v[0-9]*")), ids=lambda path: path.name)
+
+@pytest.fixture(params=sorted(path.name for path in FOLDER.glob("v[0-9]*")))
 def stored(request):
     """A folder that a release wrote. See write.py."""
-    return request.param
+    return FOLDER / request.param
 
 
 @pytest.fixture

@@ -169,6 +169,9 @@ class PausingSpider(ShopSpider):
 
     def pause(self, response):
         self.crawler.engine.pause()
-        for name in self.pages:
-            self.crawler.engine.crawl(request_for(name))
+        for request in self.requests():
+            self.crawler.engine.crawl(request)
         raise CloseSpider("paused")
+
+    def requests(self):
+        return map(request_for, self.pages)

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 import scrapy
 
-from tests.released import project
+from tests.released import carrying, objects, project
 from tests.released.project import HEAD, PAGE, Offer, ShopSpider
 from tests.support.crawl import crawl, crawling
 
@@ -61,7 +61,12 @@ def assert_items(result, pages, differences=DIFFERENCES):
     ]
 
 
-@pytest.mark.skipif(scrapy.version_info < (2, 19), reason="Scrapy 2.19 wrote the JOBDIR")
+needs_scrapy_2_19 = pytest.mark.skipif(
+    scrapy.version_info < (2, 19), reason="Scrapy 2.19 wrote the JOBDIR"
+)
+
+
+@needs_scrapy_2_19
 @crawling
 async def test_a_paused_crawl_resumes(stored_copy, serve):
     settings = project.settings_for(serve(project.ROUTES))
@@ -74,6 +79,33 @@ async def test_a_paused_crawl_resumes(stored_copy, serve):
     assert "scheduler/enqueued" not in result.stats
 
 
+@needs_scrapy_2_19
+@pytest.mark.parametrize("stored", ["v2"], indirect=True)
+@crawling
+async def test_what_a_paused_crawls_requests_carry_is_whole(stored_copy, serve):
+    job = {"JOBDIR": str(stored_copy / "jobdir-carrying"), **carrying.SETTINGS}
+    result = await crawl(
+        carrying.CarryingSpider, project.settings_for(serve(carrying.ROUTES)) | job
+    )
+    assert {item["page"]: item["body"] for item in result.items} == {
+        "objects": PAGE.replace(b">Tea<", b">TEA<"),
+        "metadata": PAGE[: PAGE.index(b"Th")],
+        "stream": PAGE,
+    }
+    assert result.stats["streamhtml/streamed"] == 1
+
+    [response] = [item["response"] for item in result.items if item["page"] == "objects"]
+    meta = response.meta
+    assert meta["values"] == objects.values()
+    assert {name: (type(error), error.args) for name, error in meta["errors"].items()} == {
+        name: (type(error), error.args) for name, error in objects.errors().items()
+    }
+    assert meta["tools"]["rewriter"].rewrite(PAGE) == REWRITTEN
+    assert meta["tools"]["response"].css("tbody td::text").get() == "50 g"
+    for page in (response, response.replace(tree="html5")):
+        assert [link.text for link in meta["extractor"].extract_links(page)] == ["Two"]
+
+
 @pytest.mark.parametrize("priority", project.CACHED)
 @crawling
 async def test_a_cache_is_read(stored_copy, serve, priority):
@@ -82,7 +114,9 @@ async def test_a_cache_is_read(stored_copy, serve, priority):
     pages = project.CACHED[priority]
     settings = project.settings_for(site, priority=priority) | cache
     result = await crawl(ShopSpider, settings, pages=pages)
-    assert_items(result, pages)
+    # This cache holds a page as the rewriter of its release left it.
+    body = REWRITTEN if stored_copy.name == "v1" else REWRITTEN_TODAY
+    assert_items(result, pages, DIFFERENCES | {"rewriter": {"body": body, "title": "TEA"}})
     assert result.stats["httpcache/hit"] == len(pages)
     assert site.visits == []
 
