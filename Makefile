@@ -115,8 +115,8 @@ SANITIZERS = -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DSANITI
 SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
 # These tests reach every compiled module. Those left out spend their time in Python or in lxml.
-SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree xpath stream extraction rewriting \
-	content structured safety limits plugin/selector plugin/links plugin/test_rewriting.py) \
+SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree css xpath stream extraction \
+	rewriting content structured safety limits plugin/selector plugin/links plugin/test_rewriting.py) \
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 

@@ -6,6 +6,10 @@ only module to change when the engine's insides move. Compiled modules may also 
 
 from streamhtml._content.copying import TreeCopy
 from streamhtml._content.walk import contents_of, inner_text_of, markdown_of, records_of, table_of
+from streamhtml._css.function_names import INNER_TEXT, MARKDOWN
+from streamhtml._css.functions import calls_css_functions, css_functions
+from streamhtml._css.states.tree import Inherited
+from streamhtml._css.writing import ascii_lower
 from streamhtml._dom.arena import Arena
 from streamhtml._dom.editing import drop, has_parent_element
 from streamhtml._dom.html5_writer import RAW_TEXT_ELEMENTS, VOID_ELEMENTS
@@ -44,14 +48,10 @@ from streamhtml._xpath.compiler import (
     types_of,
 )
 from streamhtml._xpath.contents import may_read_content
-from streamhtml._xpath.css.functions import calls_css_functions, css_functions
-from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
-from streamhtml._xpath.css.states.tree import Inherited
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
-from streamhtml._xpath.signatures import INNER_TEXT, MARKDOWN
 from streamhtml.extraction._results import build_result
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized

@@ -122,3 +122,10 @@ class ConversionError(StreamHtmlError, ValueError):
 
     def __str__(self) -> str:
         return f"field {self.field!r} cannot convert {self.value!r:.300}: {self.args[2]}"
+
+
+class XPathError(ValueError):
+    """An XPath expression is malformed, or cannot be evaluated.
+
+    It stays inside the engine. As in parsel, callers get a plain ValueError that quotes the query.
+    """

@@ -11,7 +11,7 @@ import pytest
 from scrapy_streamhtml import LinkExtractor, StreamHtmlResponse
 from scrapy_streamhtml._selector import source
 from streamhtml import Limits, Query, ResultTooLarge, every, parse
-from streamhtml._xpath.css.states import language
+from streamhtml._css.states import language
 from tests.support import memory
 from tests.support.crawl import crawling, fetch
 from tests.support.sanitizer import SANITIZED

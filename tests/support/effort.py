@@ -16,6 +16,7 @@ SLOW = (
     "content/test_limits.py::test_nested_matches_are_refused_even",
     "base/test_scan.py::test_this_machines_kernels",
     "cli/test_console.py::test_long_input_shows_progress",
+    "css/test_against_browser.py::test_random_selectors",
     "example_project/test_convert.py::test_the_command_",
     "example_project/test_demo.py",
     "example_project/test_many_machines.py",
@@ -52,7 +53,6 @@ SLOW = (
     "structured/test_limits.py::test_nested_properties_are_not_each_walked",
     "tokenizer/test_limits.py::test_errors_are_bounded",
     "tree/test_lxml_rules.py::test_every_pair_of_names",
-    "xpath/test_css_against_browser.py::test_random_selectors",
     "xpath/test_evaluator.py::test_a_call_on_a_list_of_nested_nodes",
     "xpath/test_evaluator.py::test_deep_and_wide_pages",
 )

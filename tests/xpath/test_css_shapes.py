@@ -5,16 +5,16 @@ from functools import partial
 
 import pytest
 
-from streamhtml._xpath.css import meanings
-from streamhtml._xpath.css.translator import translate
-from streamhtml._xpath.css.writing import Target
+from streamhtml._css.translator import translate
+from streamhtml._css.writing import Target
+from streamhtml._xpath import css_meanings
 from streamhtml._xpath.shapes import css
 from streamhtml._xpath.shapes.uses import USES_WITHOUT_A_TEMPLATE
 from tests.support import families, modern_css, queries
 from tests.support.sanitizer import trials
 
 TRANSLATORS = {
-    "lxml": meanings._translate_for_lxml,
+    "lxml": css_meanings._translate_for_lxml,
     "html5": partial(translate, target=Target.HTML5),
     "quirks": partial(translate, target=Target.HTML5_QUIRKS),
 }

@@ -47,7 +47,7 @@ from streamhtml._tokenizer.text cimport (
 )
 from streamhtml._tree.nesting cimport FORGET_NAMES, Listener, OpenElements
 
-from streamhtml._xpath import signatures
+from streamhtml._css import function_names
 from streamhtml.errors import ResultTooLarge
 
 include "extractor_parts/schema.pxi"

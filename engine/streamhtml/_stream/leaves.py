@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
+from streamhtml._css.function_names import OF_ELEMENT, TAG_STATE
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml._xpath.compiler import plan_of
-from streamhtml._xpath.signatures import OF_ELEMENT, TAG_STATE
 from streamhtml._xpath.syntax import (
     CONTEXT,
     IS_FIRST,

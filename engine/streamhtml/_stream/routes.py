@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from streamhtml._css.function_names import EARLIER_OF_TYPE, LATER_OF_TYPE, STATE
 from streamhtml._stream import counting, leaves
 from streamhtml._stream.patterns import (
     ALWAYS,
@@ -30,7 +31,7 @@ from streamhtml._stream.patterns import (
     timing_of,
 )
 from streamhtml._xpath.idioms import attribute_name
-from streamhtml._xpath.signatures import COMPARISONS, EARLIER_OF_TYPE, LATER_OF_TYPE, STATE
+from streamhtml._xpath.signatures import COMPARISONS
 from streamhtml._xpath.syntax import (
     CONTEXT,
     IS_FIRST,

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from streamhtml._css.parser import parse
 from streamhtml._stream.patterns import Direction, NotStreamable, Route, Timing, timing_of
 from streamhtml._stream.program import Program
 from streamhtml._stream.routes import routes_of
 from streamhtml._stream.tables import Tables
 from streamhtml._xpath.compiler import CACHED_PLANS, expression_of
-from streamhtml._xpath.css.meanings import start_tag_css_to_xpath
-from streamhtml._xpath.css.parser import parse
+from streamhtml._xpath.css_meanings import start_tag_css_to_xpath
 
 
 @lru_cache(maxsize=CACHED_PLANS)

@@ -1,1 +1,1 @@
-"""XPath 1.0 over the compact DOM. CSS is translated to XPath, by parsel or by css/."""
+"""XPath 1.0 over the compact DOM. CSS is translated to XPath, by parsel or by _css."""

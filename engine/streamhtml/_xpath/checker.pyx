@@ -21,6 +21,7 @@ from streamhtml._xpath.syntax cimport (
 
 from urllib.parse import unquote
 
+from streamhtml._css.function_names import UNQUOTE
 from streamhtml._xpath.signatures import (
     BOOLEAN,
     COMPARISONS,
@@ -31,10 +32,10 @@ from streamhtml._xpath.signatures import (
     OF_CONTEXT,
     SIGNATURES,
     STRING,
-    UNQUOTE,
     Function,
 )
-from streamhtml._xpath.syntax import CONTEXT, POSITION, Test, XPathError
+from streamhtml._xpath.syntax import CONTEXT, POSITION, Test
+from streamhtml.errors import XPathError
 
 TOO_DEEP = "Recursion limit exceeded"
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.checker import TOO_DEEP, Checker, Function
 from streamhtml._xpath.contents import check_places, may_read_content
-from streamhtml._xpath.css.meanings import html5_css_to_xpath, lxml_css_to_xpath
+from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.optimizer import optimize
 from streamhtml._xpath.parser import ascii_text, check_characters, parse_xpath
@@ -15,16 +15,8 @@ from streamhtml._xpath.planner import build
 from streamhtml._xpath.shapes import steering
 from streamhtml._xpath.shapes.xpath import ShapeCache
 from streamhtml._xpath.signatures import EXTENSIONS
-from streamhtml._xpath.syntax import (
-    Call,
-    Constant,
-    Expression,
-    Failure,
-    Type,
-    XPathError,
-    in_query,
-    walk,
-)
+from streamhtml._xpath.syntax import Call, Constant, Expression, Failure, Type, in_query, walk
+from streamhtml.errors import XPathError
 
 Namespaces = tuple[tuple[str, str], ...]
 Variables = tuple[tuple[str, Type], ...]

@@ -4,8 +4,9 @@ Each takes nodes and gives a result for each, which has a place in document orde
 only sort such results and give them out, so the functions may stand nowhere else.
 """
 
-from streamhtml._xpath.signatures import CONTENT_FUNCTIONS, INNER_TEXT, MARKDOWN
-from streamhtml._xpath.syntax import Call, Constant, Expression, Filter, XPathError, walk
+from streamhtml._css.function_names import CONTENT_FUNCTIONS, INNER_TEXT, MARKDOWN
+from streamhtml._xpath.syntax import Call, Constant, Expression, Filter, walk
+from streamhtml.errors import XPathError
 
 
 def may_read_content(xpath: str) -> bool:

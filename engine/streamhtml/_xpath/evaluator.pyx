@@ -87,10 +87,13 @@ from streamhtml._tokenizer.text cimport (
     view_decoded,
 )
 
+from streamhtml._base.characters import HTML_SPACES
+from streamhtml._css import function_names
+from streamhtml._css.states.page import PageStates
 from streamhtml._dom.arena import NAMESPACES
 from streamhtml._xpath import regex, signatures, syntax
-from streamhtml._xpath.css.states.page import PageStates
-from streamhtml._xpath.syntax import XPathError, in_query
+from streamhtml._xpath.syntax import in_query
+from streamhtml.errors import XPathError
 
 include "expressions/codes.pxi"
 include "expressions/run.pxi"

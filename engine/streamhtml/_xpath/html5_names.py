@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from streamhtml._css.writing import ascii_lower, in_lower_case
 from streamhtml._dom.foreign_names import MATHML_ATTRIBUTES, SVG_ATTRIBUTES, SVG_ELEMENTS
-from streamhtml._xpath.css.writing import ascii_lower, in_lower_case
 from streamhtml._xpath.parser import name_tests
 
 _ADJUSTED = frozenset(name.lower() for name in SVG_ELEMENTS + SVG_ATTRIBUTES + MATHML_ATTRIBUTES)

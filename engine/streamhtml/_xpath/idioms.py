@@ -2,7 +2,7 @@
 
 import re
 
-from streamhtml._xpath.signatures import HAS_WORD
+from streamhtml._css.function_names import HAS_WORD
 from streamhtml._xpath.syntax import (
     AttributeTest,
     Axis,

@@ -1,8 +1,4 @@
-import re
-
 from streamhtml._xpath.syntax import Expression
-
-NOT_XML: re.Pattern[str]
 
 def check_characters(text: str) -> str: ...
 def ascii_text(data: bytes) -> str: ...

@@ -17,10 +17,10 @@ from streamhtml._xpath.syntax cimport (
     is_call,
 )
 
-import re
-
+from streamhtml._base.characters import NOT_XML
 from streamhtml._xpath.numbers import parse_number
-from streamhtml._xpath.syntax import Axis, Test, XPathError
+from streamhtml._xpath.syntax import Axis, Test
+from streamhtml.errors import XPathError
 
 cdef dict KINDS = {
     "node": Test.NODE,
@@ -45,8 +45,6 @@ cdef tuple OPERATORS = tuple("= and or | != <= < >= > + - * div mod".split())
 cdef Step ANY_DESCENDANT = Step(Axis.DESCENDANT_OR_SELF, Test.NODE)
 cdef Step PARENT = Step(Axis.PARENT, Test.NODE)
 cdef Step SELF = Step(Axis.SELF, Test.NODE)
-
-NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\\ud800-\\udfff\ufffe\uffff]")
 
 
 def check_characters(text):

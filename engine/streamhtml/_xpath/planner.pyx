@@ -19,23 +19,21 @@ from streamhtml._xpath.syntax cimport (
     is_positional,
 )
 
-from streamhtml._xpath import evaluator
-from streamhtml._xpath.checker import type_of
-from streamhtml._xpath.first_nodes import split_for_table
-from streamhtml._xpath.optimizer import optimized_call
-from streamhtml._xpath.signatures import (
-    COMPARISONS,
+from streamhtml._css.function_names import (
     CONTENT_FUNCTIONS,
     EARLIER_OF_TYPE,
     HAS_WORD,
     LATER_OF_TYPE,
-    MIRRORED,
     NAMESPACE,
-    NODES,
     OF_ELEMENT,
     STATE,
     TAG_STATE,
 )
+from streamhtml._xpath import evaluator
+from streamhtml._xpath.checker import type_of
+from streamhtml._xpath.first_nodes import split_for_table
+from streamhtml._xpath.optimizer import optimized_call
+from streamhtml._xpath.signatures import COMPARISONS, MIRRORED, NODES
 from streamhtml._xpath.syntax import CONTEXT, IS_FIRST, OWN_TEXT, POSITION, Axis, Test, Type
 
 include "walks.pxi"

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from streamhtml._xpath.syntax import XPathError, in_query
-from streamhtml.errors import ResultTooLarge
+from streamhtml._xpath.syntax import in_query
+from streamhtml.errors import ResultTooLarge, XPathError
 
-HTML_SPACES = re.compile("[ \t\n\r\f]+")
 #: An escape in a replacement. For a reference to a group, it captures the name or the number.
 _ESCAPE = re.compile(r"\\(?:g<(\w+)>|0[0-7]{0,2}|[0-7]{3}|([0-9]{1,2})|.)", re.DOTALL)
 _WIDEST_CHARACTER = 4

@@ -3,6 +3,16 @@
 import sys
 from typing import NamedTuple
 
+from streamhtml._css.function_names import (
+    CONTENT_FUNCTIONS,
+    EARLIER_OF_TYPE,
+    HAS_WORD,
+    LATER_OF_TYPE,
+    NAMESPACE,
+    STATE,
+    TAG_STATE,
+    UNQUOTE,
+)
 from streamhtml._xpath.syntax import Type
 
 NODES, BOOLEAN, NUMBER, STRING = Type.NODES, Type.BOOLEAN, Type.NUMBER, Type.STRING
@@ -12,22 +22,6 @@ EXTENSIONS = {"http://exslt.org/regular-expressions": "re", "http://exslt.org/se
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 #: The comparison that means the same with its operands exchanged.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-
-# The functions that css/ uses where XPath has no way to say what a selector means.
-#: (string, word): whether the word is among those that HTML's whitespace separates.
-HAS_WORD = "streamhtml-has-word"
-#: (): how many siblings before the context element, or after it, have its name.
-EARLIER_OF_TYPE, LATER_OF_TYPE = "streamhtml-earlier-of-type", "streamhtml-later-of-type"
-#: (): "html", "svg" or "math", for the context element.
-NAMESPACE = "streamhtml-namespace"
-#: (state, argument): see css/states/page.py. TAG_STATE reads nothing but the element's start tag.
-STATE, TAG_STATE = "streamhtml-state", "streamhtml-tag-state"
-#: (literal): decodes a percent-encoded string.
-UNQUOTE = "streamhtml-unquote"
-#: Those of them that read the context element.
-OF_ELEMENT = (EARLIER_OF_TYPE, LATER_OF_TYPE, NAMESPACE, STATE, TAG_STATE)
-#: (nodes): the text or the Markdown of each. See contents.py.
-INNER_TEXT, MARKDOWN = CONTENT_FUNCTIONS = ("streamhtml-inner-text", "streamhtml-markdown")
 
 
 class Function(NamedTuple):

@@ -1,7 +1,7 @@
 from enum import IntEnum
 from typing import Final, TypeAlias, final
 
-class XPathError(ValueError): ...
+from streamhtml.errors import XPathError
 
 def in_query(error: XPathError, query: str) -> ValueError: ...
 

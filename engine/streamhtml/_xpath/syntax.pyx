@@ -8,9 +8,7 @@ cimport cython
 
 from enum import IntEnum, auto
 
-
-class XPathError(ValueError):
-    """An expression is malformed, or cannot be evaluated."""
+from streamhtml.errors import XPathError
 
 
 def in_query(error, query):

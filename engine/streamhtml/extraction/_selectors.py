@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from cssselect import SelectorError
 
+from streamhtml._css.function_names import OF_ELEMENT
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
 from streamhtml._stream.plain_css import plain_routes
 from streamhtml._stream.routes import routes_of
@@ -19,11 +20,10 @@ from streamhtml._xpath.compiler import (
     plan_of,
 )
 from streamhtml._xpath.contents import split_content
-from streamhtml._xpath.css.meanings import html5_css_to_xpath
+from streamhtml._xpath.css_meanings import html5_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.shapes import steering
 from streamhtml._xpath.shapes.xpath import ShapeCache
-from streamhtml._xpath.signatures import OF_ELEMENT
 from streamhtml._xpath.syntax import (
     AttributeTest,
     Axis,

@@ -21,8 +21,8 @@ cdef enum:
 # By the name of the function that reads an element's content.
 cdef dict FORMATS = {
     None: NO_FORMAT,
-    signatures.INNER_TEXT: INNER_TEXT,
-    signatures.MARKDOWN: MARKDOWN,
+    function_names.INNER_TEXT: INNER_TEXT,
+    function_names.MARKDOWN: MARKDOWN,
 }
 
 cdef struct Output:

@@ -74,6 +74,6 @@ cdef dict VARIANTS = {
     "starts-with": AT_START,
     "substring-after": AFTER,
     "unsorted id": UNSORTED,
-    signatures.LATER_OF_TYPE: AFTER,
-    signatures.MARKDOWN: AS_MARKDOWN,
+    function_names.LATER_OF_TYPE: AFTER,
+    function_names.MARKDOWN: AS_MARKDOWN,
 }

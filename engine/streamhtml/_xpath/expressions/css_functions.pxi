@@ -1,4 +1,4 @@
-# The functions beyond XPath's that css/ writes into its translations.
+# The functions beyond XPath's that _css writes into its translations.
 
 cdef enum:
     STEPS_PER_PYTHON_CALL = 64
@@ -72,7 +72,7 @@ cdef class SiblingsOfType(Operation):
 
 @cython.final
 cdef class State(Operation):
-    """Asks css/states/page.py whether the context element is in a state."""
+    """Asks _css/states/page.py whether the context element is in a state."""
 
     cdef int boolean(self, Run run, const Focus* focus) except -1:
         cdef Node node = node_of(focus.node)

@@ -144,5 +144,5 @@ cdef class HasClass(Operation):
         wanted = [scalar(<Expression>operand, run, focus) for operand in self.operands]
         if not attribute_value(run, focus.node, word("class"), &value):
             return False
-        classes = regex.HTML_SPACES.sub(" ", f" {to_str(value)} ")
+        classes = HTML_SPACES.sub(" ", f" {to_str(value)} ")
         return all([f" {name} " in classes for name in wanted])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.writing import ascii_lower
 from streamhtml._xpath.shapes.splitting import LIKE_A_STAND_IN, split_css
 from streamhtml._xpath.shapes.templates import Hole, Template, template_of
 from streamhtml._xpath.shapes.uses import Uses

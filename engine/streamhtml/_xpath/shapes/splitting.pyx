@@ -13,8 +13,8 @@ from streamhtml._base.buffer cimport Buffer
 
 import re
 
-from streamhtml._xpath.css.attributes import CASELESS
-from streamhtml._xpath.css.pseudo_classes import NAMED_ELEMENTS
+from streamhtml._css.attributes import CASELESS
+from streamhtml._css.pseudo_classes import NAMED_ELEMENTS
 
 cdef enum:
     MOST_PARAMETERS = 100

@@ -7,8 +7,9 @@ that reads a constant needs a rule here.
 
 from collections.abc import Callable, Iterator
 
+from streamhtml._css.function_names import HAS_WORD
 from streamhtml._xpath.html5_names import case_may_differ
-from streamhtml._xpath.signatures import COMPARISONS, HAS_WORD
+from streamhtml._xpath.signatures import COMPARISONS
 from streamhtml._xpath.syntax import Call, Constant, Expression, Path, walk
 
 #: Takes a parameter and its stand-in, and gives the text to compile in the stand-in's place.

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Generic, TypeVar
 
+from streamhtml._css.function_names import UNQUOTE
 from streamhtml._xpath.numbers import parse_number
 from streamhtml._xpath.shapes.splitting import LIKE_A_STAND_IN, split_xpath
 from streamhtml._xpath.shapes.steering import Freedom, Rule, rules_of, whole_value
 from streamhtml._xpath.shapes.templates import Hole, Template, template_of
 from streamhtml._xpath.shapes.uses import Uses
-from streamhtml._xpath.signatures import UNQUOTE
 from streamhtml._xpath.syntax import Expression
 
 CACHED_SHAPES = 1024

@@ -10,11 +10,12 @@ from itertools import pairwise
 
 from cssselect import ExpressionError
 
-from streamhtml._xpath.css import pseudo_elements
-from streamhtml._xpath.css.attributes import attribute_condition
-from streamhtml._xpath.css.parser import parse
-from streamhtml._xpath.css.pseudo_classes import pseudo_class_condition
-from streamhtml._xpath.css.syntax import (
+from streamhtml._css import pseudo_elements
+from streamhtml._css.attributes import attribute_condition
+from streamhtml._css.function_names import EARLIER_OF_TYPE, LATER_OF_TYPE
+from streamhtml._css.parser import parse
+from streamhtml._css.pseudo_classes import pseudo_class_condition
+from streamhtml._css.syntax import (
     SCOPE,
     Attribute,
     ClassOrId,
@@ -24,7 +25,7 @@ from streamhtml._xpath.css.syntax import (
     Selector,
     Simple,
 )
-from streamhtml._xpath.css.writing import (
+from streamhtml._css.writing import (
     FALSE,
     TRUE,
     Target,
@@ -35,7 +36,6 @@ from streamhtml._xpath.css.writing import (
     negation,
     where,
 )
-from streamhtml._xpath.signatures import EARLIER_OF_TYPE, LATER_OF_TYPE
 
 _FORWARD = {" ": "descendant", ">": "child", "+": "following-sibling", "~": "following-sibling"}
 _BACKWARD = {" ": "ancestor", ">": "parent", "+": "preceding-sibling", "~": "preceding-sibling"}

@@ -1,4 +1,4 @@
-"""Chooses who translates a selector: the installed parsel, or translator.py as a browser would."""
+"""Chooses who translates a selector: the installed parsel, or _css as a browser would."""
 
 import re
 from contextlib import suppress
@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 from cssselect import SelectorError
 from parsel.csstranslator import css2xpath
 
-from streamhtml._xpath.css.translator import translate
-from streamhtml._xpath.css.writing import Target
-from streamhtml._xpath.parser import NOT_XML, parse_xpath
+from streamhtml._base.characters import NOT_XML
+from streamhtml._css.translator import translate
+from streamhtml._css.writing import Target
+from streamhtml._xpath.parser import parse_xpath
 from streamhtml._xpath.shapes.css import by_shape
 
 #: Besides its own errors, cssselect fails an assertion on `:lang("")`. Before 1.5, it also raises

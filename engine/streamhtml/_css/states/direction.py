@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from streamhtml._xpath.css.states.inputs import TEXT_TYPES, type_of
-from streamhtml._xpath.css.states.tree import Element, Tree, html_name
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.states.inputs import TEXT_TYPES, type_of
+from streamhtml._css.states.tree import Element, Tree, html_name
+from streamhtml._css.writing import ascii_lower
 
 _STRONG = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 _DIRECTED_BY_VALUE = TEXT_TYPES | {"hidden", "submit", "reset", "button"}

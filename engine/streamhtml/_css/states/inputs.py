@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import date
 from math import isfinite
 
-from streamhtml._xpath.css.states.tree import Element, Tree
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.states.tree import Element, Tree
+from streamhtml._css.writing import ascii_lower
 
 TEXT_TYPES = frozenset(["text", "search", "tel", "url", "email", "password"])
 _DATE_TYPES = frozenset(["date", "month", "week", "time", "datetime-local"])

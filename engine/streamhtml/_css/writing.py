@@ -6,8 +6,8 @@ from enum import Enum, auto
 from string import ascii_lowercase, ascii_uppercase
 from urllib.parse import quote
 
-from streamhtml._xpath.parser import NOT_XML
-from streamhtml._xpath.signatures import NAMESPACE, STATE, TAG_STATE, UNQUOTE
+from streamhtml._base.characters import NOT_XML
+from streamhtml._css.function_names import NAMESPACE, STATE, TAG_STATE, UNQUOTE
 
 TRUE, FALSE = "true()", "false()"
 

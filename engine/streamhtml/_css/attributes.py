@@ -2,8 +2,9 @@
 
 import re
 
-from streamhtml._xpath.css.syntax import Attribute
-from streamhtml._xpath.css.writing import (
+from streamhtml._css.function_names import HAS_WORD
+from streamhtml._css.syntax import Attribute
+from streamhtml._css.writing import (
     FALSE,
     Target,
     all_of,
@@ -16,7 +17,6 @@ from streamhtml._xpath.css.writing import (
     may_be_foreign,
     negation,
 )
-from streamhtml._xpath.signatures import HAS_WORD
 
 #: On HTML elements, the values of these attributes match in any ASCII case.
 #: https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors

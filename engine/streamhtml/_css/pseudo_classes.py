@@ -7,8 +7,9 @@ What XPath can say in linear time is written in it, and so can stream. The rest 
 
 from collections.abc import Callable
 
-from streamhtml._xpath.css.syntax import PseudoClass
-from streamhtml._xpath.css.writing import (
+from streamhtml._css.function_names import NAMESPACE
+from streamhtml._css.syntax import PseudoClass
+from streamhtml._css.writing import (
     FALSE,
     Target,
     all_of,
@@ -22,7 +23,6 @@ from streamhtml._xpath.css.writing import (
     state,
     tag_state,
 )
-from streamhtml._xpath.signatures import NAMESPACE
 
 #: These need a user, a script, a shadow tree or a URL's fragment.
 NEVER_MATCH = frozenset(

@@ -6,7 +6,7 @@ https://html.spec.whatwg.org/multipage/form-elements.html#selectedness-setting-a
 import re
 from collections.abc import Iterator
 
-from streamhtml._xpath.css.states.tree import Element, Tree, html_name, nearest
+from streamhtml._css.states.tree import Element, Tree, html_name, nearest
 
 #: A `size` of two or more, which makes a list box. Unlike a drop-down, that may have no selection.
 _SEVERAL_ROWS = re.compile(r"[ \t\n\f\r]*\+?0*(?:[2-9]|[1-9][0-9]{1,8})(?![0-9])")

@@ -2,8 +2,8 @@
 
 import re
 
-from streamhtml._xpath.css.states.tree import Element, Tree, nearest
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.states.tree import Element, Tree, nearest
+from streamhtml._css.writing import ascii_lower
 
 _WELL_FORMED = re.compile("[a-z]{1,8}(?:-[a-z0-9]{1,8})*")
 

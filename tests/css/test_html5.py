@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from scrapy_streamhtml import Selector
 from streamhtml import Scanner, parse
-from streamhtml._xpath.css.attributes import CASELESS
+from streamhtml._css.attributes import CASELESS
 from tests.support.sanitizer import trials
 
 PAGE = """<!doctype html><html lang=EN-us><link id=a href=x rel="A Stylesheet"><body>

@@ -8,8 +8,8 @@ from contextlib import suppress
 from cssselect import ExpressionError, SelectorSyntaxError
 from tinycss2.nth import parse_nth
 
-from streamhtml._xpath.css import pseudo_classes, pseudo_elements
-from streamhtml._xpath.css.syntax import (
+from streamhtml._css import pseudo_classes, pseudo_elements
+from streamhtml._css.syntax import (
     NOTHING,
     SCOPE,
     Attribute,
@@ -22,8 +22,8 @@ from streamhtml._xpath.css.syntax import (
     Selector,
     Simple,
 )
-from streamhtml._xpath.css.tokens import Cursor, Token, split_at_commas, text_of, tokenize
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.tokens import Cursor, Token, split_at_commas, text_of, tokenize
+from streamhtml._css.writing import ascii_lower
 
 _FIRST, _LAST = Nth(0, 1), Nth(0, 1, from_end=True)
 _FIRST_OF_TYPE, _LAST_OF_TYPE = _FIRST._replace(of_type=True), _LAST._replace(of_type=True)

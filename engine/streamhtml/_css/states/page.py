@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from streamhtml._xpath.css.states import inputs, language
-from streamhtml._xpath.css.states.caching import computed_once
-from streamhtml._xpath.css.states.direction import own_direction
-from streamhtml._xpath.css.states.forms import Forms
-from streamhtml._xpath.css.states.options import Options
-from streamhtml._xpath.css.states.tree import Element, Inherited, Tree
-from streamhtml._xpath.syntax import XPathError
+from streamhtml._css.states import inputs, language
+from streamhtml._css.states.caching import computed_once
+from streamhtml._css.states.direction import own_direction
+from streamhtml._css.states.forms import Forms
+from streamhtml._css.states.options import Options
+from streamhtml._css.states.tree import Element, Inherited, Tree
+from streamhtml.errors import XPathError
 
 
 class PageStates:

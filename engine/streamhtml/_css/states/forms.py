@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from streamhtml._xpath.css.states.caching import computed_once
-from streamhtml._xpath.css.states.inputs import type_of
-from streamhtml._xpath.css.states.tree import Element, Tree, html_name, nearest
-from streamhtml._xpath.css.writing import ascii_lower
+from streamhtml._css.states.caching import computed_once
+from streamhtml._css.states.inputs import type_of
+from streamhtml._css.states.tree import Element, Tree, html_name, nearest
+from streamhtml._css.writing import ascii_lower
 
 #: A query on one row of a page needs a radio group or two, and a scan for each is quick. After
 #: this many scans, all groups are read at once, which keeps a query on the whole page linear.

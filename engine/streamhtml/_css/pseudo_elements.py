@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from streamhtml._xpath.css.syntax import PseudoElement, Selector
-from streamhtml._xpath.css.writing import FALSE, ascii_lower, attribute
-from streamhtml._xpath.signatures import INNER_TEXT, MARKDOWN
+from streamhtml._css.function_names import INNER_TEXT, MARKDOWN
+from streamhtml._css.syntax import PseudoElement, Selector
+from streamhtml._css.writing import FALSE, ascii_lower, attribute
 
 #: Takes the XPath of the elements and the text in the parentheses. Gives the XPath of the results.
 Reader = Callable[[str, str], str]

@@ -1,4 +1,4 @@
-"""The functions of expressions/css_functions.pxi in Python, for lxml to call after a handover."""
+"""The functions of function_names.py in Python, for lxml to call after a handover."""
 
 import re
 from collections import Counter
@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from streamhtml._xpath import signatures
-from streamhtml._xpath.css.states.page import PageStates
-from streamhtml._xpath.css.states.tree import Element, Tree
-from streamhtml._xpath.regex import HTML_SPACES
+from streamhtml._base.characters import HTML_SPACES
+from streamhtml._css import function_names
+from streamhtml._css.states.page import PageStates
+from streamhtml._css.states.tree import Element, Tree
 
 _CALL = re.compile(r"streamhtml-[a-z-]+\(")
 
@@ -22,13 +22,13 @@ def css_functions(tree: Tree, scope: Element) -> dict[str, Callable[..., Any]]:
     """The functions for one query, by name. Each takes the context element and its arguments."""
     states, types = PageStates(tree, scope), _SiblingsOfType(tree)
     return {
-        signatures.EARLIER_OF_TYPE: lambda element: types.around(element)[0],
-        signatures.HAS_WORD: lambda _, text, word: word in HTML_SPACES.split(text),
-        signatures.LATER_OF_TYPE: lambda element: types.around(element)[1],
-        signatures.NAMESPACE: tree.namespace,
-        signatures.STATE: states.holds,
-        signatures.TAG_STATE: states.holds,
-        signatures.UNQUOTE: lambda _, text: unquote(text),
+        function_names.EARLIER_OF_TYPE: lambda element: types.around(element)[0],
+        function_names.HAS_WORD: lambda _, text, word: word in HTML_SPACES.split(text),
+        function_names.LATER_OF_TYPE: lambda element: types.around(element)[1],
+        function_names.NAMESPACE: tree.namespace,
+        function_names.STATE: states.holds,
+        function_names.TAG_STATE: states.holds,
+        function_names.UNQUOTE: lambda _, text: unquote(text),
     }
 
 
