@@ -26,7 +26,7 @@ from streamhtml._dom.inspection import (
     text_of,
 )
 from streamhtml._dom.navigation import children_of, parent_of
-from streamhtml._encoding.charsets import declared_in, named, safe_for_w3lib
+from streamhtml._encoding.charsets import declared_in, look_up_encoding, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._moved import keep_old_names
 from streamhtml._rewriting.original_bytes import can_rewrite
@@ -44,7 +44,7 @@ from streamhtml._xpath.compiler import (
     compile_css,
     compile_xpath,
     css_to_xpath,
-    naming,
+    quote_query_in_errors,
     types_of,
 )
 from streamhtml._xpath.contents import may_read_content
@@ -110,19 +110,19 @@ __all__ = [
     "leading_text",
     "log_problems",
     "long_tags",
+    "look_up_encoding",
     "lxml_css_to_xpath",
     "markdown_of",
     "markup_nodes",
     "may_read_content",
     "name_of",
-    "named",
     "namespace_of",
-    "naming",
     "normalized",
     "obstacle_to_stopping",
     "outer_html",
     "parent_of",
     "parsed_form_owners",
+    "quote_query_in_errors",
     "read_tree",
     "records_of",
     "safe_for_w3lib",

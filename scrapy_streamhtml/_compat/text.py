@@ -9,7 +9,7 @@ from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encodin
 
 from scrapy_streamhtml._compat.parts import RESPONSE_TEXT
 from scrapy_streamhtml._compat.single_byte import ByteTable
-from scrapy_streamhtml._engine import named, safe_for_w3lib
+from scrapy_streamhtml._engine import look_up_encoding, safe_for_w3lib
 
 #: The `text` properties that decode the body as Scrapy does. Our response class adds its own.
 STOCK_TEXTS: list[Any] = [vars(TextResponse).get("text")]
@@ -34,7 +34,7 @@ def decoding_of(response: TextResponse) -> Decoding | None:
         # Scrapy's last resort, when it can make no guess. Here the name does not mean cp1252.
         return None
     # For a name that it does not know, w3lib detects the encoding from the whole body.
-    encoding = marked or named(label)
+    encoding = marked or look_up_encoding(label)
     return None if encoding is None else Decoding(encoding, len(mark or b""))
 
 

@@ -9,7 +9,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdint cimport int64_t
 
-from streamhtml._dom.arena cimport QUIRKS, Arena
+from streamhtml._dom.arena cimport HTML5_TREE, QUIRKS, Arena
 from streamhtml._dom.inspection cimport attributes_of, check, outer_html
 from streamhtml._dom.sizes cimport Sizes, results_overlap
 from streamhtml._xpath.evaluator cimport Plan
@@ -208,7 +208,7 @@ cdef inline int node_of(object selector, Arena arena) except? -2:
 cdef Plan plan_for(query, bint is_css, Arena arena):
     cdef dict plans = xpath_plans
     if is_css:
-        plans = css_plans[arena.is_html5 + (arena.quirks == QUIRKS)]
+        plans = css_plans[(arena.tree_kind == HTML5_TREE) + (arena.quirks == QUIRKS)]
     plan = plans.get(query)
     if plan is None:
         if len(plans) >= CACHED_PLANS:

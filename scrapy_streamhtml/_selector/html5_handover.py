@@ -54,7 +54,7 @@ def rebuild(arena: Arena, base_url: str | None) -> dict[int, etree._Element]:
     The lxml tree is rebuilt too where the installed libxml2 nests a page otherwise.
     """
     top = arena.root_element
-    origin = Html5Origin(arena) if arena.is_html5 else html.HTMLParser()
+    origin = Html5Origin(arena) if arena.tree == "html5" else html.HTMLParser()
     root: Any = origin.makeelement("html", _attributes(arena, top))
     root.getroottree().docinfo.clear()
     root.getroottree().docinfo.URL = base_url

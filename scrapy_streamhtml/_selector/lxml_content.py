@@ -36,7 +36,7 @@ def remember_page(root: Any, url: str | None, limits: Limits) -> None:
 def copy_of(root: object, method: str) -> tuple[Arena, int, float]:
     """The arena, the node and the budget with which to read a selector's `root`."""
     if isinstance(root, str):
-        copy = TreeCopy(None, url=None, is_html5=True, in_quirks_mode=False)
+        copy = TreeCopy(None, tree="html5", url=None, in_quirks_mode=False)
         node = copy.text(root)
         return copy.finish(), node, inf
     if not isinstance(root, etree._Element):
@@ -77,7 +77,7 @@ class _Copier:
         self._copy = TreeCopy(
             limits,
             url=url,
-            is_html5=origin is not None,
+            tree="lxml" if origin is None else "html5",
             in_quirks_mode=origin is not None and origin.in_quirks_mode,
         )
         self._nodes: dict[Any, int] = {}

@@ -18,8 +18,8 @@ from scrapy_streamhtml._engine import (
     drop,
     element_name,
     has_parent_element,
-    naming,
     outer_html,
+    quote_query_in_errors,
     types_of,
 )
 from scrapy_streamhtml._selector import handover, html5_handover, lxml_content, pairing
@@ -110,7 +110,7 @@ class Page(PageState):
         if not isinstance(query, str | bytes):
             raise TypeError(f"Argument must be bytes or unicode, got {type(query).__name__!r}")
         text = query if isinstance(query, str) else ascii_text(query)
-        with naming(text):
+        with quote_query_in_errors(text):
             values = bind_variables(variables)
         prefixes = dict(selector._namespaces) | dict(namespaces or ())
         plan = compile_xpath(text, tuple(prefixes.items()), types_of(values))

@@ -11,7 +11,7 @@ from scrapy.exceptions import NotSupported
 from scrapy.http import HtmlResponse, Response
 
 from scrapy_streamhtml._compat.text import header_encoding
-from scrapy_streamhtml._engine import Transcoder, named
+from scrapy_streamhtml._engine import Transcoder, look_up_encoding
 from scrapy_streamhtml._extraction import extract_closed
 from scrapy_streamhtml._selector.options import PageOptions
 from scrapy_streamhtml._streaming.stream import real_codings
@@ -75,7 +75,7 @@ class RowReader:
     ) -> AsyncGenerator[bytes, None]:
         """Raises unless the body is whole, since the end of a page would close its open rows."""
         label = encoding or header_encoding(self._response.headers)
-        transcoder = Transcoder(named(label) if label else None)
+        transcoder = Transcoder(look_up_encoding(label) if label else None)
         # What may be half a character is held back. At a cut, it could mislead the transcoder's
         # guess for the bytes that it is still holding.
         tail = b""

@@ -128,7 +128,7 @@ class Document:
         arena = self._open_arena
         if arena is None:
             return "<Document, closed>"
-        return f"<Document, {'html5' if arena.is_html5 else 'lxml'} tree of {len(arena):,} nodes>"
+        return f"<Document, {arena.tree} tree of {len(arena):,} nodes>"
 
     def _arena(self) -> Arena:
         """The tree. The caller's reference keeps it alive even if another thread calls close()."""

@@ -5,7 +5,12 @@ from math import inf
 
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath import regex
-from streamhtml._xpath.compiler import bind_variables, compile_xpath, naming, types_of
+from streamhtml._xpath.compiler import (
+    bind_variables,
+    compile_xpath,
+    quote_query_in_errors,
+    types_of,
+)
 from streamhtml._xpath.regex import Matched
 from streamhtml.extraction._account import check_results
 from streamhtml.limits import Limits
@@ -21,7 +26,7 @@ def select(
 ) -> list[int | str]:
     """Returns nodes as their indices, and any other result as the string that parsel gives."""
     check_query(xpath)
-    with naming(xpath):
+    with quote_query_in_errors(xpath):
         values = bind_variables(variables)
     plan = compile_xpath(xpath, variables=types_of(values))
     try:

@@ -26,8 +26,8 @@ class SourceMap:
     def __init__(self, original: str | bytes, page: Utf8Page, arena: Arena) -> None:
         self._page = page
         self._skipped = arena.source_start
-        self._lost_nuls = not arena.is_html5
-        self._lines = LineIndex(page.data, self._skipped if arena.is_html5 else page.start)
+        self._lost_nuls = arena.tree == "lxml"
+        self._lines = LineIndex(page.data, page.start if arena.tree == "lxml" else self._skipped)
         self._nuls: list[tuple[int, int]] | None = None
         self._transcoded = None
         if isinstance(original, bytes) and page.encoding not in (None, "utf-8"):

@@ -108,9 +108,11 @@ def _parser() -> argparse.ArgumentParser:
     kind = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const")
     kind("--first", dest="kind", const=first, help="print only the first value")
     kind("--count", dest="kind", const=count, help="print the number of matches")
-    named = partial(option, dest="fields", action="append", metavar="NAME=SELECTOR")
-    named("--field", type=partial(_named, first), help="a JSON field with the first match")
-    named("--list", type=partial(_named, every), help="a JSON field with all matches")
+    add_field = partial(option, dest="fields", action="append", metavar="NAME=SELECTOR")
+    add_field(
+        "--field", type=partial(_parse_field, first), help="a JSON field with the first match"
+    )
+    add_field("--list", type=partial(_parse_field, every), help="a JSON field with all matches")
     option("--rows", metavar="SELECTOR", help="print the fields of each such element as it ends")
     option("--text", action="store_true", help="give the text of elements, not their HTML")
     method = partial(parser.add_mutually_exclusive_group().add_argument, action="store_const")
@@ -138,7 +140,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _named(kind: Callable[..., Field], argument: str) -> tuple[str, Callable[..., Field], str]:
+def _parse_field(
+    kind: Callable[..., Field], argument: str
+) -> tuple[str, Callable[..., Field], str]:
     if parts := _NAMED_SELECTOR.fullmatch(argument):
         return parts[1].strip(), kind, parts[2]
     raise argparse.ArgumentTypeError(f"expected NAME=SELECTOR, not {argument!r}")

@@ -9,6 +9,8 @@ from streamhtml._tokenizer.text cimport DECODED, FROM_STR
 
 from html import escape
 
+from streamhtml._dom.arena import TREE_NAMES
+
 
 cdef class TreeCopy:
     """Takes elements and texts in document order."""
@@ -17,12 +19,11 @@ cdef class TreeCopy:
     cdef Meter meter
     cdef Node current
 
-    def __cinit__(self, limits, *, str url, bint is_html5, bint in_quirks_mode):
+    def __cinit__(self, limits, *, str tree, str url, bint in_quirks_mode):
         self.meter = Meter(limits)
-        self.arena = new_arena(FROM_STR)
+        self.arena = new_arena(TREE_NAMES.index(tree), FROM_STR)
         self.arena.max_result = self.meter.max_result
         self.arena.url = url
-        self.arena.is_html5 = is_html5
         self.arena.quirks = QUIRKS if in_quirks_mode else NO_QUIRKS
         self.current = self.arena.add(DOCUMENT, NO_NODE, 0, 0, 0, self.meter)
 

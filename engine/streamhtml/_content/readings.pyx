@@ -6,6 +6,7 @@ from streamhtml._content.addresses cimport NO_BASE
 from streamhtml._content.inner_text cimport InnerText
 from streamhtml._content.markdown cimport new_markdown
 from streamhtml._content.reader cimport check_repeats, steps_for
+from streamhtml._dom.arena cimport LXML_TREE
 from streamhtml._content.rendering cimport (
     INHERITED,
     INNER_TEXT,
@@ -178,6 +179,6 @@ cdef void* make_rendering(Readings readings, Format format) except NULL with gil
         rendering = InnerText(readings.stack.names, readings.meter)
     else:
         rendering = new_markdown(readings.stack.names, readings.meter, readings.addresses)
-    rendering.is_lxml = True
+    rendering.tree_kind = LXML_TREE
     readings.renderings.append(rendering)
     return <void*>rendering

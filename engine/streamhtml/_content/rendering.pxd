@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.spans cimport Span
 from streamhtml._content.reader cimport Element, Reader
+from streamhtml._dom.arena cimport TreeKind
 from streamhtml._tokenizer.names cimport NameId
 
 # How an element is laid out.
@@ -34,7 +35,8 @@ cdef class Rendering(Reader):
     cdef Buffer out
     cdef Buffer frames
     cdef Context context
-    cdef bint is_lxml, in_quirks_mode
+    cdef TreeKind tree_kind
+    cdef bint in_quirks_mode
     cdef bint skips_newline
 
     cdef int begin(self, bint is_preformatted) except -1 nogil

@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 from streamhtml._base.spans cimport Bytes, equal, equal_ignoring_case, length_of, word
 from streamhtml._content.characters cimport is_collapsible
 from streamhtml._content.reader cimport has_attribute
+from streamhtml._dom.arena cimport LXML_TREE
 from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
 from streamhtml._tokenizer.names cimport mark_names
 from streamhtml._tokenizer.tags cimport (
@@ -90,7 +91,7 @@ cdef class Rendering(Reader):
             self.skips_newline = False
             return False
         # An HTML parser drops a newline that follows these tags, but lxml keeps it.
-        self.skips_newline = self.is_lxml and shown.name in (TAG_PRE, TAG_LISTING)
+        self.skips_newline = self.tree_kind == LXML_TREE and shown.name in (TAG_PRE, TAG_LISTING)
         cdef Frame frame = Frame(self.context, box, 0)
         self.context = inner
         frame.note = self.enter(box, &shown)

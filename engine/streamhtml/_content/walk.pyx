@@ -15,7 +15,7 @@ from streamhtml._content.rendering cimport (
     white_space_of,
 )
 from streamhtml._content.table cimport Table
-from streamhtml._dom.arena cimport NO_NODE, QUIRKS
+from streamhtml._dom.arena cimport LXML_TREE, NO_NODE, QUIRKS
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._tokenizer.tags cimport (
     JOINED_TEXT,
@@ -65,7 +65,7 @@ cdef Rendering rendering_for(Walk walk, Format format):
         rendering = walk.inner_text = InnerText(walk.arena.names, walk.meter)
     else:
         rendering = walk.markdown = new_markdown(walk.arena.names, walk.meter, addresses_of(walk))
-    rendering.is_lxml = not walk.arena.is_html5
+    rendering.tree_kind = walk.arena.tree_kind
     rendering.in_quirks_mode = walk.arena.quirks == QUIRKS
     return rendering
 
@@ -159,7 +159,7 @@ cdef Addresses addresses_of(Walk walk):
     while node != NO_NODE:
         element = element_at(arena, node)
         if reader.attribute(&element, "href", &href):
-            addresses.set_base(href, 0 if arena.is_html5 else element.offset)
+            addresses.set_base(href, element.offset if arena.tree_kind == LXML_TREE else 0)
             break
         node = find_element(walk, TAG_BASE, node + 1, arena.count, 0)
     return addresses

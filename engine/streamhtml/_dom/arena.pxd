@@ -21,7 +21,9 @@ cdef enum:
     # Foster-parented. Set only while the html5 tree is built: see _tree/html5/repacking.pyx.
     FOSTERED = 0x80
 
-# In the order of NAMESPACES and QUIRKS_MODES.
+# In the order of TREE_NAMES, NAMESPACES and QUIRKS_MODES.
+cdef enum TreeKind:  # whose rules built a tree, and so also how it is read
+    LXML_TREE, HTML5_TREE
 cdef enum:
     HTML, SVG, MATHML
 cdef enum:
@@ -43,7 +45,8 @@ cdef class Arena:
     cdef Buffer links  # a Link of editing.pxd for each node. It is None until a node is dropped
     cdef dict indexes  # what queries keep for later ones: see _xpath/expressions/indexes.pxi
     cdef readonly Node root_element  # NO_NODE in a fragment
-    cdef readonly bint is_html5, scripting
+    cdef TreeKind tree_kind
+    cdef readonly bint scripting
     cdef readonly int quirks
     cdef readonly int64_t max_result  # of the Limits that it was parsed under
     cdef public str url  # of the page, or None. Whoever has it parsed sets this before any reading.
@@ -160,4 +163,4 @@ cdef class Arena:
                 return node
 
 
-cdef Arena new_arena(int decoding)
+cdef Arena new_arena(TreeKind tree_kind, int decoding)

@@ -1,5 +1,6 @@
-from typing import NoReturn, final
+from typing import Literal, NoReturn, final
 
+TREE_NAMES: tuple[str, ...]
 NAMESPACES: tuple[str, ...]
 QUIRKS_MODES: tuple[str, ...]
 
@@ -16,7 +17,7 @@ class Arena:
     @property
     def nbytes(self) -> int: ...
     @property
-    def is_html5(self) -> bool: ...
+    def tree(self) -> Literal["lxml", "html5"]: ...
     @property
     def scripting(self) -> bool: ...
     @property

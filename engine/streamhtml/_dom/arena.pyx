@@ -16,6 +16,7 @@ from streamhtml._base.buffer cimport out_of_memory
 from streamhtml._base.sanitizer cimport room_for
 from streamhtml._tokenizer.text cimport DECODED, append_decoded
 
+TREE_NAMES = ("lxml", "html5")
 NAMESPACES = ("html", "svg", "math")
 QUIRKS_MODES = ("no", "limited", "quirks")
 
@@ -28,9 +29,10 @@ cdef struct Origin:
     uint32_t in_source
 
 
-cdef Arena new_arena(int decoding):
+cdef Arena new_arena(TreeKind tree_kind, int decoding):
     """An arena with no nodes yet. The first one added must be the document."""
     cdef Arena arena = Arena.__new__(Arena)
+    arena.tree_kind = tree_kind
     arena.decoding = decoding
     arena.names = Names(decoding)
     arena.extra = Buffer()
@@ -59,6 +61,10 @@ cdef class Arena:
 
     def __len__(self):
         return self.count
+
+    @property
+    def tree(self):
+        return TREE_NAMES[self.tree_kind]
 
     @property
     def in_quirks_mode(self):
@@ -195,7 +201,7 @@ cdef class Arena:
             copy.links = Buffer()
             copy.links.append(self.links.since(0))
         copy.root_element = self.root_element
-        copy.is_html5 = self.is_html5
+        copy.tree_kind = self.tree_kind
         copy.scripting = self.scripting
         copy.quirks = self.quirks
         copy.max_result = self.max_result

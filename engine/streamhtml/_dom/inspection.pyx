@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from streamhtml._dom.arena cimport NO_NODE, SVG, Arena
+from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE, SVG, Arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.foreign_names cimport element_spelling
 from streamhtml._dom.html5_writer cimport Html5Writer
@@ -42,7 +42,9 @@ cdef class Writers:
         self.html5 = Html5Writer(self.lxml.out, self.lxml.attributes)
 
     cdef int subtree(self, Arena arena, Node node) except -1:
-        return self.html5.subtree(arena, node) if arena.is_html5 else self.lxml.subtree(arena, node)
+        if arena.tree_kind == HTML5_TREE:
+            return self.html5.subtree(arena, node)
+        return self.lxml.subtree(arena, node)
 
 
 # Reused between calls. It is None while in use, because any allocation can run a finalizer that

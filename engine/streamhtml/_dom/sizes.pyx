@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t
 
 from streamhtml._base.meter cimport Meter, size_as_text
 from streamhtml._base.spans cimport Span, is_continuation, is_space, length_of, skip_spaces
-from streamhtml._dom.arena cimport NO_NODE
+from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE
 from streamhtml._dom.html5_writer cimport Html5Writer
 from streamhtml._dom.lxml_writer cimport LxmlWriter
 from streamhtml._tokenizer.tags cimport JOINED_TEXT, TEXT
@@ -55,10 +55,12 @@ cdef class Sizes:
 cdef int write_own_markup(Arena arena, Node node, LxmlWriter lxml, Html5Writer html5) except -1:
     """Writes a node without its children."""
     if arena.first_child(node) == NO_NODE:
-        return html5.subtree(arena, node) if arena.is_html5 else lxml.subtree(arena, node)
+        if arena.tree_kind == HTML5_TREE:
+            return html5.subtree(arena, node)
+        return lxml.subtree(arena, node)
     if not arena.is_element(node):
         return 0
-    if arena.is_html5:
+    if arena.tree_kind == HTML5_TREE:
         return html5.tags(arena, node)
     lxml.start_tag(arena.names, arena.nodes.name[node], arena.span_of(node))
     return lxml.end_tag(arena.names, arena.nodes.name[node], False)

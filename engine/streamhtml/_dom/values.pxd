@@ -1,4 +1,4 @@
-from streamhtml._dom.arena cimport Arena
+from streamhtml._dom.arena cimport LXML_TREE, Arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._tokenizer.attributes cimport Attribute
 from streamhtml._base.buffer cimport Buffer
@@ -18,4 +18,4 @@ cdef inline Span lxml_value(const Attribute* attribute) noexcept nogil:
 
 
 cdef inline Span written_value(Arena arena, const Attribute* attribute) noexcept nogil:
-    return attribute.value if arena.is_html5 else lxml_value(attribute)
+    return lxml_value(attribute) if arena.tree_kind == LXML_TREE else attribute.value

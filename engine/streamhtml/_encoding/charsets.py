@@ -15,7 +15,7 @@ _ASCII_SAMPLE = "<a b='c'>\x1b$B\x1b$)C\x0e~{+AOk-</a>"
 
 
 @lru_cache
-def named(label: str) -> str | None:
+def look_up_encoding(label: str) -> str | None:
     encoding = resolve_encoding(label)
     return f"{encoding}-be" if encoding in ("utf-16", "utf-32") else encoding
 
@@ -62,5 +62,5 @@ def _guess(page: bytes) -> str:
 
     if page.decode("utf-8", "ignore").encode() == page:
         return "utf-8"
-    encodings = filter(None, (named(match.encoding) for match in from_bytes(page)))
+    encodings = filter(None, (look_up_encoding(match.encoding) for match in from_bytes(page)))
     return next(filter(is_ascii_compatible, encodings), "utf-8")

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeGuard
 
 from w3lib.encoding import read_bom, to_unicode
 
-from streamhtml._encoding.charsets import encoding_of, named, readable
+from streamhtml._encoding.charsets import encoding_of, look_up_encoding, readable
 from streamhtml._encoding.decoders import decoder_for
 from streamhtml._encoding.sniffing import MARK_STARTS, Sniffer
 
@@ -34,7 +34,7 @@ def is_ready(page: Chunk, encoding: str | None) -> TypeGuard[bytes]:
     return (
         type(page) is bytes
         and type(encoding) is str
-        and (encoding == "utf-8" or named(encoding) == "utf-8")
+        and (encoding == "utf-8" or look_up_encoding(encoding) == "utf-8")
         and page[:2] not in MARK_STARTS
     )
 
@@ -88,7 +88,7 @@ def resolve(label: str | None) -> str | None:
         return None
     if not isinstance(label, str):
         raise TypeError(f"encoding must be a str or None, not {label!r}")
-    encoding = named(label)
+    encoding = look_up_encoding(label)
     if encoding is None:
         raise LookupError(
             f"unknown encoding {label!r}: use one that browsers read, or decode the page yourself"

@@ -16,6 +16,7 @@ from libc.string cimport memcpy
 from streamhtml._content.reader cimport Element
 from streamhtml._content.readings cimport Readings
 from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN, Format
+from streamhtml._dom.arena cimport LXML_TREE
 from streamhtml._dom.lxml_writer cimport LxmlWriter
 from streamhtml._xpath.matching cimport normalize_space
 from streamhtml._stream.gates cimport FALSE, PENDING, TRUE, Truth

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from streamhtml._dom.arena cimport Arena
+from streamhtml._dom.arena cimport Arena, TreeKind
 from streamhtml._stream.gates cimport Gates, Truth
 from streamhtml._stream.pool cimport Handle, Pool
 from streamhtml._stream.program cimport Program
@@ -46,7 +46,7 @@ cdef class Matcher:
     cdef Meter meter
     cdef Gates gates
     cdef Pool owners
-    cdef bint as_lxml  # a bare `checked` reads "checked"
+    cdef TreeKind tree_kind  # names and attribute values are read as in this tree
     # The owner of each entry that has been removed, or None if the caller does not count holds.
     cdef Buffer released
 

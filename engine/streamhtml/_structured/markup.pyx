@@ -4,7 +4,7 @@ cimport cython
 
 from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, size_of_text
 from streamhtml._base.spans cimport Span, find_id, length_of, word
-from streamhtml._dom.arena cimport NO_NODE
+from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE
 from streamhtml._dom.inspection cimport check
 from streamhtml._dom.values cimport string_value
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
@@ -146,7 +146,11 @@ cdef list metas_of(Markup markup, Node head):
     cdef Arena arena = markup.arena
     cdef list metas = []
     cdef Node body = arena.next_sibling(head)
-    if add_metas(markup, head, metas) == TAG_NOSCRIPT and arena.is_html5 and not arena.scripting:
+    if (
+        add_metas(markup, head, metas) == TAG_NOSCRIPT
+        and arena.tree_kind == HTML5_TREE
+        and not arena.scripting
+    ):
         while body != NO_NODE and not arena.is_element(body):
             body = arena.next_sibling(body)
         if body != NO_NODE and arena.nodes.name[body] == TAG_BODY:

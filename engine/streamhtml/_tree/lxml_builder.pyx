@@ -2,7 +2,7 @@
 
 cimport cython
 
-from streamhtml._dom.arena cimport DOCUMENT_NODE, NO_NODE, Arena, new_arena
+from streamhtml._dom.arena cimport DOCUMENT_NODE, LXML_TREE, NO_NODE, Arena, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
@@ -128,7 +128,7 @@ def build_lxml_tree(
     cdef Meter meter = Meter(limits)
     meter.check_input(len(page) - start)
     meter.enter()
-    cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    cdef Arena arena = new_arena(LXML_TREE, FROM_STR if from_str else 0)
     arena.max_result = meter.max_result
     cdef Span source = span_of(page)
     cdef Buffer cleaned = Buffer()

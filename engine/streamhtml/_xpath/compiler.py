@@ -31,7 +31,7 @@ RECENT_PLANS = 256
 _TYPES = {str: Type.STRING, float: Type.NUMBER, bool: Type.BOOLEAN, type(None): Type.NODES}
 
 
-class naming:
+class quote_query_in_errors:
     """Adds the query to the message of any error that compiling it raises."""
 
     def __init__(self, query: str) -> None:
@@ -63,7 +63,7 @@ def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
             raise TypeError("empty namespace prefix is not supported in XPath")
         if not uri:
             raise TypeError("setting default namespace is not supported in XPath")
-    with naming(query):
+    with quote_query_in_errors(query):
         checked, functions = _check(query, namespaces, variables)
         return Plan(build(optimize(checked)), _exact(query), functions)
 
@@ -87,7 +87,7 @@ _PLANS = ShapeCache(_compile, checked_expression, steering.in_plans)
 
 def expression_of(query: str) -> Expression:
     """Optimizes a query without variables. Errors that lxml raises while it runs are raised now."""
-    with naming(query):
+    with quote_query_in_errors(query):
         checked = checked_expression(query)
         for part in walk(checked):
             if isinstance(part, Failure):
@@ -123,7 +123,7 @@ def _exact(query: str) -> str:
 
 def css_to_xpath(query: str, arena: Arena | None = None) -> str:
     """What CSS means depends on the arena's tree, which by default is lxml's."""
-    if arena is not None and arena.is_html5:
+    if arena is not None and arena.tree == "html5":
         return html5_css_to_xpath(query, quirks=arena.in_quirks_mode)
     return lxml_css_to_xpath(query)
 

@@ -12,7 +12,15 @@ from libc.string cimport memcpy, memmove, memset
 
 from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN
 from streamhtml._content.walk cimport Walk as ContentWalk
-from streamhtml._dom.arena cimport DOCUMENT_NODE, HTML, IN_EXTRA, NO_NODE, SVG
+from streamhtml._dom.arena cimport (
+    DOCUMENT_NODE,
+    HTML,
+    HTML5_TREE,
+    IN_EXTRA,
+    LXML_TREE,
+    NO_NODE,
+    SVG,
+)
 from streamhtml._dom.editing cimport (
     first_visible_child,
     has_link,

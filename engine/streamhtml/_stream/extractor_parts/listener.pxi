@@ -28,8 +28,7 @@ cdef class Extractor(Listener):
     def __cinit__(self, Schema schema not None, Meter meter not None, int decoding, str url):
         self.schema = schema
         self.meter = meter
-        self.matcher = Matcher(schema.program, meter, decoding, sizeof(Slot))
-        self.matcher.as_lxml = True
+        self.matcher = Matcher(schema.program, LXML_TREE, meter, decoding, sizeof(Slot))
         self.matcher.released = Buffer()
         self.stack = OpenElements(self.matcher.names, meter, FORGET_NAMES)
         self.candidates = Pool(sizeof(Candidate))

@@ -33,7 +33,7 @@ cdef Truth evaluate_operands(Matcher m, int32_t index, Truth decisive) except -1
 
 
 cdef inline Span value_of(Matcher m, const Attribute* attribute) noexcept nogil:
-    return lxml_value(attribute) if m.as_lxml else attribute.value
+    return lxml_value(attribute) if m.tree_kind == LXML_TREE else attribute.value
 
 
 cdef inline int has_attribute(Matcher m, const Test* test) except -1 nogil:
@@ -80,9 +80,8 @@ cdef int run_plan(Matcher m, int32_t plan, NameId name, Span source, bint is_tex
     cdef Node node
     with gil:
         if m.lone_node is None:
-            m.lone_node = new_arena(m.names.decoding)
+            m.lone_node = new_arena(m.tree_kind, m.names.decoding)
             m.lone_node.names = m.names
-            m.lone_node.is_html5 = not m.as_lxml
         m.lone_node.count = 0
         m.lone_node.set_source(None, source)
         node = m.lone_node.add(

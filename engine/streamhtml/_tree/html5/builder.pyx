@@ -15,6 +15,7 @@ from streamhtml._dom.arena cimport (
     DOCUMENT_NODE,
     FOSTERED,
     HTML,
+    HTML5_TREE,
     MATHML,
     NAMESPACE_FLAGS,
     NO_NODE,
@@ -148,11 +149,10 @@ def build_html5_tree(
         source.start += 3
     meter.check_input(length_of(source))
     meter.enter()
-    cdef Arena arena = new_arena(FROM_STR if from_str else 0)
+    cdef Arena arena = new_arena(HTML5_TREE, FROM_STR if from_str else 0)
     arena.max_result = meter.max_result
     arena.set_source(page, source)
     arena.source_start = len(page) - length_of(source)
-    arena.is_html5 = True
     arena.scripting = scripting
     arena.add(DOCUMENT if context is None else FRAGMENT, NO_NODE, 0, 0, 0, meter)
     cdef Builder builder = Builder(arena, meter, comments, errors)

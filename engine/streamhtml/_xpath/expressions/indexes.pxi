@@ -30,7 +30,7 @@ cdef dict index_ids(Run run):
         run.meter.spend(1)
         if attribute_value(run, ref_to(node), word("id"), &value):
             elements.setdefault(to_bytes(value), node)
-        if run.arena.nodes.name[node] == TAG_A and not run.arena.is_html5:
+        if run.arena.nodes.name[node] == TAG_A and run.arena.tree_kind == LXML_TREE:
             if attribute_value(run, ref_to(node), word("name"), &value):
                 elements.setdefault(to_bytes(value), node)
         node = skip_hidden(run.arena, node + 1, end)

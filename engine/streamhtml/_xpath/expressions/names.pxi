@@ -16,7 +16,7 @@ cdef class WantedName:
         self.known = KNOWN.find(span_of(self.written))
 
     cdef inline Span spelling_in(self, Arena arena):
-        return span_of(self.lower_case if arena.is_html5 else self.written)
+        return span_of(self.lower_case if arena.tree_kind == HTML5_TREE else self.written)
 
     cdef inline NameId id_in(self, Arena arena) noexcept:
         return self.known or arena.names.find(self.spelling_in(arena))
