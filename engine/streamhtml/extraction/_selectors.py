@@ -9,7 +9,6 @@ from cssselect import SelectorError
 
 from streamhtml._css.function_names import OF_ELEMENT
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
-from streamhtml._stream.plain_css import plain_routes
 from streamhtml._stream.routes import routes_of
 from streamhtml._xpath.checker import type_of
 from streamhtml._xpath.compiler import (
@@ -75,23 +74,13 @@ def _invalid(field: Field, name: str, error: BaseException) -> ValueError:
 
 def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
     """How a field streams, or else why it does not. Raises ValueError for an invalid selector."""
-    has_rows = field.kind is Kind.ROWS
-    # The general path has the error for rows that are not elements.
-    if field.css and not (has_rows and "::" in field.css) and (plain := _plain(field.css)):
-        return plain
     try:
         xpath = field.selector if field.css is None else css_to_xpath(field.css)
-        return _streamed(xpath, has_rows, in_row)
+        return _streamed(xpath, field.kind is Kind.ROWS, in_row)
     except (SelectorError, ValueError, RecursionError) as error:
         # parsel's error may blame a part that we understand. Ours is then its cause.
         reason = error.__cause__ if isinstance(error.__cause__, SelectorError) else error
         raise _invalid(field, name, reason) from reason
-
-
-@lru_cache(maxsize=RECENT_PLANS)
-def _plain(css: str) -> Streamed | None:
-    routes = plain_routes(css)
-    return Streamed((Part(routes),)) if routes else None
 
 
 def _restate(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
