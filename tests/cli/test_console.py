@@ -1,12 +1,16 @@
 """The command as a process, with pipes and terminals."""
 
+import fcntl
 import json
 import os
 import pty
+import re
 import select
 import signal
+import struct
 import subprocess
 import sys
+import termios
 from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
@@ -37,6 +41,7 @@ def running(*arguments, env=(), **streams):
 @pytest.fixture
 def terminal():
     screen, device = pty.openpty()
+    fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     yield screen, device
     os.close(screen)
     os.close(device)
@@ -105,4 +110,13 @@ def test_long_input_shows_progress_on_a_terminal_and_then_erases_it(terminal):
     while not shown.endswith(b"  \r"):
         assert select.select([screen], [], [], 60)[0], shown
         shown += os.read(screen, 65_536)
-    assert shown.startswith(b"\r0.0 MB of standard input\r")
+    assert re.match(rb"\rstandard input: [\d.]+k?B ", shown)
+    assert b"\n" not in shown
+
+
+def test_short_input_does_not_pay_for_importing_the_progress_bar(terminal):
+    script = "import sys; from streamhtml._cli.main import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "--count", "p"]
+    output = subprocess.check_output(command, input=b"<p>", stderr=terminal[1], timeout=60).split()
+    assert output[0] == b"1"
+    assert b"tqdm" not in output

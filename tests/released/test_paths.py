@@ -31,7 +31,6 @@ RELEASED_MODULES = {
     "streamhtml.limits": "Limits",
     "streamhtml.parsing": "parse",
     "streamhtml.rewriting": "Rewriter",
-    "streamhtml.command.main": "main",
     "scrapy_streamhtml.selector.handover": "HandoverError",
     "scrapy_streamhtml.selector.selector": "SelectorList",
     "scrapy_streamhtml.selector": "Selector",
@@ -102,24 +101,15 @@ def test_a_documented_path_loads(path):
     assert load_object(path).__name__ == path.rpartition(".")[2]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["-m", "streamhtml"],
-        # What the script that pip installed with the first release runs.
-        ["-c", "import sys; from streamhtml.command.main import main; sys.exit(main())"],
-    ],
-    ids=["module", "script"],
-)
-def test_the_command_runs(command, tmp_path):
+def test_the_command_runs(tmp_path):
     (tmp_path / "page.html").write_bytes(b"<title>Tea</title>")
-    assert run_python(*command, "title::text", "page.html", cwd=tmp_path) == "Tea\n"
+    assert run_python("-m", "streamhtml", "title::text", "page.html", cwd=tmp_path) == "Tea\n"
 
 
 def test_the_installed_script_is_that_command():
     script = metadata.distribution("scrapy-streamhtml").entry_points["streamhtml"]
     assert script.group == "console_scripts"
-    assert script.load() is pkgutil.resolve_name("streamhtml.command.main:main")
+    assert script.load() is pkgutil.resolve_name("streamhtml._cli.main:main")
 
 
 def test_at_most_14_top_level_modules_look_public():

@@ -37,8 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.discard_output()
         console.complain(f"cannot write the output: {error.strerror}")
         return _FAILED
-    finally:
-        console.erase_progress()
     return status
 
 
@@ -58,6 +56,7 @@ def _run(job: Job, console: Console) -> int:
             console.complain(f"{name}: {_reason(error)}")
             status = _FAILED
         finally:
+            console.end_progress()
             logging.getLogger("streamhtml").removeHandler(complaints)
     return status
 
@@ -75,7 +74,7 @@ class _Complaints(logging.Handler):
 
 def _print_page(job: Job, path: str, name: str, console: Console) -> None:
     with opened(path) as file:
-        chunks = page_chunks(file, job.encoding, lambda doubt: console.complain(f"{name}: {doubt}"))
+        chunks = page_chunks(file, job.encoding, lambda text: console.complain(f"{name}: {text}"))
         other_tree = OtherTree(job, console.following(chunks, name, size_of(file)))
         for value in _values(job, other_tree):
             console.print(value, as_json=job.as_json)

@@ -1,6 +1,5 @@
 """Reads a file in chunks, and refuses one that is clearly not HTML."""
 
-import codecs
 import gzip
 import os
 import re
@@ -8,14 +7,12 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain
 from typing import BinaryIO, cast
 
 from w3lib.encoding import read_bom
 
 from streamhtml._api.tokenizer import tokenize
 from streamhtml._cli.arguments import STANDARD_INPUT
-from streamhtml._encoding.charsets import declared_in
 from streamhtml._tokenizer.known_names import ELEMENT_NAMES
 from streamhtml._tokenizer.tokens import Comment, StartTag
 from streamhtml.extraction._iterating import chunks_of
@@ -36,8 +33,6 @@ _MISTAKES = {
 #: The MIME Sniffing Standard's binary data bytes. About a tenth of the bytes in compressed data are
 #: among them.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
-#: The ISO-2022 escape that switches to two-byte characters, whose bytes all look like ASCII.
-_ISO_2022 = re.compile(rb"\x1b\$")
 _SAMPLE = 1024
 _XML_ROOTS = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
 #: How far the root element is looked for.
@@ -69,27 +64,17 @@ def size_of(file: BinaryIO) -> int:
 def page_chunks(
     file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
 ) -> Iterator[bytes]:
-    """Yields the file's chunks, and warns if it is XML or does not fit the declared encoding."""
+    """Yields the file's chunks, and warns if it is XML."""
     chunks = _chunks(file)
     start = next(chunks, b"")
-    marked = read_bom(start)[0]
-    _check_start(start[:_SAMPLE], bool(encoding or marked))
+    _check_start(start[:_SAMPLE], bool(encoding or read_bom(start)[0]))
     if _is_xml(start[:_PROLOGUE], encoding):
         warn(
             "it is XML but is read as HTML, where <link> is empty, CDATA is a comment and names "
             "are in lower case"
         )
-    is_watched = not encoding and marked in (None, "utf-8")
-    declared, decoder = marked, None
-    for chunk in chain([start], chunks):
-        if is_watched and (decoder or not chunk.isascii() or _ISO_2022.search(chunk)):
-            if decoder is None:
-                declared = marked or declared_in(start + chunk)
-                decoder = codecs.getincrementaldecoder("utf-8")()
-            if doubt := _doubt(declared, decoder, chunk):
-                warn(doubt)
-            is_watched = not doubt and declared in (None, "utf-8")
-        yield chunk
+    yield start
+    yield from chunks
 
 
 def _chunks(file: BinaryIO) -> Iterator[bytes]:
@@ -124,25 +109,3 @@ def _is_xml(start: bytes, encoding: str | None) -> bool:
             is_html = token.name in ELEMENT_NAMES and token.name not in ("svg", "math")
             return token.name in _XML_ROOTS or (is_declared and not is_html)
     return False
-
-
-def _doubt(declared: str | None, utf8: codecs.IncrementalDecoder, chunk: bytes) -> str | None:
-    """A warning if the chunk does not fit the declared encoding, or None.
-
-    That is common: saving a page in another encoding leaves its old declaration in place.
-    """
-    if declared == "replacement":
-        return "it declares an encoding that browsers do not read; convert it with iconv"
-    if declared is None and _ISO_2022.search(chunk):
-        return "it declares no encoding, but looks like ISO-2022-JP; see --encoding"
-    try:
-        text = utf8.decode(chunk)
-    except UnicodeDecodeError:
-        if declared is None:
-            return "it is not UTF-8 and declares no encoding, so one is guessed; see --encoding"
-        if declared == "utf-8":
-            return "it declares UTF-8 but has bytes that are not; see --encoding"
-    else:
-        if declared not in (None, "utf-8") and not text.isascii():
-            return f"it is read as the {declared} it declares, but looks like UTF-8; see --encoding"
-    return None

@@ -1,1 +1,0 @@
-"""The released import path of the console script."""
