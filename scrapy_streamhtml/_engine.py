@@ -26,7 +26,8 @@ from streamhtml._dom.inspection import (
     text_of,
 )
 from streamhtml._dom.navigation import children_of, parent_of
-from streamhtml._encoding.charsets import declared_in, look_up_encoding, safe_for_w3lib
+from streamhtml._encoding.charsets import look_up_encoding
+from streamhtml._encoding.sniffing import declared_in, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._moved import keep_old_names
 from streamhtml._rewriting.original_bytes import can_rewrite

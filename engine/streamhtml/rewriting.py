@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from streamhtml._encoding.transcoding import Chunk, Transcoder, is_ready, short_str_as_utf8
+from streamhtml._encoding.transcoding import Chunk, Transcoder
 from streamhtml._rewriting.dispatcher import Pass
 from streamhtml._rewriting.original_bytes import OriginalBytes
 from streamhtml._rewriting.rules import CommentHandler, ElementHandler, Rule, TextHandler
@@ -21,10 +21,6 @@ Self = TypeVar("Self", bound="_Handlers")
 def _program(selectors: tuple[str, ...]) -> Program:
     """Cached here and not on the Scanner or Rewriter, so that those can be copied and pickled."""
     return compile_start_tags(selectors)
-
-
-def _always_utf8(offset: int) -> str:
-    return "utf-8"
 
 
 class _Handlers:
@@ -106,9 +102,6 @@ class Rewriter(_Handlers):
 
     def rewrite(self, body: Chunk, state: Any = None, *, encoding: str | None = None) -> bytes:
         """Rewrites a whole page, passing `state` to each handler, and returns the output."""
-        if ready := body if is_ready(body, encoding) else short_str_as_utf8(body, encoding):
-            page_pass = self._new_pass(state, _always_utf8)
-            return page_pass.read(ready, final=True, from_str=ready is not body)
         source = OriginalBytes(encoding)
         data = source.whole(body)
         return rewritten(source, self._new_pass(state, source.encoding_at), data, final=True)

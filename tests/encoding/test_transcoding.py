@@ -5,7 +5,7 @@ import pytest
 from charset_normalizer import from_bytes
 from w3lib.encoding import html_to_unicode
 
-from streamhtml._encoding.transcoding import Transcoder, is_ready, short_page_as_utf8, to_utf8
+from streamhtml._encoding.transcoding import Transcoder, to_utf8
 from tests.support.older_libraries import require_label
 from tests.support.sanitizer import trials
 from tests.support.soup import split
@@ -106,28 +106,6 @@ def test_utf8_is_not_copied():
     page = b"<p>\xc3\xa9\xff" * 100
     assert Transcoder("utf8").feed(page) is page
     assert to_utf8(page, "utf8").data is page
-
-
-def test_a_start_that_is_called_ready_needs_no_transcoding_whatever_follows():
-    marked = ["\ufeff<p>".encode(f"utf-{form}") for form in "8 16-le 16-be 32-le 32-be".split()]
-    declared = ["<?xml ?>".encode(f"utf-16-{order}") for order in ("le", "be")]
-    for page in [*marked, *declared, b"<p>\xff", b"<meta charset=koi8-r>\xe9"]:
-        for length in range(len(page) + 1):
-            for label in "UTF8", "koi8-r", "klingon", None:
-                if is_ready(page[:length], label):
-                    assert to_utf8(page, label) == (page, 0, "utf-8")
-    assert is_ready(b"<p", "UTF8")
-    assert not is_ready(bytearray(b"<p"), "UTF8")
-
-
-def test_the_short_cut_for_small_pages_gives_the_same_text():
-    rng = random.Random(0)
-    starts = [b"", b"<p>", *(f"<meta charset={label}>".encode() for label in ENCODINGS)]
-    for _ in trials(600):
-        page = rng.choice(starts) + b"".join(rng.choices(PIECES, k=rng.randrange(8)))
-        if (short := short_page_as_utf8(page, None)) is not None:
-            assert to_utf8(page)[:2] == (short, 0)
-    assert short_page_as_utf8(b"<meta charset=koi8-r>\xc1", None).decode()[-1] == "\u0430"
 
 
 def test_str_keeps_its_lone_surrogates_whatever_the_encoding():

@@ -8,14 +8,9 @@ from streamhtml._api.document import Document
 from streamhtml._api.source_map import SourceMap
 from streamhtml._base.guard import FeedGuard
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import (
-    Chunk,
-    frozen,
-    is_ready,
-    resolve,
-    short_page_as_utf8,
-    to_utf8,
-)
+from streamhtml._encoding.charsets import check_encoding
+from streamhtml._encoding.sniffing import choose_at_start
+from streamhtml._encoding.transcoding import Chunk, frozen, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree import TREES, Tree, build_tree, check_tree
 from streamhtml._tree.html5.builder import build_html5_tree
@@ -26,6 +21,7 @@ from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input, check_limits
 Profile = Literal["minimal", "navigable", "source_mapped", "diagnostic"]
 
 _PROFILES = get_args(Profile)
+_UNMARKED_UTF8 = ("utf-8", b"")
 _NAMESPACES = {
     "html": "html",
     "svg": "svg",
@@ -60,16 +56,19 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    page = None
-    if limits is None and profile == "navigable" and tree in TREES:
-        page = html if is_ready(html, encoding) else short_page_as_utf8(html, encoding)
-    if page is None:
+    has_defaults = limits is None and profile == "navigable" and tree in TREES
+    if not (
+        has_defaults
+        and type(html) is bytes
+        and choose_at_start(html, check_encoding(encoding)) == _UNMARKED_UTF8
+    ):
         return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
+    # The commonest call skips _read(), whose set-up adds a twentieth to parsing a large page.
     url = None if url is None else check_url(url)
     if tree == "html5":
-        arena = build_html5_tree(page, from_str=type(html) is str, scripting=scripting)
+        arena = build_html5_tree(html, scripting=scripting)
     else:
-        arena = build_lxml_tree(page, from_str=type(html) is str)
+        arena = build_lxml_tree(html)
     arena.url = url
     return Document(arena, DEFAULT_LIMITS, profile, None, None)
 
@@ -118,7 +117,7 @@ class Parser:
         profile: Profile = "navigable",
         limits: Limits | None = None,
     ) -> None:
-        resolve(encoding)
+        check_encoding(encoding)
         self._limits = _check_options(profile, limits)
         self._parse = partial(
             parse,

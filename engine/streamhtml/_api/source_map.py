@@ -6,10 +6,9 @@ from codecs import IncrementalDecoder
 from copy import copy
 from operator import itemgetter
 
-from w3lib.encoding import read_bom
-
 from streamhtml._dom.arena import Arena
 from streamhtml._encoding.decoders import decoder_for
+from streamhtml._encoding.sniffing import choose_at_start
 from streamhtml._encoding.transcoding import Utf8Page
 from streamhtml._tokenizer.positions import LineIndex, Position
 
@@ -67,7 +66,8 @@ class _Transcoded:
         decoder = decoder_for(self._encoding)
         checkpoints = []
         written = 0
-        for read in range(len(read_bom(self._original)[1] or b""), len(self._original), _STRIDE):
+        _, mark = choose_at_start(self._original, self._encoding)
+        for read in range(len(mark), len(self._original), _STRIDE):
             checkpoints.append((written, read, copy(decoder)))
             written += len(decoder.decode(self._original[read : read + _STRIDE]).encode())
         return checkpoints

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from streamhtml import Limits, Query, count, every, first, rows
-from streamhtml._encoding.transcoding import resolve
+from streamhtml._encoding.charsets import check_encoding
 from streamhtml._tree import TREES
 from streamhtml.extraction.fields import Field
 
@@ -150,7 +150,7 @@ def _parse_field(
 
 def _encoding(label: str) -> str:
     try:
-        resolve(label)
+        check_encoding(label)
     except LookupError:
         raise argparse.ArgumentTypeError(f"{label!r} is no encoding that browsers read") from None
     return label

@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO, cast
 
-from w3lib.encoding import read_bom
-
 from streamhtml._api.tokenizer import tokenize
 from streamhtml._cli.arguments import STANDARD_INPUT
+from streamhtml._encoding.sniffing import choose_at_start
 from streamhtml._tokenizer.known_names import ELEMENT_NAMES
 from streamhtml._tokenizer.tokens import Comment, StartTag
 from streamhtml.extraction._iterating import chunks_of
@@ -67,7 +66,7 @@ def page_chunks(
     """Yields the file's chunks, and warns if it is XML."""
     chunks = _chunks(file)
     start = next(chunks, b"")
-    _check_start(start[:_SAMPLE], bool(encoding or read_bom(start)[0]))
+    _check_start(start[:_SAMPLE], has_encoding=choose_at_start(start, encoding)[0] is not None)
     if _is_xml(start[:_PROLOGUE], encoding):
         warn(
             "it is XML but is read as HTML, where <link> is empty, CDATA is a comment and names "
@@ -86,7 +85,7 @@ def _chunks(file: BinaryIO) -> Iterator[bytes]:
         raise Unreadable(error.strerror) from None
 
 
-def _check_start(start: bytes, has_encoding: bool) -> None:
+def _check_start(start: bytes, *, has_encoding: bool) -> None:
     if not start:
         raise Unreadable("it is empty")
     for signature, what in _MISTAKES.items():

@@ -1,11 +1,16 @@
-"""Chooses the encoding of a stream as w3lib does for a whole page, from as little as it can."""
+"""The one place that decides a page's encoding, whole or in chunks.
+
+The order is w3lib's: a byte order mark, the encoding that the caller gives, the one that the page
+declares, and last a guess. https://html.spec.whatwg.org/#encoding-sniffing-algorithm
+"""
 
 import codecs
 import re
 
-from w3lib.encoding import read_bom
+import w3lib.encoding
+from w3lib.encoding import html_body_declared_encoding, read_bom
 
-from streamhtml._encoding.charsets import USES_PYTHON_CODECS, declared_in, encoding_of, readable
+from streamhtml._encoding.charsets import USES_PYTHON_CODECS, is_ascii_compatible, look_up_encoding
 
 #: The first bytes that reveal a page's encoding: byte order marks, and "<?" in UTF-16, which w3lib
 #: also recognises.
@@ -13,8 +18,6 @@ _MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", 
 if USES_PYTHON_CODECS:
     _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
 _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
-#: If a page's first two bytes, or all that have come, are not among these, it has no mark.
-MARK_STARTS = {mark[:length] for mark in _MARKS for length in range(3)}
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
 #: How many bytes are held back, from the first one that is not plain, to find a declaration or make
@@ -22,6 +25,58 @@ _LONGEST_HEAD = 64 * 1024
 #: has not ended.
 _WINDOW = 1024
 _END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
+
+
+def choose_encoding(page: bytes, given: str | None) -> tuple[str, bytes]:
+    """The encoding of a whole page, and its byte order mark or b""."""
+    encoding, mark = choose_at_start(page, given)
+    return encoding or _readable(_declared_or_guessed(page)), mark
+
+
+def choose_at_start(start: bytes, given: str | None) -> tuple[str | None, bytes]:
+    """As choose_encoding(), but the encoding is None if it depends on the rest of the page."""
+    marked, mark = read_bom(start)
+    return marked or given, mark or b""
+
+
+def declared_in(start: bytes) -> str | None:
+    """The encoding that the start of a page declares, or None.
+
+    Only complete tags count. Otherwise "iso-8859-15", cut short, could be read as "iso-8859-1".
+    """
+    encoding = html_body_declared_encoding(start[: start.rfind(b">") + 1])
+    return "utf-8" if encoding and encoding.startswith(("utf-16", "utf-32")) else encoding
+
+
+def _declared_or_guessed(page: bytes) -> str:
+    if USES_PYTHON_CODECS:
+        return declared_in(page) or _guess(page)
+    return w3lib.encoding.html_encoding(None, safe_for_w3lib(page))
+
+
+def _readable(declared: str) -> str:
+    """Uses UTF-8 in place of the "replacement" encoding.
+
+    Labels such as ISO-2022-KR map to that encoding, which decodes a whole page to one U+FFFD.
+    Before 2.6, w3lib may give HZ or UTF-7 instead. They change the meaning of plain ASCII, which a
+    stream has passed on by the time that it meets the declaration.
+    """
+    return "utf-8" if declared in ("replacement", "hz", "utf-7") else declared
+
+
+def safe_for_w3lib(page: bytes) -> bytes:
+    """Appends a space to a page that ends in "<meta", on which w3lib 2.6 would panic."""
+    return page + b" " if page[-5:].lower() == b"<meta" else page
+
+
+def _guess(page: bytes) -> str:
+    """Guesses the encoding with the library that Scrapy 2.19 uses when w3lib makes no guess."""
+    from charset_normalizer import from_bytes  # Slow to import, and w3lib 2.6 needs none.
+
+    if page.decode("utf-8", "ignore").encode() == page:
+        return "utf-8"
+    encodings = filter(None, (look_up_encoding(match.encoding) for match in from_bytes(page)))
+    return next(filter(is_ascii_compatible, encodings), "utf-8")
 
 
 class Sniffer:
@@ -57,8 +112,7 @@ class Sniffer:
                 self._held = data
                 return b""
             self._past_mark = True
-            marked, mark = read_bom(data)
-            self.encoding, self.mark = marked or self._given, mark or b""
+            self.encoding, self.mark = choose_at_start(data, self._given)
             if self.encoding:
                 return data[len(self.mark) :]
 
@@ -75,7 +129,7 @@ class Sniffer:
         self._head += data[: min(plain, _LONGEST_HEAD - len(self._head))]
         if plain < len(data):
             chosen = self._choose(data[plain : plain + _LONGEST_HEAD], final)
-            self.encoding = chosen and readable(chosen)
+            self.encoding = chosen and _readable(chosen)
         if self.encoding:
             return data
         self._held = data[plain:]
@@ -95,10 +149,10 @@ class Sniffer:
         if declared := declared_in(sample):
             return declared
         if len(held) < self._window:
-            return encoding_of(sample) if final else None
+            return _declared_or_guessed(sample) if final else None
         # UTF-8 that is cut inside a character would not be recognised.
         _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
-        guess = encoding_of(sample[:whole_characters])
+        guess = _declared_or_guessed(sample[:whole_characters])
         if guess == "utf-8" or self._window == _LONGEST_HEAD or _END_OF_HEAD.search(sample):
             return guess
         self._window *= 2

@@ -5,17 +5,16 @@ the engine validates what it decodes.
 """
 
 import codecs
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
-from w3lib.encoding import read_bom, to_unicode
+from w3lib.encoding import to_unicode
 
-from streamhtml._encoding.charsets import encoding_of, look_up_encoding, readable
+from streamhtml._encoding.charsets import check_encoding
 from streamhtml._encoding.decoders import decoder_for
-from streamhtml._encoding.sniffing import MARK_STARTS, Sniffer
+from streamhtml._encoding.sniffing import Sniffer, choose_encoding
 
 Chunk = str | bytes | bytearray | memoryview
 STR_MARK = "\ufeff"
-_SHORT = 100_000
 
 
 class Utf8Page(NamedTuple):
@@ -26,47 +25,12 @@ class Utf8Page(NamedTuple):
     encoding: str | None
 
 
-def is_ready(page: Chunk, encoding: str | None) -> TypeGuard[bytes]:
-    """Whether a page, or its first chunk, is sure to be just what the tokenizer reads.
-
-    A caller can then skip to_utf8() or a Transcoder, which cost as much as parsing a small page.
-    """
-    return (
-        type(page) is bytes
-        and type(encoding) is str
-        and (encoding == "utf-8" or look_up_encoding(encoding) == "utf-8")
-        and page[:2] not in MARK_STARTS
-    )
-
-
-def short_str_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
-    """Another way past to_utf8(), for a str with no byte order mark. None for any other page.
-
-    A long str is left out, since its size must be checked before it is copied.
-    """
-    if type(page) is str and encoding is None and len(page) < _SHORT and page[:1] != STR_MARK:
-        return page.encode("utf-8", "surrogatepass")
-    return None
-
-
-def short_page_as_utf8(page: Chunk, encoding: str | None) -> bytes | None:
-    """The UTF-8 of a short page with no byte order mark and no `encoding`. None for any other."""
-    if type(page) is not bytes:
-        return short_str_as_utf8(page, encoding)
-    if encoding is not None or len(page) >= _SHORT or page[:2] in MARK_STARTS:
-        return None
-    encoding = readable(encoding_of(page))
-    return page if encoding == "utf-8" else to_unicode(page, encoding).encode()
-
-
 def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
-    """A whole page, read by its byte order mark, else `encoding`, else what it declares."""
-    page, encoding = frozen(page), resolve(encoding)
+    page, encoding = frozen(page), check_encoding(encoding)
     if isinstance(page, str):
         return Utf8Page(page.encode("utf-8", "surrogatepass"), 0, None)
-    marked, mark = read_bom(page)
-    encoding = marked or encoding or readable(encoding_of(page))
-    start = len(mark or b"")
+    encoding, mark = choose_encoding(page, encoding)
+    start = len(mark)
     if encoding == "utf-8":
         return Utf8Page(page, start, encoding)
     return Utf8Page(to_unicode(page[start:], encoding).encode(), 0, encoding)
@@ -82,20 +46,6 @@ def frozen(chunk: Chunk) -> str | bytes:
         raise TypeError(f"HTML must be str or bytes, not {type(chunk).__name__}") from None
 
 
-def resolve(label: str | None) -> str | None:
-    """w3lib's name for an encoding."""
-    if label is None:
-        return None
-    if not isinstance(label, str):
-        raise TypeError(f"encoding must be a str or None, not {label!r}")
-    encoding = look_up_encoding(label)
-    if encoding is None:
-        raise LookupError(
-            f"unknown encoding {label!r}: use one that browsers read, or decode the page yourself"
-        )
-    return encoding
-
-
 class Transcoder:
     """Chunks in, UTF-8 out. The output, once joined, does not depend on how the input was split."""
 
@@ -107,12 +57,8 @@ class Transcoder:
         #: Whether the chunks are str. None until one that is not empty has come.
         self.from_str: bool | None = None
         self._drops_str_mark = drops_str_mark
-        self._sniffer = Sniffer(resolve(encoding))
+        self._sniffer = Sniffer(check_encoding(encoding))
         self._decoder: codecs.IncrementalDecoder | None = None
-
-    def skip_start(self) -> None:
-        """Goes on from a first chunk that was not fed, because is_ready() accepted it."""
-        self.from_str, self._sniffer.encoding = False, "utf-8"
 
     @property
     def passes_bytes_on(self) -> bool:

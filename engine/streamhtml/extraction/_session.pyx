@@ -6,7 +6,7 @@ It is compiled because chunks may be small, and so may pages.
 from streamhtml._base.guard cimport FeedGuard
 
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Transcoder, is_ready, resolve
+from streamhtml._encoding.transcoding import Transcoder
 from streamhtml.extraction._results import build_result
 from streamhtml.limits import check_input
 
@@ -23,8 +23,7 @@ cdef class Session:
     cdef readonly object _extraction  # made for the first text, when it is known to be str or not
     cdef public bint _iterates  # see Extraction.iterate()
     cdef FeedGuard guard
-    cdef object encoding, url
-    cdef object transcoder  # made for the first chunk that needs one
+    cdef object transcoder, url
     cdef bint from_str
     cdef object feed_utf8  # the extraction's feed(), once bytes are known to be UTF-8
     cdef object page  # for a query that needs a tree
@@ -38,9 +37,7 @@ cdef class Session:
         self._query = query
         self._lane = query._stream_lane
         self.url = None if url is None else check_url(url)
-        if encoding != "utf-8":
-            resolve(encoding)
-        self.encoding = encoding
+        self.transcoder = Transcoder(encoding)
         if self._lane is None:
             self.page = bytearray()
 
@@ -83,16 +80,8 @@ cdef class Session:
 cdef int feed_any(Session session, chunk) except -1:
     if session._lane is None:
         session.length = check_input(chunk, session._query.limits, session.length)
-    elif session.transcoder is None and is_ready(chunk, session.encoding):
-        session.feed_utf8 = extraction_of(session).feed
-        session.feed_utf8(chunk)
-        return 0
     if session.done:
         return 0
-    if session.transcoder is None:
-        session.transcoder = Transcoder(session.encoding)
-        if session.feed_utf8 is not None:
-            session.transcoder.skip_start()
     data = session.transcoder.feed(chunk)
     session.from_str = session.transcoder.from_str
     read(session, data)
@@ -123,8 +112,7 @@ cdef object finish(Session session):
     cdef bint has_failed = True
     session.guard.enter()
     try:
-        if session.transcoder is not None:
-            read(session, session.transcoder.close())
+        read(session, session.transcoder.close())
         session.guard.closed = True
         found = read_as_tree(session) if session._lane is None else close_stream(session)
         has_failed = False

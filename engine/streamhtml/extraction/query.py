@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, NoReturn, final
 
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.transcoding import Chunk, is_ready, short_page_as_utf8, to_utf8
+from streamhtml._encoding.transcoding import Chunk, to_utf8
 from streamhtml._tree import build_tree, check_tree
 from streamhtml.extraction._iterating import (
     ItemReader,
@@ -110,9 +110,6 @@ class Query:
         url = None if url is None else check_url(url)
         if self._stream_lane is None:
             check_input(body, self._limits)
-        elif ready := body if is_ready(body, encoding) else short_page_as_utf8(body, encoding):
-            found = self._stream_lane.read(ready, 0, self._limits, url, type(body) is str)
-            return build_result(self._fields, found)
         page, start, decoded_from = to_utf8(body, encoding)
         from_str = decoded_from is None
         if self._stream_lane is None:
