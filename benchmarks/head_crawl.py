@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from benchmarks.harness import Setup, print_table
 from corpus.server import Reply, Site
-from example_project.runner import Run, crawl
+from example_project.demo.runner import Run, crawl
 
 #: 20 Mbit/s, shared by all connections.
 _BYTES_PER_SECOND = 2_500_000

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from example_project.convert import Converter, convert
-from example_project.urls import absolute, origin_of
-from example_project.web.fetching import Download, FetchError
-from example_project.web.serving import Answer, StreamingHandler, serve
+from example_project.sample_helpers.fetching import Download, FetchError
+from example_project.sample_helpers.serving import Answer, StreamingHandler, serve
+from example_project.sample_helpers.urls import absolute, origin_of
 from streamhtml import LimitExceeded
 
 

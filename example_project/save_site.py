@@ -17,8 +17,8 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
 from example_project.convert import convert
-from example_project.news_site import site_or_bundled
-from example_project.urls import origin_of, redirect_target, web_address
+from example_project.sample_helpers.news_site import site_or_bundled
+from example_project.sample_helpers.urls import origin_of, redirect_target, web_address
 
 _PLAIN_PATH = re.compile(r"(/[a-z0-9][a-z0-9_-]{0,80}){0,8}(/|(?<=\w)\.html?)?")
 _NOT_PAGES = tuple(f".{extension}" for extension in IGNORED_EXTENSIONS)

@@ -5,9 +5,9 @@ import asyncio
 import sys
 
 from example_project.convert import Converter, Markdown, PlainText
-from example_project.news_site import FIRST_ARTICLE, site_or_bundled
-from example_project.urls import web_address
-from example_project.web.fetching import Fetcher, FetchError
+from example_project.sample_helpers.fetching import Fetcher, FetchError
+from example_project.sample_helpers.news_site import FIRST_ARTICLE, site_or_bundled
+from example_project.sample_helpers.urls import web_address
 from streamhtml import LimitExceeded
 
 

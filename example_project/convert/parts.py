@@ -7,7 +7,7 @@ let a proxy answer before its download has finished, and change links on the way
 from html import escape
 from typing import Protocol
 
-from example_project.urls import absolute
+from example_project.sample_helpers.urls import absolute
 from streamhtml import Document, Element, Scanner, TextFragment, parse
 
 #: Blocks that add nothing to their content, so that the page can be cut anywhere directly in them.

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from example_project.urls import absolute
-from example_project.web.fetching import Fetcher, FetchError
+from example_project.sample_helpers.fetching import Fetcher, FetchError
+from example_project.sample_helpers.urls import absolute
 from streamhtml import Element, Limits, Scanner, TextFragment
 
 _LONGEST_TEXT = 400

@@ -14,8 +14,8 @@ from typing import Any
 
 from example_project.reader.previews import fetch_preview
 from example_project.reader.stories import Story, StoryList
-from example_project.web.fetching import Fetcher, FetchError
-from example_project.web.serving import Answer, StreamingHandler
+from example_project.sample_helpers.fetching import Fetcher, FetchError
+from example_project.sample_helpers.serving import Answer, StreamingHandler
 from streamhtml import LimitExceeded
 
 _STATIC = Path(__file__).with_name("static")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from example_project.urls import absolute
+from example_project.sample_helpers.urls import absolute
 from streamhtml import Element, Limits, Scanner
 
 

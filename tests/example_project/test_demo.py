@@ -6,10 +6,10 @@ import sys
 
 from parsel import Selector
 
-from example_project.product_pages import product_page
+from example_project.demo_site.product_pages import product_page
 from tests.support.shared import PROJECT
 
-DEMO = "from example_project import demo; demo.main(products=21, page_size=200_000)"
+DEMO = "from example_project.demo.__main__ import main; main(products=21, page_size=200_000)"
 
 
 def test_the_demo_runs_without_corpus_and_shows_the_same_items_and_the_bytes_saved(tmp_path):

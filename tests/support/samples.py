@@ -6,8 +6,8 @@ import sys
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
-from example_project.web.fetching import Fetcher
-from example_project.web.listening import listening
+from example_project.sample_helpers.fetching import Fetcher
+from example_project.web import listening
 from tests.support.shared import PROJECT
 
 PATIENCE = 20

@@ -26,8 +26,3 @@ def is_public(text: str) -> bool:
         return False
     is_special = any(address in network for network in _SPECIAL)
     return address.is_global and not address.is_multicast and not is_special
-
-
-def host_and_port(ip: str, port: int) -> str:
-    """Joins the two as a URL does, with an IPv6 address in brackets."""
-    return f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}"

@@ -7,10 +7,10 @@ from functools import cache
 
 from aiohttp import web
 
-from example_project.news_site import pages
-from example_project.news_site.pictures import picture
-from example_project.news_site.stories import STORIES
-from example_project.web.listening import listening
+from example_project.sample_helpers.news_site import pages
+from example_project.sample_helpers.news_site.pictures import picture
+from example_project.sample_helpers.news_site.stories import STORIES
+from example_project.web import listening
 
 FIRST_ARTICLE = f"/articles/{STORIES[0].slug}"
 _PER_PAGE = 12

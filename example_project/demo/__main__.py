@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
+from example_project.demo.runner import crawl
 from example_project.demo_site import PAGE_SIZE, shop
-from example_project.runner import crawl
-from example_project.web.listening import listening
+from example_project.web import listening
 
 _ITEMS_SHOWN = 3
 

@@ -4,7 +4,7 @@ import pytest
 
 from example_project.demo_site import shop
 from example_project.shop.spiders.search import SearchSpider
-from example_project.web.listening import listening
+from example_project.web import listening
 from tests.support.crawl import finish, start_scrapy
 from tests.support.shared import PROJECT
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from corpus.server import Reply, Site
-from example_project import news_site
+from example_project.sample_helpers import news_site
 from tests.support.browser import chromium
 from tests.support.samples import PATIENCE, started
 

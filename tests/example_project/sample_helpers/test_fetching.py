@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from corpus.server import Reply
-from example_project.web import addresses
-from example_project.web.addresses import is_public
-from example_project.web.fetching import Fetcher, FetchError
+from example_project.sample_helpers import addresses
+from example_project.sample_helpers.addresses import is_public
+from example_project.sample_helpers.fetching import Fetcher, FetchError
 from tests.support.samples import loopback
 
 

@@ -2,12 +2,11 @@
 
 from aiohttp import web
 
-from example_project.export_page import send_export
-from example_project.product_pages import product_page
-from example_project.search_pages import search_page
-from example_project.web.listening import Handler, listening, wait_for_interrupt
+from example_project.demo_site.export_page import send_export
+from example_project.demo_site.product_pages import product_page
+from example_project.demo_site.search_pages import search_page
+from example_project.web import Handler
 
-PORT = 8750
 PAGE_SIZE = 400_000
 _PER_LISTING = 20
 
@@ -50,9 +49,3 @@ def _listing(first: int, products: int) -> bytes:
     )
     more = f'<a rel="next" href="{_listing_path(end)}">More</a>' if end < products else ""
     return f"<!DOCTYPE html>\n<title>Example Shop</title>\n<ul>\n{links}</ul>\n{more}".encode()
-
-
-if __name__ == "__main__":
-    with listening(shop(), port=PORT) as site:
-        print(f"Serving the shop at {site}/", flush=True)
-        wait_for_interrupt()

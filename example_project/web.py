@@ -1,4 +1,4 @@
-"""Runs an aiohttp server in a background thread."""
+"""Runs an aiohttp server in a background thread, for the shop's site and for the samples."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -8,8 +8,8 @@ from time import sleep
 
 from aiohttp import web
 
-from example_project.web.addresses import host_and_port
-from example_project.web.fetching import LONGEST_HEADER
+#: In bytes. aiohttp's default of 8 KB is too small for some cookies and security policies.
+LONGEST_HEADER = 65_536
 
 Handler = Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
 
@@ -61,3 +61,8 @@ def wait_for_interrupt() -> None:
     with suppress(KeyboardInterrupt):
         while True:
             sleep(3600)
+
+
+def host_and_port(ip: str, port: int) -> str:
+    """Joins the two as a URL does, with an IPv6 address in brackets."""
+    return f"[{ip}]:{port}" if ":" in ip else f"{ip}:{port}"

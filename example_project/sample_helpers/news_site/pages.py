@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from example_project.news_site.stories import STORIES, Story
+from example_project.sample_helpers.news_site.stories import STORIES, Story
 
 _NAME = "The Daily Packet"
 

@@ -36,7 +36,7 @@ def crawl(spider: str | type[Spider], **overrides: Any) -> Run:
 
 
 def _crawl_here(spider: str | type[Spider], overrides: dict[str, Any]) -> Run:
-    sys.path.append(str(Path(__file__).parent))
+    sys.path.append(str(Path(__file__).parents[1]))
     settings = Settings()
     settings.setmodule("shop.settings")
     settings.update({"LOG_LEVEL": "ERROR", **overrides})

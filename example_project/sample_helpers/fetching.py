@@ -13,11 +13,9 @@ from aiohttp.http import HttpProcessingError
 from w3lib.encoding import http_content_type_encoding
 from yarl import URL
 
-from example_project.urls import origin_of, redirect_target
-from example_project.web import addresses
-
-#: In bytes. aiohttp's default of 8 KB is too small for some cookies and security policies.
-LONGEST_HEADER = 65_536
+from example_project.sample_helpers import addresses
+from example_project.sample_helpers.urls import origin_of, redirect_target
+from example_project.web import LONGEST_HEADER, host_and_port
 
 _T = TypeVar("_T")
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -192,7 +190,7 @@ class Download:
         parts = urlsplit(self.url)
         _, host, port = origin_of(self.url)
         for ip in ips:
-            pinned = parts._replace(netloc=addresses.host_and_port(ip, port))
+            pinned = parts._replace(netloc=host_and_port(ip, port))
             try:
                 return await self._session.get(
                     URL(pinned.geturl(), encoded=True),

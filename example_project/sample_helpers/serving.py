@@ -7,10 +7,10 @@ from contextlib import ExitStack, suppress
 
 from aiohttp import web
 
-from example_project.news_site import site_or_bundled
-from example_project.urls import web_address
-from example_project.web.fetching import Fetcher
-from example_project.web.listening import listening, wait_for_interrupt
+from example_project.sample_helpers.fetching import Fetcher
+from example_project.sample_helpers.news_site import site_or_bundled
+from example_project.sample_helpers.urls import web_address
+from example_project.web import listening, wait_for_interrupt
 
 #: The Content-Security-Policy for content from another site. A browser may display that content,
 #: but may not run its scripts or load anything that it refers to.

@@ -1,7 +1,7 @@
 import json
 
 from example_project.demo_site import shop
-from example_project.web.listening import listening
+from example_project.web import listening
 from tests.support.crawl import finish, start_scrapy
 from tests.support.shared import PROJECT
 

@@ -1,1 +1,0 @@
-"""Downloading and serving with aiohttp, shared by the samples."""
