@@ -20,6 +20,7 @@ nav:
       - settings.md
   - The engine:
       - library.md
+      - command.md
       - css.md
       - trees.md
       - rewriting.md

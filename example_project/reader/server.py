@@ -2,6 +2,13 @@
 
 A browser cannot ask the reader to fetch a URL of its choice. The reader gives each link that it
 lists a path with a random-looking token, and fetches only the links behind those paths.
+
+- /stories and /stories/TOKEN give NDJSON: a {"story": ...} line for each story, then {"end": ...}
+  with the title and the path of the next page.
+- /preview/TOKEN gives JSON with the title, the description, the site and the path of the image.
+- /image/TOKEN relays an image, so that a page cannot make the browser request a private address.
+
+A failure is reported as {"error": "..."}, after any stories that have been sent.
 """
 
 import hmac

@@ -63,7 +63,7 @@ def test_what_is_printed(run, line, printed):
 
 
 def test_the_commands_in_the_docs_print_something(run):
-    text = (PROJECT / "docs" / "queries.md").read_text(encoding="utf-8")
+    text = (PROJECT / "docs" / "command.md").read_text(encoding="utf-8")
     lines = re.findall(r"^\| `streamhtml (.*?)` \|", text, re.MULTILINE)
     assert len(lines) > 3
     for status, printed, errors in map(run, lines):

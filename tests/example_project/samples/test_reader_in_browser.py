@@ -1,3 +1,5 @@
+"""To retake the manual's screenshot, run this with READER_SCREENSHOT=docs/images/reader.png."""
+
 import os
 import threading
 from html import escape
