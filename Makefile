@@ -72,8 +72,8 @@ test-locks: build $(LOCKS:%=build/locks/%/installed)
 # A quick run of the tests that depend most on versions, with no optional package installed.
 test-oldest: build $(OLDEST)/installed
 	STREAMHTML_TESTS=quick $(OLDEST)/bin/python -m pytest --quiet tests/encoding \
-		$(addprefix tests/plugin/,compat/test_self_check.py links stopping \
-		selector/test_selector.py test_opening.py test_response.py test_same_items.py)
+		$(addprefix tests/plugin/,compat/test_self_check.py compat/test_opening.py http links stopping \
+		selector/test_selector.py responses/test_response.py test_same_items.py)
 
 # Downloads html5lib-tests and the real pages into $STREAMHTML_DATA, by default ../shared/data.
 test-data:
@@ -116,7 +116,8 @@ SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPT
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
 # These tests reach every compiled module. Those left out spend their time in Python or in lxml.
 SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree css xpath stream extraction \
-	rewriting content structured safety limits plugin/selector plugin/links plugin/test_rewriting.py) \
+	rewriting content structured safety limits plugin/selector plugin/document plugin/links \
+	plugin/components/test_rewriting.py) \
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 

@@ -18,13 +18,14 @@ from typing import Any
 from benchmarks.harness import OURS, Setup, print_table
 from benchmarks.pages import LARGE, PROJECT, Page
 
-TRACES = "traces"
-#: The rows of each benchmark. All but the traces are keys of LANES.
+TRACES, CSS = "traces", "response.css"
+#: The rows of each benchmark. All but those two are keys of LANES.
 ROWS = {
     "parse": ["lxml tree"],
     "html5": ["html5 tree"],
     "query": ["links", "twelve fields"],
     "rewrite": ["rewrite"],
+    "css": [CSS],
     "traces": [TRACES],
 }
 #: The first run of a turn finds the processor's caches filled by the other process.
@@ -36,6 +37,7 @@ _work: dict[str, list[Callable[[], Any]]] = {}
 
 def _load(checkout: Path, pages: Sequence[Page]) -> None:
     sys.path[:0] = [str(checkout / "engine"), str(checkout)]
+    from benchmarks.css import CALLBACKS
     from benchmarks.lanes import LANES
     from benchmarks.traces import load_traces, replay_anew
     from scrapy_streamhtml import StreamHtmlResponse
@@ -43,7 +45,7 @@ def _load(checkout: Path, pages: Sequence[Page]) -> None:
     for package in "streamhtml", "scrapy_streamhtml":
         if not Path(sys.modules[package].__path__[0]).is_relative_to(checkout):
             raise ImportError(f"{package} was not imported from {checkout}")
-    for lane, engines in LANES.items():
+    for lane, engines in {**LANES, CSS: CALLBACKS}.items():
         _work[lane] = [partial(engines[OURS], page) for page in pages]
     _work[TRACES] = [partial(replay_anew, StreamHtmlResponse, *trace) for trace in load_traces()]
 

@@ -4,6 +4,7 @@ The plugin's Python takes public names from `streamhtml`, and all others from he
 only module to change when the engine's insides move. Compiled modules may also cimport.
 """
 
+from streamhtml._api.counterparts import counterparts
 from streamhtml._content.copying import TreeCopy
 from streamhtml._content.walk import contents_of, inner_text_of, markdown_of, records_of, table_of
 from streamhtml._css.function_names import INNER_TEXT, MARKDOWN
@@ -26,14 +27,13 @@ from streamhtml._dom.inspection import (
     text_of,
 )
 from streamhtml._dom.navigation import children_of, parent_of
-from streamhtml._encoding.charsets import look_up_encoding
+from streamhtml._encoding.charsets import is_ascii_compatible, look_up_encoding
 from streamhtml._encoding.sniffing import declared_in, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder
-from streamhtml._moved import keep_old_names
-from streamhtml._rewriting.original_bytes import can_rewrite
+from streamhtml._stored_names import publish
 from streamhtml._stream.head import HeadFinder
 from streamhtml._structured import log_problems, structured_data_of
-from streamhtml._tree import TREES, build_tree, check_tree
+from streamhtml._tree import build_tree, check_tree
 from streamhtml._tree.html5.builder import parsed_form_owners
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml._xpath.checker import Function
@@ -53,83 +53,9 @@ from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
-from streamhtml.extraction._results import build_result
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
-from streamhtml.extraction._tree_lane import read_tree
-from streamhtml.extraction.fields import Fields, Found, Kind
-from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, LARGEST_RESULT, check_limits
-
-__all__ = [
-    "CACHED_PLANS",
-    "DEFAULT_LIMITS",
-    "DEFAULT_NAMESPACES",
-    "INNER_TEXT",
-    "LARGEST_LIMIT",
-    "LARGEST_RESULT",
-    "MARKDOWN",
-    "RAW_TEXT_ELEMENTS",
-    "TREES",
-    "VOID_ELEMENTS",
-    "Arena",
-    "Fields",
-    "Found",
-    "Function",
-    "HeadFinder",
-    "Inherited",
-    "Kind",
-    "Matched",
-    "Namespaces",
-    "StopFinder",
-    "Transcoder",
-    "TreeCopy",
-    "ascii_lower",
-    "ascii_text",
-    "attributes_of",
-    "bind_variables",
-    "build_lxml_tree",
-    "build_result",
-    "build_tree",
-    "calls_css_functions",
-    "can_rewrite",
-    "check_limits",
-    "check_tree",
-    "children_of",
-    "compile_css",
-    "compile_xpath",
-    "contents_of",
-    "css_functions",
-    "css_to_xpath",
-    "declared_in",
-    "drop",
-    "element_name",
-    "has_parent_element",
-    "html5_css_to_xpath",
-    "inner_text_of",
-    "keep_old_names",
-    "kind_of",
-    "leading_text",
-    "log_problems",
-    "long_tags",
-    "look_up_encoding",
-    "lxml_css_to_xpath",
-    "markdown_of",
-    "markup_nodes",
-    "may_read_content",
-    "name_of",
-    "namespace_of",
-    "normalized",
-    "obstacle_to_stopping",
-    "outer_html",
-    "parent_of",
-    "parsed_form_owners",
-    "quote_query_in_errors",
-    "read_tree",
-    "records_of",
-    "safe_for_w3lib",
-    "structured_data_of",
-    "table_of",
-    "text_of",
-    "types_of",
-    "with_names_in_any_case",
-]
+from streamhtml.extraction.fields import Found, Kind
+from streamhtml.extraction.query import find_in_one_pass, find_in_tree, result_of
+from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, check_limits
+from streamhtml.rewriting import adapted_to_tree

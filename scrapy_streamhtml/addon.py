@@ -8,10 +8,11 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
 
 from scrapy_streamhtml._compat import compression
-from scrapy_streamhtml._settings import Options
+from scrapy_streamhtml._components.handler import DownloadHandler
+from scrapy_streamhtml._components.substitution import substitute
+from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
-from scrapy_streamhtml._streaming.handler import StreamingDownloadHandler
-from scrapy_streamhtml._substitution import substitute
+from scrapy_streamhtml._streaming.arrival import ArrivalMiddleware
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 
@@ -27,7 +28,7 @@ class Addon:
     """
 
     def update_settings(self, settings: BaseSettings) -> None:
-        """Called by Scrapy. Adds the middleware, and a fingerprinter that knows stop requests."""
+        """Called by Scrapy. Adds the middleware, and what stopping and streaming need."""
         options = Options.from_settings(settings)
         if not options.enabled:
             raise NotConfigured
@@ -36,8 +37,11 @@ class Addon:
         )
         settings.setdefault_in_component_priority_dict("EXTENSIONS", _Substitution, 0)
         StopAwareFingerprinter.wrap_setting(settings)
+        DownloadHandler.substitute(settings)
         if options.streaming:
-            StreamingDownloadHandler.substitute(settings)
+            settings.setdefault_in_component_priority_dict(
+                "SPIDER_MIDDLEWARES", ArrivalMiddleware, 0
+            )
 
 
 class _Substitution:

@@ -1,7 +1,5 @@
 """Item loaders on the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -10,10 +8,11 @@ from itemloaders import ItemLoader as BaseLoader
 from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat.parts import LOADER
-from scrapy_streamhtml._extraction import extract_from_response, extract_from_selectors
+from scrapy_streamhtml._compat.responses import recast
+from scrapy_streamhtml._document.lxml.fields import find_with_selectors
+from scrapy_streamhtml._engine import result_of
 from scrapy_streamhtml._responses.base import EngineResponse
 from scrapy_streamhtml._selector import Selector
-from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS
 from scrapy_streamhtml.response import StreamHtmlResponse
 from streamhtml import Field, Query
 
@@ -29,7 +28,8 @@ class StreamLoader(ItemLoader):
 
     A subclass adds to the fields of its bases, and removes one by setting it to None. Their values
     go through the input processors like those of add_value(). add_css() and add_xpath() work too,
-    and only then is the page parsed into a tree.
+    and only then is the page parsed into a tree. All of them read what the response's css() does,
+    so they do not see what has been dropped.
     """
 
     fields: ClassVar[Mapping[str, Field | None]] = {}
@@ -56,14 +56,25 @@ class StreamLoader(ItemLoader):
         parent: BaseLoader | None = None,
         **context: Any,
     ) -> None:
+        page = None
+        if selector is None and parent is None and LOADER.works:
+            page = _on_engine(response)
+            if page is not None and self.default_selector_class is Selector:
+                selector = page.selector
         super().__init__(item, selector, response, parent, **context)
         if parent is not None or self.selector is None:
             return
-        if selector is not None or not isinstance(response, HtmlResponse) or not LOADER.works:
-            values = extract_from_selectors(self.query, self.selector)
-        elif isinstance(response, EngineResponse):
-            values = extract_from_response(self.query, response)
+        if page is None:
+            values = result_of(self.query, find_with_selectors(self.query, self.selector))
         else:
-            values = StreamHtmlResponse._adopt(response, DEFAULT_OPTIONS).extract(self.query)
+            values = page.extract(self.query)
         for name, value in values.items():
             self.add_value(name, value)
+
+
+def _on_engine(response: TextResponse | None) -> EngineResponse | None:
+    if isinstance(response, EngineResponse):
+        return response
+    if not isinstance(response, HtmlResponse):
+        return None
+    return recast(response, StreamHtmlResponse)

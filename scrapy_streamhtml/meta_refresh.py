@@ -6,8 +6,8 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from scrapy_streamhtml._compat.opening import may_refresh
+from scrapy_streamhtml._components.substitution import substitute
 from scrapy_streamhtml._responses.base import EngineResponse
-from scrapy_streamhtml._substitution import substitute
 
 
 class MetaRefreshMiddleware(redirect.MetaRefreshMiddleware):

@@ -7,26 +7,30 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response, TextResponse
 
-from scrapy_streamhtml import _libxml2, _patch
-from scrapy_streamhtml._call_sites import CallSite
+from scrapy_streamhtml._compat import libxml2
 from scrapy_streamhtml._compat.responses import cached_selector
-from scrapy_streamhtml._compat.text import make_readable
+from scrapy_streamhtml._components import patch
+from scrapy_streamhtml._components.rewriting import rewritten
+from scrapy_streamhtml._crawl.call_sites import CallSite
+from scrapy_streamhtml._crawl.meta import Meta, meta_of
+from scrapy_streamhtml._crawl.neighbours import Neighbours, size_in_stats
+from scrapy_streamhtml._crawl.page_options import PageOptions
+from scrapy_streamhtml._crawl.report import Report, TextUsage, Usage
+from scrapy_streamhtml._crawl.running import Crawl
+from scrapy_streamhtml._crawl.scheduling import Destinations
+from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._crawl.verifying import Verifier
+from scrapy_streamhtml._document.attachment import attach
 from scrapy_streamhtml._engine import DEFAULT_LIMITS
-from scrapy_streamhtml._neighbours import Neighbours, size_in_stats
-from scrapy_streamhtml._report import Report, TextUsage, Usage
+from scrapy_streamhtml._http.content_types import is_html
+from scrapy_streamhtml._http.encodings import make_readable
 from scrapy_streamhtml._responses import foreign
-from scrapy_streamhtml._responses.base import EngineResponse
-from scrapy_streamhtml._rewriting import rewritten
-from scrapy_streamhtml._scheduling import Destinations
+from scrapy_streamhtml._responses.base import EngineResponse, adopt
+from scrapy_streamhtml._responses.iterating import with_iterators
 from scrapy_streamhtml._selector import Selector
-from scrapy_streamhtml._selector.crawls import Crawl
-from scrapy_streamhtml._selector.options import PageOptions
-from scrapy_streamhtml._settings import Options, asks_for_stream, is_left_alone
 from scrapy_streamhtml._stopping.stopper import Stopper
-from scrapy_streamhtml._streaming.buffered import with_iterators
 from scrapy_streamhtml._streaming.fallback import Fallbacks
 from scrapy_streamhtml._streaming.response import StreamedResponse
-from scrapy_streamhtml._verifying import Verifier
 from scrapy_streamhtml.response import StreamHtmlResponse
 
 _EARLIER_MIDDLEWARE = CallSite(
@@ -48,7 +52,7 @@ class StreamHtmlMiddleware:
         if not options.enabled:
             raise NotConfigured
         if options.tree == "lxml":
-            _libxml2.warn_if_different()
+            libxml2.warn_if_different()
         self._stats = stats = crawler.stats
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
@@ -72,44 +76,39 @@ class StreamHtmlMiddleware:
 
     def process_request(self, request: Request) -> None:
         """Checks the request's `streamhtml_*` meta, so that a mistake fails before the download."""
-        if not is_left_alone(request):
-            self._options.tree_for(request)
-            self._options.rewriter_for(request)
-            asks_for_stream(request)
-            self._stopper.prepare(request)
+        if condition := meta_of(request, self._options).condition:
+            self._stopper.prepare(request, condition)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         """Cuts and rewrites an HTML response if that was asked for, and puts it on the engine."""
+        meta = meta_of(request, self._options)
         if isinstance(response, StreamedResponse):
-            return self._adopted_stream(request, response)
-        result = self._counted(request, response)
-        if isinstance(result, Response) and asks_for_stream(request):
-            self._fallbacks.note(request, result)
-            return with_iterators(result, self._page_options(request))
-        return result
-
-    def _counted(self, request: Request, response: Response) -> Request | Response:
-        if not self._neighbours.counts_late:
-            return self._processed(request, response)
-        received = size_in_stats(response)
-        result = self._processed(request, response)
-        if isinstance(result, Response):
+            self._adopt_stream(response, meta)
+            return response
+        received = size_in_stats(response) if self._neighbours.counts_late else None
+        result = self._processed(request, response, meta)
+        if isinstance(result, Request):
+            return result
+        if received is not None:
             self._neighbours.correct_stats(received, result)
-        return result
+        if not meta.wants_stream:
+            return result
+        self._fallbacks.note(meta, result)
+        return with_iterators(result, self._page_options(meta))
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         """Raises the error for which the plugin abandoned a download, if the handler has not."""
         self._stopper.raise_cause(exception)
 
-    def _processed(self, request: Request, response: Response) -> Request | Response:
-        if is_left_alone(request):
+    def _processed(self, request: Request, response: Response, meta: Meta) -> Request | Response:
+        if meta.is_left_alone:
             if isinstance(response, HtmlResponse):
                 self._report.note_skipped("meta")
             return response
         result = self._neighbours.decompressed(request, response)
         if isinstance(result, Request):
             return result
-        if emptied := self._stopper.emptied(request, result):
+        if meta.condition and (emptied := self._stopper.emptied(request, result, meta.condition)):
             return emptied
         if not _is_for_engine(result):
             return result
@@ -118,14 +117,18 @@ class StreamHtmlMiddleware:
             self._report.note_skipped(reason)
             return page
         make_readable(page)
-        return self._adopted(request, self._rewritten(request, self._stopper.cut(request, page)))
+        if meta.condition:
+            page = self._stopper.cut(request, page, meta.condition)
+        if meta.rewriter and self._needs_rewriting(request, page, meta):
+            page = rewritten(page.replace(request=request), meta.rewriter, meta.tree, self._options)
+            self._stats.inc_value("streamhtml/rewritten")
+        return self._adopted(page, meta)
 
-    def _page_options(self, request: Request, usage: Usage | None = None) -> PageOptions:
+    def _page_options(self, meta: Meta, usage: Usage | None = None) -> PageOptions:
         """Only a page that has a `usage` is in the report, and may be verified."""
-        tree = self._options.tree_for(request)
-        is_verified = usage and self._verifier and self._verifier.chooses(tree)
+        is_verified = usage and self._verifier and self._verifier.chooses(meta.tree)
         return PageOptions(
-            tree=tree,
+            tree=meta.tree,
             limits=self._options.limits,
             stats=self._stats,
             scripting=self._options.scripting,
@@ -133,19 +136,18 @@ class StreamHtmlMiddleware:
             verifier=self._verifier if is_verified else None,
         )
 
-    def _adopted_stream(self, request: Request, response: StreamedResponse) -> StreamedResponse:
-        response._streamhtml_options = self._page_options(request)
+    def _adopt_stream(self, response: StreamedResponse, meta: Meta) -> None:
+        attach(response, self._page_options(meta))
         self._stats.inc_value("streamhtml/responses")
         self._stats.inc_value("streamhtml/streamed")
         Usage(self._report).note_query()
-        return response
 
-    def _adopted(self, request: Request, page: TextResponse) -> EngineResponse:
+    def _adopted(self, page: TextResponse, meta: Meta) -> EngineResponse:
         usage = Usage(self._report)
-        options = self._page_options(request, usage)
-        adopted = _class_for(page)._adopt(page, options)
+        options = self._page_options(meta, usage)
+        adopted = adopt(page, _class_for(page), options)
         self._stats.inc_value("streamhtml/responses")
-        self._crawl.add(adopted)
+        self._crawl.add(adopted.url, options)
         if isinstance(earlier := cached_selector(adopted), Selector):
             usage.note_query()
         elif earlier is not None:
@@ -153,18 +155,12 @@ class StreamHtmlMiddleware:
             usage.note_lxml_parse(_EARLIER_MIDDLEWARE)
         return adopted
 
-    def _rewritten(self, request: Request, page: TextResponse) -> TextResponse:
-        rewriter = self._options.rewriter_for(request)
+    def _needs_rewriting(self, request: Request, page: TextResponse, meta: Meta) -> bool:
         # A cache that responses reach after this middleware holds them as they were rewritten.
-        if rewriter is None or (self._neighbours.caches_late and "cached" in page.flags):
-            return page
-        is_own = "streamhtml_rewriter" in request.meta
-        if not is_own and self._destinations and not self._destinations.may_reach_callback(request):
-            return page
-        tree = self._options.tree_for(request)
-        page = rewritten(page.replace(request=request), rewriter, tree, self._options)
-        self._stats.inc_value("streamhtml/rewritten")
-        return page
+        if self._neighbours.caches_late and "cached" in page.flags:
+            return False
+        destinations = None if meta.has_own_rewriter else self._destinations
+        return destinations is None or destinations.may_reach_callback(request)
 
     def _sum_up(self) -> None:
         self._report.log()
@@ -173,12 +169,12 @@ class StreamHtmlMiddleware:
 
     def _start(self) -> None:
         self._crawl.start()
-        if self._options.patch and not _patch.apply(self._crawl):
+        if self._options.patch and not patch.apply(self._crawl):
             self._stats.inc_value("streamhtml/failed_self_checks")
 
     def _stop(self) -> None:
         self._crawl.stop()
-        _patch.undo(self._crawl)
+        patch.undo(self._crawl)
 
 
 def _is_for_engine(response: Response) -> bool:
@@ -188,7 +184,7 @@ def _is_for_engine(response: Response) -> bool:
     """
     if isinstance(response, EngineResponse):
         return "cached" in response.flags
-    return foreign.is_html(response)
+    return is_html(response)
 
 
 def _class_for(page: TextResponse) -> type[EngineResponse]:

@@ -1,16 +1,16 @@
 """The response class that the middleware swaps in."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
+from operator import methodcaller
 from typing import Any
 
 from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml._compat import responses
+from scrapy_streamhtml._crawl.page_options import DEFAULT_OPTIONS, PageOptions
+from scrapy_streamhtml._document.attachment import attach
 from scrapy_streamhtml._engine import DEFAULT_LIMITS
 from scrapy_streamhtml._responses.base import OPTION_NAMES, EngineResponse, inherit_options
-from scrapy_streamhtml._selector.options import PageOptions
 from streamhtml import Limits
 
 
@@ -29,9 +29,12 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
         scripting: bool = False,
         **kwargs: Any,
     ) -> None:
+        options = DEFAULT_OPTIONS
         if tree != "lxml" or limits is not None or scripting:
-            limits = DEFAULT_LIMITS if limits is None else limits
-            self._streamhtml_options = PageOptions(tree, limits, scripting=scripting)
+            options = PageOptions(
+                tree, DEFAULT_LIMITS if limits is None else limits, scripting=scripting
+            )
+        attach(self, options)
         super().__init__(*args, **kwargs)
 
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
@@ -45,11 +48,7 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
     def to_dict(self) -> dict[str, Any]:
         """The response as plain values, which from_dict() takes."""
         fields = super().to_dict() if responses.HAS_DICT_FORM else responses.as_dict(self)
-        limits = asdict(self.limits)
-        # The first release has no such limit, and its workers may share a queue with ours.
-        if self.limits.max_result == DEFAULT_LIMITS.max_result:
-            del limits["max_result"]
-        return {**fields, **_options_of(self), "limits": limits}
+        return {**fields, **_options_of(self), "limits": asdict(self.limits)}
 
     @classmethod
     def from_dict(cls, d: dict[str, Any]) -> Any:
@@ -60,13 +59,9 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
     def __reduce__(self) -> tuple[Any, ...]:
         """Leaves out the document and the crawler's stats."""
         builtin = vars(StreamHtmlResponse(self.url))
-        added = {
-            name: value
-            for name, value in vars(self).items()
-            if name not in builtin and not name.startswith("_streamhtml_")
-        }
+        added = {name: value for name, value in vars(self).items() if name not in builtin}
         state = (added or None, {"request": self.request, "certificate": self.certificate})
-        return _restore, (type(self), self.to_dict()), state
+        return methodcaller("from_dict", self.to_dict()), (type(self),), state
 
 
 def _options_of(response: StreamHtmlResponse) -> dict[str, Any]:
@@ -74,5 +69,5 @@ def _options_of(response: StreamHtmlResponse) -> dict[str, Any]:
 
 
 def _restore(cls: type[StreamHtmlResponse], fields: dict[str, Any]) -> Any:
-    """Pickles name this function. Twisted's way of pickling methods breaks class methods."""
+    """The pickles of formats 1 and 2 name this function."""
     return cls.from_dict(fields)

@@ -10,7 +10,7 @@ from scrapy.settings import Settings
 
 import scrapy_streamhtml
 import streamhtml
-from scrapy_streamhtml._settings import Options
+from scrapy_streamhtml._crawl.settings import Options
 from tests.support.crawl import crawling, fetch
 from tests.support.shared import PROJECT
 

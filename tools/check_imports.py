@@ -26,26 +26,32 @@ IMPORT = re.compile(
 )
 
 
-def imports_in(source: str, *, with_cimports: bool) -> str:
-    """The import statements of a Cython source or stub, as Python, each on its original line."""
+def imports_in(source: str, *, skipped_cimports: str = "") -> str:
+    """The import statements of a Cython source or stub, as Python, each on its original line.
+
+    It leaves out cimports from the package `skipped_cimports`.
+    """
     python = ""
     for found in IMPORT.finditer(source):
-        if with_cimports or found["keyword"] == "import":
+        package = (found["origin"] or found["names"]).removeprefix("from ").partition(".")[0]
+        if found["keyword"] == "import" or not package or package != skipped_cimports:
             python += "\n" * (source.count("\n", 0, found.start()) - python.count("\n"))
             python += f"{found['origin'] or ''}import {found['names']}"
     return python
 
 
-def copy_as_python(package: Path, copy: Path, *, with_cimports: bool) -> None:
+def copy_as_python(package: Path, copy: Path, *, skipped_cimports: str = "") -> None:
     for source in package.rglob("*.p*"):
         target = copy / source.relative_to(package)
         if source.suffix == ".py":
             _write(target, source.read_text(encoding="utf-8"))
         elif source.suffix in OTHER_SOURCES:
-            imports = imports_in(source.read_text(encoding="utf-8"), with_cimports=with_cimports)
-            _write(target.with_name(target.name.replace(".", "_") + ".py"), imports)
-            # The module that others import.
-            target.with_suffix(".py").touch()
+            name, text = target.name.replace(".", "_"), source.read_text(encoding="utf-8")
+            imports = imports_in(text, skipped_cimports=skipped_cimports)
+            _write(target.with_name(f"{name}.py"), imports)
+            # The module that others import. A cycle may lead through any of its sources.
+            with target.with_suffix(".py").open("a", encoding="utf-8") as module:
+                print(f"from . import {name}", file=module)
     # import-linter skips a folder that is not a package, such as one of .pxi files.
     for folder in [path for path in copy.rglob("*") if path.is_dir()]:
         (folder / "__init__.py").touch()
@@ -61,9 +67,9 @@ def main() -> None:
     parser.add_argument("checkout", type=Path, nargs="?", default=PROJECT)
     checkout = parser.parse_args().checkout
     with TemporaryDirectory() as copy:
-        copy_as_python(checkout / ENGINE, Path(copy, "streamhtml"), with_cimports=True)
+        copy_as_python(checkout / ENGINE, Path(copy, "streamhtml"))
         # The plugin's compiled modules may cimport any part of the engine.
-        copy_as_python(checkout / PLUGIN, Path(copy, PLUGIN), with_cimports=False)
+        copy_as_python(checkout / PLUGIN, Path(copy, PLUGIN), skipped_cimports="streamhtml")
         linter = Path(sysconfig.get_path("scripts"), "lint-imports")
         options = ["--no-cache", "--no-logo", str(PROJECT / ".importlinter")]
         sys.exit(subprocess.call([linter, *options], cwd=copy))

@@ -25,9 +25,9 @@ EXPECTED = {"test_canonicalize_once_per_link"}
 
 
 def pytest_configure() -> None:
-    from scrapy_streamhtml import _patch
+    from scrapy_streamhtml._components import patch
 
-    if not _patch.apply(__name__):
+    if not patch.apply(__name__):
         raise SystemExit("STREAMHTML_PATCH did not apply.")
 
 

@@ -1,6 +1,6 @@
 """An HTML engine: one WHATWG tokenizer under a time budget and size limits."""
 
-from streamhtml import _moved
+from streamhtml import _stored_names
 from streamhtml._api.document import Document, Node
 from streamhtml._api.parsing import Parser, parse, parse_fragment
 from streamhtml._api.tokenizer import Tokenizer, tokenize
@@ -78,4 +78,4 @@ __all__ = [
     "tokenize",
 ]
 
-_moved.keep_old_names(__name__, _moved.MOVED)
+_stored_names.publish(__name__)

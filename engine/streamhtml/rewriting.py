@@ -66,13 +66,12 @@ class _Handlers:
         program = _program(tuple([rule.selector for rule in rules if rule.selector is not None]))
         return Pass(program, rules, state, self._scripting, self.limits, encoding_at, self._as_lxml)
 
-    def _for_tree(self: Self, tree: str, *, scripting: bool, limits: Limits) -> Self:
-        """A copy that tells text from markup as that tree does. Its own limits come first."""
-        reader = copy(self)
-        reader._as_lxml = tree == "lxml"
-        reader._scripting = scripting and not reader._as_lxml
-        reader.limits = self.limits or limits
-        return reader
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle has the arguments of each on(), and not the private class that holds them."""
+        return {**vars(self), "_rules": [tuple(rule) for rule in self._rules]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _rules=tuple(Rule(*rule) for rule in state["_rules"]))
 
 
 class Scanner(_Handlers):
@@ -137,3 +136,12 @@ class Rewriter(_Handlers):
                 yield output
         if output := session.close():
             yield output
+
+
+def adapted_to_tree(rewriter: Rewriter, tree: str, *, scripting: bool, limits: Limits) -> Rewriter:
+    """A copy that tells text from markup as that tree does. Its own limits come first."""
+    adapted = copy(rewriter)
+    adapted._as_lxml = tree == "lxml"
+    adapted._scripting = scripting and not adapted._as_lxml
+    adapted.limits = rewriter.limits or limits
+    return adapted

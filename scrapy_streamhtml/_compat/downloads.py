@@ -12,7 +12,7 @@ from scrapy_streamhtml._compat.parts import STOPPING
 # Handlers are known by name, since importing them takes optional packages.
 _HANDLERS = "scrapy.core.downloader.handlers."
 #: It leaves every request that stops early to Scrapy's HTTP/1.1 code.
-_OUR_HANDLER = "scrapy_streamhtml._streaming.handler"
+_OUR_HANDLER = "scrapy_streamhtml._components.handler"
 
 
 class Transport(Enum):

@@ -11,7 +11,6 @@ from scrapy.utils.response import get_base_url
 from w3lib import html
 from w3lib.encoding import to_unicode
 
-from scrapy_streamhtml._compat.base_tags import may_have_base
 from scrapy_streamhtml._compat.parts import BASE_URL, META_REFRESH
 from scrapy_streamhtml._compat.text import decoding_of
 
@@ -47,9 +46,6 @@ def find_base_url(response: TextResponse) -> str:
     """The same as Scrapy's `get_base_url(response)`."""
     if not BASE_URL.works:
         return get_base_url(response)
-    decoding = decoding_of(response)
-    if decoding and decoding.encoding == "utf-8":
-        return base_url_in(response.body, decoding.start, response.url, response.encoding)
     return html.get_base_url(opening_of(response), response.url, response.encoding)
 
 
@@ -58,10 +54,7 @@ def base_url_in(utf8: bytes, start: int, url: str, encoding: str) -> str:
     if not BASE_URL.works:
         body = utf8[start:].decode("utf-8", "replace").encode(encoding, "xmlcharrefreplace")
         return get_base_url(TextResponse(url, body=body, encoding=encoding))
-    # No character is longer than four bytes.
-    is_worth_reading = _REWRITES_TEXT or may_have_base(utf8, start, start + 4 * _OPENING_LENGTH)
-    opening = _opening_in(utf8, start, "utf-8") if is_worth_reading else ""
-    return html.get_base_url(opening, url, encoding)
+    return html.get_base_url(_opening_in(utf8, start, "utf-8"), url, encoding)
 
 
 def may_refresh(response: TextResponse, ignored_tags: Sequence[str]) -> bool:

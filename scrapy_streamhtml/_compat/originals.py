@@ -11,6 +11,10 @@ from pathlib import Path
 
 #: The fields of a syntax tree that do not affect what the code does, or that Pythons differ in.
 _IGNORED_FIELDS = {"annotation", "ctx", "kind", "returns", "type_comment", "type_params"}
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_SCOPES = (*_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+#: The field in which each kind of node has the name of a variable.
+_NAME_FIELDS = {ast.Name: "id", ast.arg: "arg", ast.ExceptHandler: "name", ast.FunctionDef: "name"}
 
 
 class Library:
@@ -35,10 +39,11 @@ class Library:
     def digest_of_logic(self, module: str, name: str = "") -> str:
         """Covers a definition, and the functions and constants of its module that it uses.
 
-        Comments, docstrings, annotations and layout do not count.
+        Comments, docstrings, annotations, layout and the names of local variables do not count.
         """
         if module not in self._trees:
             self._trees[module] = ast.parse(self.source(module))
+            _number_locals(self._trees[module], {})
         tree = self._trees[module]
         found: list[ast.AST] = [tree]
         for part in name.split(".") if name else ():
@@ -49,6 +54,33 @@ class Library:
                 if helper not in found and not isinstance(helper, ast.ClassDef):
                     found.append(helper)
         return _digest(_label(each) for node in found for each in _walk(node))
+
+
+def _number_locals(node: ast.AST, numbers: dict[str, str], depth: int = 0) -> None:
+    """Renames each local variable after its place. Callers may name parameters, so those stay."""
+    field = _NAME_FIELDS.get(type(node))
+    if field and getattr(node, field) in numbers:
+        setattr(node, field, numbers[getattr(node, field)])
+    if isinstance(node, _SCOPES):
+        bound = list(_bound_names(node))
+        kept = {name for name, is_local in bound if not (is_local or depth)}
+        names = dict.fromkeys(name for name, _ in bound if name not in kept)
+        numbers = numbers | {name: f"{depth}.{index}" for index, name in enumerate(names)}
+        depth += 1
+    for child in ast.iter_child_nodes(node):
+        _number_locals(child, numbers, depth)
+
+
+def _bound_names(scope: ast.AST) -> Iterator[tuple[str, bool]]:
+    """Each name that a scope binds, and False if it is a parameter or a global."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, ast.Global):
+            yield from ((name, False) for name in node.names)
+        name = getattr(node, _NAME_FIELDS.get(type(node), ""), None)
+        if name and not isinstance(getattr(node, "ctx", None), ast.Load):
+            yield name, not isinstance(node, ast.arg)
+        if not isinstance(node, _SCOPES):
+            yield from _bound_names(node)
 
 
 def _definitions(owner: ast.AST, name: str) -> Iterator[ast.AST]:

@@ -139,26 +139,21 @@ STOPPING = Part(
     copied={},
 )
 
-DRAINING = Part(
-    name="STREAMHTML_DRAIN_BYTES",
-    instead="a download is stopped at its cut, however little of it is left",
-    private={"scrapy.core.downloader.handlers.http11": ["_ResponseReader", "_fail_on_dataloss"]},
-    copied={
-        "scrapy.core.downloader.handlers.http11": _members(
-            "_ResponseReader", "connectionLost dataReceived"
-        )
-    },
+CONNECTIONS = Part(
+    name="HTTP11DownloadHandler",
+    instead="downloads are neither drained nor streamed",
+    private={"scrapy.core.downloader.handlers.http11": ["_pool"]},
+    copied={},
 )
 
 STREAMING = Part(
     name="streamhtml_stream",
     instead="a callback starts only once the whole body has come",
     private={
-        "scrapy.core.downloader.handlers.http11": ["_pool"],
         "scrapy.core.downloader": ["_process_queue"],
         "scrapy.core.engine": ["_slot"],
     },
-    # We copy none of these, but rely on what they count, and on when they read a body.
+    # We copy none of these, but rely on what they count.
     copied={
         "scrapy.core.downloader": _members("Downloader", "_download _process_queue needs_backout"),
         "scrapy.core.engine": ["_Slot"],

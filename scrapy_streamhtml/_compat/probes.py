@@ -10,23 +10,20 @@ import parsel
 import scrapy
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
-from scrapy.exceptions import StopDownload
 from scrapy.http import HtmlResponse, Request
 from scrapy.linkextractors import LinkExtractor
 from scrapy.loader import ItemLoader
 from scrapy.settings import Settings
-from scrapy.signalmanager import SignalManager
 from scrapy.utils.response import get_base_url, get_meta_refresh
-from twisted.internet.defer import Deferred, succeed
+from twisted.internet.defer import succeed
 from twisted.internet.protocol import Protocol
 from twisted.internet.testing import MemoryReactorClock, StringTransport
 from twisted.web.client import Agent, HTTPConnectionPool
 from w3lib.url import canonicalize_url, safe_url_string
 
 from scrapy_streamhtml._compat import downloads, opening, parts, responses, selectors, text
-from scrapy_streamhtml._compat.draining import Drain
+from scrapy_streamhtml._compat.connections import Tap, tapped
 from scrapy_streamhtml._compat.links import steps, urls
-from scrapy_streamhtml._compat.streaming import diverting
 
 Probe = Callable[[], bool]
 PROBES: dict[parts.Part, Probe] = {}
@@ -97,7 +94,7 @@ def _the_text_is_the_decoded_body() -> bool:
         if decoding is None or page.body[decoding.start :].decode(decoding.encoding) != page.text:
             return False
     unlabelled = HtmlResponse(_URL, body=b"<p>tea")
-    return [text.settled_encoding(page) for page in (pages[1], unlabelled)] == ["koi8-r", None]
+    return text.may_have_given_encoding(pages[1]) and not text.may_have_given_encoding(unlabelled)
 
 
 @_probe_of(parts.BASE_URL)
@@ -181,52 +178,24 @@ def _a_body_can_be_replaced_and_kept_from_the_cache() -> bool:
     return page.body == b"<p>" and not stored and not request.meta
 
 
-@_probe_of(parts.DRAINING)
-def _a_download_can_be_stopped_between_its_chunks() -> bool:
-    from scrapy.core.downloader.handlers import http11
-
-    drains = []
-
-    def receive(data: bytes) -> None:
-        if not data:
-            raise StopDownload(fail=False)
-        drains.append(Drain.of_chunk(data))
-
-    finished: Deferred[Any] = Deferred()
-    crawler: Any = SimpleNamespace(signals=SignalManager(object()), spider=None)
-    crawler.signals.connect(receive, scrapy.signals.bytes_received)
-    reader: Any = http11._ResponseReader(finished, crawler, Request(_URL), 0, 0, True, crawler)
-    reader.transport = SimpleNamespace(stopProducing=lambda: None, loseConnection=lambda: None)
-    reader.dataReceived(b"<p>")
-    [drain] = drains
-    if drain is None or finished.called or not reader._fail_on_dataloss:
-        return False
-    drain.wake()
-    return finished.called
-
-
-@_probe_of(parts.STREAMING)
-def _a_body_can_be_diverted() -> bool:
+@_probe_of(parts.CONNECTIONS)
+def _a_body_can_be_tapped() -> bool:
     """Twisted's client talks to a connection in memory, since no reactor may be installed here."""
     wire, clock = StringTransport(), MemoryReactorClock()
-    ours: Any = Protocol()
-    scrapys: Any = Protocol()
+    tap: Any = Tap()
     received: list[bytes] = []
-    ours.dataReceived = received.append
-    clients, diverted = [], []
+    tap.dataReceived = received.append
+    tap.take_body = lambda status, headers, reader: (status, headers) == (200, {})
+    clients = []
 
     def connect(factory: Any) -> Any:
         clients.append(factory.buildProtocol(None))
         clients[0].makeConnection(wire)
         return succeed(clients[0])
 
-    def divert(*response: Any) -> Any:
-        diverted.append(response)
-        return ours
-
     endpoints = SimpleNamespace(endpointForURI=lambda uri: SimpleNamespace(connect=connect))
-    pool = diverting(HTTPConnectionPool(clock), divert)
+    pool = tapped(HTTPConnectionPool(clock), tap)
     answer = Agent.usingEndpointFactory(clock, endpoints, pool).request(b"GET", _URL.encode())
-    answer.addCallback(lambda response: response.deliverBody(scrapys))
+    answer.addCallback(lambda response: response.deliverBody(Protocol()))
     clients[0].dataReceived(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\ntea")
-    return received == [b"tea"] and diverted == [(200, {}, wire)] and bool(scrapys.connected)
+    return received == [b"tea"] and tap.connection is wire

@@ -85,15 +85,6 @@ def type_of_result(value: object) -> str:
     return stock(parsel.Selector, root=value, type="html").type if IS_BEFORE_1_12 else "html"
 
 
-def query_of(selector: parsel.Selector) -> str | None:
-    """The XPath that gave this selector, which repr() shows."""
-    return selector._expr
-
-
-def set_query(selector: parsel.Selector, query: str) -> None:
-    selector._expr = query
-
-
 def new_result(cls: type[S], root: object, query: str | None, namespaces: dict[str, str]) -> S:
     """Calls a subclass's constructor as parsel does for each result."""
     return cls(root=root, _expr=query, namespaces=namespaces, type="html")
@@ -104,10 +95,18 @@ def wants_smart_strings(selector: parsel.Selector) -> bool:
     return selector._lxml_smart_strings
 
 
-class SelectorHooks(scrapy.Selector):
-    """Gives names of our own to the private methods of parsel's that we override."""
+class SmartStrings:
+    __slots__ = ()
+    _lxml_smart_strings = True
+
+
+class SelectorHooks(parsel.Selector):
+    """Gives names of our own to the slots and private methods of parsel's that we override."""
 
     __slots__ = ()
+    _value: Any = vars(parsel.Selector).get("root")
+    _namespaces: Any = vars(parsel.Selector).get("namespaces")
+    _type: Any = vars(parsel.Selector).get("type")
 
     def _translate_css(self, query: str) -> str:
         return super()._css2xpath(query)

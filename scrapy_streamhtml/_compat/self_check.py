@@ -18,7 +18,7 @@ from scrapy_streamhtml._compat.originals import Library
 from scrapy_streamhtml._compat.parts import PARTS, RESPONSE_SELECTOR, SELECTOR, Part
 from scrapy_streamhtml._compat.replacements import find_replacement
 
-logger = logging.getLogger("scrapy_streamhtml.compat")
+logger = logging.getLogger(__name__)
 
 VERSIONS = {package.__name__: package.__version__ for package in (scrapy, parsel, w3lib)}
 
@@ -86,7 +86,7 @@ def problems_of(part: Part, libraries: dict[str, Library]) -> Iterator[str]:
             # Tested releases never need the probes, and what those import may have moved.
             from scrapy_streamhtml._compat.probes import PROBES
 
-            is_same = PROBES[part]()
+            is_same = part not in PROBES or PROBES[part]()
     except Exception as error:
         yield f"trying it raised {error!r}"
     else:

@@ -4,12 +4,23 @@ from typing import Any
 
 import scrapy.exceptions
 from scrapy.settings import BaseSettings
-from twisted.internet.defer import CancelledError
+from twisted.internet import defer, error
+from twisted.python.failure import Failure
+from twisted.web.client import ResponseFailed
 
-#: What Scrapy raises for a response that is larger than DOWNLOAD_MAXSIZE.
-DownloadCancelledError: type[Exception] = getattr(
-    scrapy.exceptions, "DownloadCancelledError", CancelledError
+_ERRORS: dict[str, Any] = vars(scrapy.exceptions)
+#: What Scrapy raises for a response that is larger than DOWNLOAD_MAXSIZE, and for a slow one.
+DownloadCancelledError: type[Exception] = _ERRORS.get(
+    "DownloadCancelledError", defer.CancelledError
 )
+DownloadTimeoutError: type[Exception] = _ERRORS.get("DownloadTimeoutError", error.TimeoutError)
+
+
+def data_loss_error(message: str) -> Exception:
+    """What Scrapy raises for a body that did not arrive whole."""
+    if cls := _ERRORS.get("ResponseDataLossError"):
+        return cls(message)  # type: ignore[no-any-return]
+    return ResponseFailed([Failure(error.ConnectionLost(message))])
 
 
 def components_with_base(settings: BaseSettings, name: str) -> BaseSettings:

@@ -9,15 +9,14 @@ from scrapy.link import Link
 
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.links import steps
+from scrapy_streamhtml._compat.links.lists import SHARED_METER, share_meter
 from scrapy_streamhtml._compat.responses import cached_selector
+from scrapy_streamhtml._crawl.meta import is_left_alone
+from scrapy_streamhtml._document.attachment import options_of
 from scrapy_streamhtml._engine import calls_css_functions, lxml_css_to_xpath
-from scrapy_streamhtml._links.finder import SHARED_METER, share_meter
 from scrapy_streamhtml._links.verified import verified_links
-from scrapy_streamhtml._responses.base import EngineResponse, base_url_of
-from scrapy_streamhtml._selector.lxml_css import LxmlSelector
+from scrapy_streamhtml._responses.base import EngineResponse, base_url_of, document_of
 from scrapy_streamhtml._selector.selector import Selector
-from scrapy_streamhtml._selector.verified_page import VerifiedPage
-from scrapy_streamhtml._settings import is_left_alone
 
 _StockExtractor = scrapy.linkextractors.LinkExtractor
 _DEFAULT_PREFIX = "descendant-or-self::"
@@ -49,6 +48,18 @@ class LinkExtractor(_StockExtractor):
         """The links of the response that pass this extractor's filters."""
         return extract_links(self, response) if _RUNS_ON_ENGINE else super().extract_links(response)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle has the CSS of `restrict_css`, which later releases may translate otherwise."""
+        regions = [
+            {"css": x.css} if isinstance(x, _Translated) else x for x in self.restrict_xpaths
+        ]
+        return {**vars(self), "restrict_xpaths": regions}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        translate = _Translator().css_to_xpath
+        regions = (translate(**x) if isinstance(x, dict) else x for x in state["restrict_xpaths"])
+        vars(self).update(state, restrict_xpaths=tuple(regions))
+
 
 if _RUNS_ON_ENGINE:
     for _name, _value in {**steps.FAST_STEPS, steps.TRANSLATOR: _Translator()}.items():
@@ -59,10 +70,9 @@ def extract_links(extractor: _StockExtractor, /, response: TextResponse) -> list
     """The links of the response that pass the extractor's filters."""
     if _is_unparsed_html(response):
         return _links_in(extractor, Selector(response), response)
-    if isinstance(response, EngineResponse) and response._streamhtml_options.verifier:
-        page = _engines_page(response.selector)
-        if isinstance(page, VerifiedPage):
-            return verified_links(extractor, response, page, _links_in)
+    is_chosen = isinstance(response, EngineResponse) and options_of(response).verifier
+    if is_chosen and (document := document_of(response)).is_verified:  # type: ignore[arg-type]
+        return verified_links(extractor, response, document, _links_in)
     return _links_in(extractor, response, response)
 
 
@@ -74,8 +84,8 @@ def _links_in(extractor: _StockExtractor, page: Any, response: TextResponse) -> 
     else:
         regions = [response.selector if page is response else page]
     # Regions can be nested in each other, so the limits apply to all of them together.
-    engines = _engines_page(regions[0]) if regions else None
-    token = share_meter(engines and engines.source.options.limits)
+    is_ours = regions and isinstance(regions[0], Selector)
+    token = share_meter(regions[0]._options().limits if is_ours else None)
     try:
         return steps.links_of_regions(extractor, regions, response, base_url)
     finally:
@@ -85,17 +95,13 @@ def _links_in(extractor: _StockExtractor, page: Any, response: TextResponse) -> 
 def _regions(page: Any, xpath: str) -> Any:
     if not isinstance(xpath, _Translated):
         return page.xpath(xpath)
-    if isinstance(page, EngineResponse) and page._streamhtml_options.tree == "html5":
+    if isinstance(page, EngineResponse) and options_of(page).tree == "html5":
         return page.css(xpath.css)
     if calls_css_functions(xpath):
         selector = page.selector if isinstance(page, TextResponse) else page
         if not isinstance(selector, Selector):
-            page = LxmlSelector(root=selector.root)
+            page = Selector(root=selector.root, type="html")
     return page.xpath(str(xpath))
-
-
-def _engines_page(selector: Any) -> Any:
-    return selector._native_page() if isinstance(selector, Selector) else None
 
 
 def _is_unparsed_html(response: TextResponse) -> bool:
@@ -104,5 +110,5 @@ def _is_unparsed_html(response: TextResponse) -> bool:
         type(response) is HtmlResponse
         and parts.RESPONSE_SELECTOR.works
         and cached_selector(response) is None
-        and not (response.request and is_left_alone(response.request))
+        and not is_left_alone(response.request)
     )

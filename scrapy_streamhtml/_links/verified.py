@@ -1,10 +1,8 @@
 """Extracts the links of a verified response twice: by Scrapy's code on lxml, and by ours."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy.http import HtmlResponse, TextResponse
 from scrapy.link import Link
@@ -12,16 +10,16 @@ from scrapy.linkextractors import LinkExtractor
 
 from scrapy_streamhtml._compat.links import lists, steps
 from scrapy_streamhtml._compat.responses import cache_selector
-from scrapy_streamhtml._verifying import Answer
-
-if TYPE_CHECKING:
-    from scrapy_streamhtml._selector.verified_page import VerifiedPage
+from scrapy_streamhtml._crawl.verifying import Answer
+from scrapy_streamhtml._document.document import Document
+from scrapy_streamhtml._document.lxml.selector import LxmlSelector
+from scrapy_streamhtml._selector.fast import root_selector_of
 
 
 def verified_links(
     extractor: LinkExtractor,
     response: TextResponse,
-    page: VerifiedPage,
+    document: Document,
     extract: Callable[[LinkExtractor, Any, TextResponse], list[Link]],
 ) -> list[Link]:
     """`extract` is the engine's way, given an extractor, a root selector and the response."""
@@ -33,18 +31,18 @@ def verified_links(
 
     def on_lxml(root: Any) -> list[Link]:
         twin = HtmlResponse(response.url, body=response.body, encoding=response.encoding)
-        cache_selector(twin, root)
+        cache_selector(twin, LxmlSelector(root=root, type="html"))
         try:
             return steps.STOCK["extract_links"](stock, twin)  # type: ignore[no-any-return]
         finally:
             del vars(stock)[steps.IS_ORACLE], stock.link_extractor
             vars(extractor).update(vars(stock))
 
-    def on_engine(root: Any) -> list[Link]:
-        return extract(own, root, response)
+    def on_engine(unverified: Document) -> list[Link]:
+        return extract(own, root_selector_of(unverified), response)
 
     query = f"{type(extractor).__name__}.extract_links()"
-    links: list[Link] = page.compute(response.selector, query, on_engine, on_lxml)  # type: ignore[arg-type]
+    links: list[Link] = document.cross_check(query, on_engine, on_lxml)
     return links
 
 

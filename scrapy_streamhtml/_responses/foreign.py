@@ -1,21 +1,13 @@
 """Puts another plugin's response on the engine, as an instance of a subclass of its class."""
 
-from __future__ import annotations
-
-import copy
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
-from scrapy.http import HtmlResponse, JsonResponse, Response, TextResponse, XmlResponse
-from scrapy.responsetypes import responsetypes
+from scrapy.http import TextResponse
 
-from scrapy_streamhtml._compat import responses
-from scrapy_streamhtml._responses.base import (
-    OPTION_NAMES,
-    EngineResponse,
-    forget_engine,
-    inherit_options,
-)
+from scrapy_streamhtml._document.attachment import options_of
+from scrapy_streamhtml._responses.base import OPTION_NAMES, EngineResponse, inherit_options
+from scrapy_streamhtml._responses.subclasses import KeepsItsClass, namesake
 
 _ADDED_NAMES = {name for name in vars(EngineResponse) if not hasattr(TextResponse, name)}
 
@@ -27,53 +19,27 @@ class _Option:
         self._name = name
 
     def __get__(self, response: EngineResponse | None, cls: type | None = None) -> Any:
-        return self if response is None else getattr(response._streamhtml_options, self._name)
+        return self if response is None else getattr(options_of(response), self._name)
 
 
-class _KeepsItsClass:
-    """Stands before the plugin's class, whose methods need not call super()."""
-
+class _KeepsItsOptions(KeepsItsClass):
     __slots__ = ()
-    _streamhtml_original: ClassVar[type[TextResponse]]
 
     def replace(self: Any, *args: Any, **kwargs: Any) -> Any:
-        ours = (name for name in OPTION_NAMES if not hasattr(self._streamhtml_original, name))
+        ours = (name for name in OPTION_NAMES if not hasattr(self.original_class, name))
         changes = {name: kwargs.pop(name) for name in ours if name in kwargs}
         replaced = super().replace(*args, **kwargs)  # type: ignore[misc]
         if type(replaced) is type(self):
             inherit_options(replaced, self, **changes)
         return replaced
 
-    def __reduce_ex__(self: Any, protocol: Any) -> tuple[Any, ...]:
-        """It is stored as the plugin's own class, and so can be read without us."""
-        original = responses.recast(self, self._streamhtml_original)
-        forget_engine(original)
-        responses.cache_selector(original, None)
-        return copy.copy, (original,)
-
 
 @cache
-def on_engine(cls: type[TextResponse]) -> type[EngineResponse]:
-    """The subclass has the same name and module, which is what the HTTP cache records."""
-    names = {
-        "__module__": cls.__module__,
-        "__qualname__": cls.__qualname__,
-        "_streamhtml_original": cls,
-        **{name: _Option(name) for name in OPTION_NAMES if not hasattr(cls, name)},
-    }
+def on_engine(cls: type[TextResponse]) -> Any:
+    options = {name: _Option(name) for name in OPTION_NAMES if not hasattr(cls, name)}
     # The plugin's own methods come first, and reach ours through super().
     bases = (EngineResponse,) if cls is TextResponse else (cls, EngineResponse)
-    return type(cls)(cls.__name__, (_KeepsItsClass, *bases), names)  # type: ignore[misc, no-any-return]
-
-
-def is_html(response: Response) -> bool:
-    """Some plugins give every page the same TextResponse subclass, so the headers count too."""
-    if isinstance(response, HtmlResponse):
-        return True
-    if not isinstance(response, TextResponse) or isinstance(response, XmlResponse | JsonResponse):
-        return False
-    cls = responsetypes.from_args(headers=response.headers, url=response.url, body=response.body)
-    return cls is HtmlResponse
+    return namesake(cls, _KeepsItsOptions, *bases, **options)
 
 
 def reason_to_skip(response: TextResponse) -> str | None:

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING
 
 from scrapy_streamhtml._compat.parts import SELECTOR
 from scrapy_streamhtml._selector import fast, like_parsel
-from scrapy_streamhtml._selector.handover import HandoverError
 
 if TYPE_CHECKING or SELECTOR.works:
     from scrapy_streamhtml._selector.selector import Selector, SelectorList
 
-    fast.install(Selector, like_parsel.Selector, SelectorList)
+    fast.install(Selector, like_parsel.Selector)
 else:
     from scrapy_streamhtml._selector.on_lxml import Selector, SelectorList
 
-__all__ = ["HandoverError", "Selector", "SelectorList"]
+__all__ = ["Selector", "SelectorList"]

@@ -8,9 +8,10 @@ from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._compat.responses import is_xml_or_json
-from scrapy_streamhtml._selector.crawls import options_for_text
-from scrapy_streamhtml._selector.options import PageOptions
-from scrapy_streamhtml._selector.source import BLANK_URL, Source
+from scrapy_streamhtml._crawl.page_options import PageOptions
+from scrapy_streamhtml._crawl.running import options_for_text
+from scrapy_streamhtml._document.attachment import attached_options, source_of
+from scrapy_streamhtml._document.source import BLANK_URL, Source
 
 
 class Arguments(NamedTuple):
@@ -39,10 +40,7 @@ def find_page(given: Arguments) -> tuple[Source, TextResponse | None] | None:
     if isinstance(text, bytes) and not given.detects:
         response = HtmlResponse(BLANK_URL, body=text, encoding="utf-8")
     if response is not None:
-        is_shared = options is getattr(response, "_streamhtml_options", None)
-        source = (
-            response._streamhtml_source() if is_shared else Source.of_response(response, options)
-        )
+        source = source_of(response, options)
     elif isinstance(text, str):
         source = Source(text.encode(), options) if given.detects else Source.of_text(text, options)
     elif text is None and selectors.is_plain_body(keywords, like_lxml=options.tree == "lxml"):
@@ -64,7 +62,6 @@ def _may_be_html(response: object, type: object) -> bool:
 
 
 def _options_for(given: Arguments) -> PageOptions:
-    options: PageOptions | None = getattr(given.response, "_streamhtml_options", None)
-    if options is None:
-        options = options_for_text(given.text, given.keywords.get("base_url"))
+    base_url = given.keywords.get("base_url")
+    options = attached_options(given.response) or options_for_text(given.text, base_url)
     return options if given.tree in (None, options.tree) else replace(options, tree=str(given.tree))

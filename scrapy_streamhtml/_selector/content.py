@@ -1,24 +1,17 @@
 """The methods with which a selector reads content, whichever library holds its tree."""
 
-from __future__ import annotations
+from typing import Any
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
-
-from scrapy_streamhtml._engine import inner_text_of, markdown_of, records_of, table_of
-from scrapy_streamhtml._selector import lxml_content
-from scrapy_streamhtml._selector.structured import structured_data_in
-
-if TYPE_CHECKING:
-    from scrapy_streamhtml._engine import Arena
-
-T = TypeVar("T")
-#: Takes a tree, a node of it and a budget.
-Read = Callable[["Arena", int, float], T]
+from scrapy_streamhtml import _engine as engine
+from scrapy_streamhtml._crawl.page_options import DEFAULT_OPTIONS, PageOptions
+from scrapy_streamhtml._document.backend import Reading
+from scrapy_streamhtml._document.document import Document
+from scrapy_streamhtml._document.lxml import content
+from scrapy_streamhtml._document.state import ROOT
 
 
 class ContentMethods:
-    """A base of our selectors. As it stands, it reads lxml's tree."""
+    """A base of our selectors. By itself, it reads lxml's tree."""
 
     __slots__ = ()
     root: Any
@@ -29,28 +22,28 @@ class ContentMethods:
         Blocks are separated, white space is collapsed, and scripts and hidden elements are left
         out. The selected element itself is read even if it is hidden.
         """
-        return self._read_content("inner_text", inner_text_of)
+        return str(self._read(Reading("inner_text", engine.inner_text_of)))
 
     def markdown(self) -> str:
         """Return the element as CommonMark, with GitHub's tables and strikethrough.
 
         Links and images are made absolute by the response's URL and the page's `<base>`.
         """
-        return self._read_content("markdown", markdown_of)
+        return str(self._read(Reading("markdown", engine.markdown_of)))
 
     def table(self) -> list[list[str]]:
         """Return a table's rows, all of one length, with each cell's inner text in every slot.
 
         On another element it reads the first table inside, or raises `ValueError` for lack of one.
         """
-        return self._read_content("table", table_of)
+        return list(self._read(Reading("table", engine.table_of)))
 
     def records(self) -> list[dict[str, str]]:
         """Return the rows of `table()` other than the header, as dicts keyed by the header.
 
         Each column gets a key of its own, even if its header is empty or repeated.
         """
-        return self._read_content("records", records_of)
+        return list(self._read(Reading("records", engine.records_of)))
 
     def structured_data(self) -> dict[str, list[Any]]:
         """Return what is at or below the element, under "json-ld", "microdata" and "opengraph".
@@ -58,7 +51,32 @@ class ContentMethods:
         Each list has the shape that extruct gives it. A JSON-LD block that cannot be read is left
         out, with a warning in the log.
         """
-        return structured_data_in(self)
+        return _logged(self._read(_STRUCTURED_DATA), self._options())
 
-    def _read_content(self, method: str, read: Read[T]) -> T:
-        return read(*lxml_content.copy_of(self.root, method))
+    def _read(self, reading: Reading) -> Any:
+        return content.read(self.root, reading)
+
+    def _options(self) -> PageOptions:
+        return DEFAULT_OPTIONS
+
+
+def structured_data_in(document: Document) -> dict[str, list[Any]]:
+    return _logged(document.backend_of(ROOT).read(ROOT, _STRUCTURED_DATA), document.source.options)
+
+
+def _data_and_problems(arena: engine.Arena, node: int, budget: float) -> tuple[Any, ...]:
+    """Logs nothing, since STREAMHTML_VERIFY reads a page twice."""
+    problems: list[str] = []
+    data = engine.structured_data_of(arena, node, budget, lambda url, found: problems.extend(found))
+    return data, arena.url, problems
+
+
+def _logged(found: tuple[Any, ...], options: PageOptions) -> dict[str, list[Any]]:
+    data, url, problems = found
+    if problems:
+        engine.log_problems(url, problems)
+        options.count("json_ld_skipped", len(problems))
+    return dict(data)
+
+
+_STRUCTURED_DATA = Reading("structured_data", _data_and_problems, looks_outside=True)

@@ -13,12 +13,17 @@ cdef enum:
     SLOW_RESULTS_BEFORE_COUNTING = 100_000
 
 
-cdef inline PageState page_of(object selector):
-    return read(selector, PAGE) if isinstance(selector, selector_class) else None
+cdef inline NativeState page_of(object selector):
+    """The engine's back end of a selector of any class, or None."""
+    if is_plain(selector):
+        document = read(selector, DOCUMENT)
+    else:
+        document = getattr(selector, "_document", None)
+    return (<DocumentState>document).native if isinstance(document, DocumentState) else None
 
 
 cdef Meter read_clock(Meter meter, object selector):
-    cdef PageState page = page_of(selector)
+    cdef NativeState page = page_of(selector)
     if page is not None:
         if meter is None:
             meter = Meter(None)
@@ -32,20 +37,20 @@ cdef inline bint is_due(Py_ssize_t index) noexcept:
     return index % CALLS_BETWEEN_READINGS == CALLS_BETWEEN_READINGS - 1
 
 
-cdef inline bint overlaps(PageState page, int64_t size) noexcept:
-    if page is None or page.fast_arena is None:
+cdef inline bint overlaps(NativeState page, int64_t size) noexcept:
+    if page is None or page.parsed is None:
         return False
-    return results_overlap(page.fast_arena, size)
+    return results_overlap(page.parsed, size)
 
 
 cdef object as_list_like(object original, list results):
-    return results if type(original) is list_class else type(original)(results)
+    return results if is_plain_list(original) else type(original)(results)
 
 
 def list_item(self, pos):
     """One selector, or for a slice a list of the same class."""
     cdef Py_ssize_t index
-    if type(self) is list_class and type(pos) is int:
+    if is_plain_list(self) and type(pos) is int:
         index = PyNumber_AsSsize_t(pos, NULL)  # It clips an int that is too large.
         if 0 <= index < len(<list>self):
             return (<list>self)[index]
@@ -64,7 +69,7 @@ def list_xpath(self, xpath, namespaces=None, **kwargs):
 
 
 cdef object select_from_each(selectors, query, bint is_css, namespaces, dict variables):
-    cdef list results = new_list()
+    cdef list results = new_list(type(selectors) is like_parsel_list_class)
     cdef bint is_simple = namespaces is None and not variables
     cdef bint has_counted = False
     cdef dict texts = None
@@ -92,8 +97,7 @@ cdef object select_from_each(selectors, query, bint is_css, namespaces, dict var
             found = selector.xpath(query, namespaces=namespaces, **variables)
         for result in found:
             results.append(result)
-            if isinstance(result, selector_class):
-                size += size_of_item(read(result, VALUE))
+            size += size_of_item(getattr(result, "_value", None))
         check_size(page_of(selector), size, len(results))
     return as_list_like(selectors, results)
 
@@ -109,7 +113,7 @@ cdef int count_rest(
     Meter meter,
 ) except -1:
     """Refuses the call if what the query finds from these selectors would pass max_result."""
-    cdef PageState page
+    cdef NativeState page
     cdef Plan plan
     cdef Arena arena
     cdef dict values = None, texts = {}
@@ -124,7 +128,7 @@ cdef int count_rest(
             plan = plain_plan(selector, page, query, is_css)
         else:
             plan = plan_with(selector, page, query, namespaces, values or {})
-        arena = None if plan is None else page.fast_arena
+        arena = None if plan is None else page.parsed
         if arena is not None:
             found = plan.evaluate_in_series(
                 arena, node_of(selector, arena), page.budget, values, texts, False
@@ -136,7 +140,7 @@ cdef int count_rest(
     return 0
 
 
-cdef Plan plan_with(selector, PageState page, query, namespaces, dict values):
+cdef Plan plan_with(selector, NativeState page, query, namespaces, dict values):
     """As plain_plan(), for an XPath with namespaces or variables."""
     if type(query) is not str or plain_plan(selector, page, ".", False) is None:
         return None
@@ -150,33 +154,20 @@ cdef inline object get_from(object selector):
     return selector.get() if value is None else value
 
 
-cdef list texts_of(list selectors):
-    """What getall() gives if each selector stands for a string, or else None."""
-    cdef list texts = PyList_New(len(selectors))
-    cdef Py_ssize_t index
-    # Making the list can run a finalizer, which could change the selectors.
-    if len(texts) != len(selectors):
-        return None
-    for index in range(len(selectors)):
-        text = text_of(selectors[index])
-        if text is None:
-            return None
-        replace_item(texts, index, text)
-    return texts
-
-
 def list_getall(self):
     """Call get() on each selector and return the results as a list."""
-    cdef list values = texts_of(<list>self) if type(self) is list_class else None
-    if values is not None:
-        return values
-    values = []
+    cdef list values = []
     cdef int64_t size = 0
     cdef bint has_measured = False
     cdef Meter meter = None
-    cdef PageState page
+    cdef NativeState page
     cdef Py_ssize_t index
-    for index, selector in enumerate(self):
+    for index, selector in enumerate(<list>self if is_plain_list(self) else list(self)):
+        value = text_of(selector)
+        if value is not None:  # It exists already, so it cannot be what passes a limit.
+            values.append(value)
+            size += size_of_text(value)
+            continue
         if is_due(index):
             meter = read_clock(meter, selector)
         value = get_from(selector)
@@ -190,9 +181,9 @@ def list_getall(self):
     return values
 
 
-cdef int measure_rest(list rest, PageState page, int64_t size, Py_ssize_t count) except -1:
+cdef int measure_rest(list rest, NativeState page, int64_t size, Py_ssize_t count) except -1:
     """Refuses the call if the markup of these selectors' nodes would pass max_result."""
-    cdef Arena arena = page.fast_arena
+    cdef Arena arena = page.parsed
     cdef Sizes sizes = Sizes(arena, Meter(None), False)
     cdef int node
     for selector in rest:
@@ -205,15 +196,15 @@ cdef int measure_rest(list rest, PageState page, int64_t size, Py_ssize_t count)
 
 cdef int check_markup(selectors) except -1:
     """If the nodes overlap much, refuses the call as getall() would, but without making markup."""
-    cdef PageState page
+    cdef NativeState page
     cdef int node
     cdef int64_t covered = 0  # Each of these nodes has a byte of markup at least.
     for selector in selectors:
         page = fast_page(selector)
         if page is not None:
-            node = node_of(selector, page.fast_arena)
-            check(page.fast_arena, node)
-            covered += page.fast_arena.nodes.end[node] - node
+            node = node_of(selector, page.parsed)
+            check(page.parsed, node)
+            covered += page.parsed.nodes.end[node] - node
             if overlaps(page, covered):
                 return measure_rest(list(selectors), page, 0, 0)
     return 0
@@ -238,7 +229,7 @@ def list_re(self, regex, replace_entities=True):
 
 def list_get(self, default=None):
     """Return get() of the first selector, or the default if there is none."""
-    if type(self) is list_class:  # It needs no iterator.
+    if is_plain_list(self):  # It needs no iterator.
         return get_from((<list>self)[0]) if len(<list>self) else default
     for selector in self:
         return get_from(selector)

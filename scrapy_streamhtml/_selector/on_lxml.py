@@ -5,16 +5,20 @@ from typing import Any
 import parsel
 import scrapy.selector
 
-from scrapy_streamhtml._selector import html5_handover, lxml_content
+from scrapy_streamhtml._document.document import Document
+from scrapy_streamhtml._document.lxml import content
+from scrapy_streamhtml._document.lxml.selector import LxmlSelector
+from scrapy_streamhtml._document.state import ROOT
+from scrapy_streamhtml._engine import DEFAULT_LIMITS
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
-from scrapy_streamhtml._selector.lxml_css import LxmlSelector
+from scrapy_streamhtml._selector.content import ContentMethods
 
 
 class SelectorList(scrapy.selector.SelectorList):
     """Scrapy's SelectorList."""
 
 
-class Selector(LxmlSelector):
+class Selector(ContentMethods, LxmlSelector, scrapy.Selector):
     """Scrapy's Selector, with our additions to its arguments."""
 
     __slots__ = ()
@@ -30,14 +34,13 @@ class Selector(LxmlSelector):
             arguments = Arguments(response, given.get("text"), given.get("type"), "html5", {})
             if found := find_page(arguments):
                 # Only the engine can build this tree. lxml then answers the queries.
-                source, _ = found
-                root = html5_handover.rebuild(source.arena, source.base_url())
-                super().__init__(root=root[source.arena.root_element], type="html")
+                super().__init__(root=Document.open(found[0]).element(ROOT), type="html")
                 self.response = response
-                lxml_content.remember_page(self.root, source.url, source.options.limits)
                 return
         if args and isinstance(args[0], str):
             self.response = None
             parsel.Selector.__init__(self, *args, **kwargs)
         else:
             super().__init__(*args, **kwargs)
+        if self.response is not None:
+            content.remember_page(self.root, self.response.url, DEFAULT_LIMITS)

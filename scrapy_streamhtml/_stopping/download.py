@@ -1,6 +1,6 @@
 """One response's bytes as they arrive: where it is cut, and whether to read on."""
 
-from scrapy_streamhtml._stopping.codings import CODING_ERRORS, Decoder, TooLarge
+from scrapy_streamhtml._http.codings import CODING_ERRORS, Decoder, TooLarge
 from scrapy_streamhtml._stopping.cutter import Cutter
 
 _UNREADABLE: tuple[type[Exception], ...] = (*CODING_ERRORS, TooLarge)

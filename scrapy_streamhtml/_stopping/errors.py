@@ -7,9 +7,9 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Response
 
 from scrapy_streamhtml._compat.versions import DownloadCancelledError
-from scrapy_streamhtml._stopping.conditions import META_KEY
+from scrapy_streamhtml._crawl.conditions import STOP_AFTER
 
-logger = logging.getLogger("scrapy_streamhtml.stopping.watcher")
+logger = logging.getLogger(__name__)
 
 
 class Abandoned(StopDownload):
@@ -33,7 +33,7 @@ def too_large(request: Request, max_size: float) -> Exception:
     """Logs and returns what Scrapy does when it enforces DOWNLOAD_MAXSIZE itself."""
     message = (
         f"Gave up on {request}: more than DOWNLOAD_MAXSIZE ({max_size} B) would have to be read "
-        f"to meet {META_KEY}."
+        f"to meet {STOP_AFTER}."
     )
     logger.warning(message)
     return DownloadCancelledError(message)

@@ -9,8 +9,9 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy.utils.request import RequestFingerprinterProtocol
 
-from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.conditions import condition_of
+from scrapy_streamhtml._crawl.conditions import STOP_AFTER
+from scrapy_streamhtml._crawl.meta import meta_of
+from scrapy_streamhtml._crawl.settings import Options
 
 _SETTING = "REQUEST_FINGERPRINTER_CLASS"
 _WRAPPED_SETTING = "_STREAMHTML_WRAPPED_FINGERPRINTER_CLASS"
@@ -46,8 +47,10 @@ class StopAwareFingerprinter:
 
     def fingerprint(self, request: Request) -> bytes:
         fingerprint = self._wrapped.fingerprint(request)
+        if request.meta.get(STOP_AFTER) is None:
+            return fingerprint
         try:
-            condition = condition_of(request, self._options)
+            condition = meta_of(request, self._options).condition
         except ValueError as error:
             # The middleware fails this request, which must not then count as the whole page's.
             return _extended(fingerprint, str(error))

@@ -6,17 +6,18 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
-from scrapy_streamhtml._neighbours import Neighbours
-from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.conditions import META_KEY, condition_of
-from scrapy_streamhtml._stopping.content_types import is_another_type
-from scrapy_streamhtml._stopping.cutter import encoding_of_cut, find_cut
+from scrapy_streamhtml._crawl.conditions import STOP_AFTER, Condition
+from scrapy_streamhtml._crawl.neighbours import Neighbours
+from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._http.content_types import is_another_type
+from scrapy_streamhtml._http.encodings import encoding_of_cut
+from scrapy_streamhtml._http.marks import PARTIAL_FLAG, header_to_flag
+from scrapy_streamhtml._stopping.cutter import find_cut
 from scrapy_streamhtml._stopping.errors import Abandoned
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
-from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG, header_to_flag
 from scrapy_streamhtml._stopping.watcher import Watcher
 
-logger = logging.getLogger("scrapy_streamhtml.stopping.stopper")
+logger = logging.getLogger(__name__)
 
 
 class Stopper:
@@ -29,17 +30,20 @@ class Stopper:
         self._watcher = Watcher(crawler, options, neighbours)
         self._reported_obstacles: set[str] = set()
 
-    def prepare(self, request: Request) -> None:
-        condition = condition_of(request, self._options)
-        if condition and condition.obstacle:
-            self._report(request, condition.obstacle)
+    def prepare(self, request: Request, condition: Condition) -> None:
+        if condition.obstacle and condition.obstacle not in self._reported_obstacles:
+            self._reported_obstacles.add(condition.obstacle)
+            logger.warning(
+                "The %(key)s of %(request)s can never stop a download early, so this request and "
+                "others like it get the whole page: %(obstacle)s.",
+                {"key": STOP_AFTER, "request": request, "obstacle": condition.obstacle},
+            )
 
-    def emptied(self, request: Request, response: Response) -> Response | None:
+    def emptied(
+        self, request: Request, response: Response, condition: Condition
+    ) -> Response | None:
         """The response without its body, if it is not HTML and the request wants nothing else."""
-        condition = condition_of(request, self._options)
-        if not (condition and condition.wants_only_html):
-            return None
-        if not is_another_type(response.headers, response.url):
+        if not (condition.wants_only_html and is_another_type(response.headers, response.url)):
             return None
         header_to_flag(response)
         if PARTIAL_FLAG not in response.flags:
@@ -49,9 +53,8 @@ class Stopper:
         self._note_partial(request, response)
         return response
 
-    def cut(self, request: Request, response: TextResponse) -> TextResponse:
-        condition = condition_of(request, self._options)
-        if condition is None or condition.obstacle:
+    def cut(self, request: Request, response: TextResponse, condition: Condition) -> TextResponse:
+        if condition.obstacle:
             return response
         header_to_flag(response)
         if PARTIAL_FLAG in response.flags:
@@ -73,12 +76,3 @@ class Stopper:
         """For a handler that raises a StopDownload without giving it the response."""
         if isinstance(exception, Abandoned):
             raise exception.error from None
-
-    def _report(self, request: Request, obstacle: str) -> None:
-        if obstacle not in self._reported_obstacles:
-            self._reported_obstacles.add(obstacle)
-            logger.warning(
-                "The %(key)s of %(request)s can never stop a download early, so this request and "
-                "others like it get the whole page: %(obstacle)s.",
-                {"key": META_KEY, "request": request, "obstacle": obstacle},
-            )

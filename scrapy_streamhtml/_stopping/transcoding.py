@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
+from scrapy_streamhtml._crawl.conditions import Finder
 from scrapy_streamhtml._engine import Transcoder
-from scrapy_streamhtml._stopping.conditions import Finder
 
 #: How much may have to be transcoded again, byte by byte, to trace an offset back.
 _PIECE = 512

@@ -9,16 +9,16 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, Response
+from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from scrapy_streamhtml._compat.downloads import Transport, set_body, transport_of
-from scrapy_streamhtml._compat.draining import Drain
 from scrapy_streamhtml._compat.parts import STOPPING
-from scrapy_streamhtml._compat.text import header_encoding
-from scrapy_streamhtml._neighbours import Neighbours, size_in_stats
-from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import (
+from scrapy_streamhtml._crawl.conditions import Condition
+from scrapy_streamhtml._crawl.meta import meta_of
+from scrapy_streamhtml._crawl.neighbours import Neighbours, size_in_stats
+from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._http.codings import (
     PACKAGES,
     TooLarge,
     can_decode,
@@ -26,15 +26,16 @@ from scrapy_streamhtml._stopping.codings import (
     encode,
     scrapy_decodes,
 )
-from scrapy_streamhtml._stopping.conditions import Condition, condition_of
-from scrapy_streamhtml._stopping.content_types import is_another_type, is_html
+from scrapy_streamhtml._http.content_types import class_for, is_another_type
+from scrapy_streamhtml._http.encodings import header_encoding
+from scrapy_streamhtml._http.marks import PARTIAL_FLAG
 from scrapy_streamhtml._stopping.cutter import Cutter
 from scrapy_streamhtml._stopping.download import Download
+from scrapy_streamhtml._stopping.drain import DRAINS, Drain
 from scrapy_streamhtml._stopping.errors import Abandoned, too_large
-from scrapy_streamhtml._stopping.marks import PARTIAL_FLAG
 from streamhtml import LimitExceeded
 
-logger = logging.getLogger("scrapy_streamhtml.stopping.watcher")
+logger = logging.getLogger(__name__)
 
 #: How long to read on after the cut, in the hope of keeping the connection.
 _DRAIN_SECONDS = 1.0
@@ -85,7 +86,7 @@ class Watcher:
             if watch.download:
                 watch.download.give_up()
             return
-        condition = condition_of(request, self._options)
+        condition = meta_of(request, self._options).condition
         if not condition or condition.obstacle or request.method == "HEAD" or not STOPPING.works:
             return
         if not self._is_listening:
@@ -100,11 +101,7 @@ class Watcher:
 
     def _end(self, request: Request) -> None:
         watch = self._watches.pop(request, None)
-        if watch is None:
-            return
-        if watch.drain:
-            watch.drain.close()
-        if watch.transport is Transport.HTTP11:
+        if watch and watch.transport is Transport.HTTP11:
             request.meta.pop(_MAX_SIZE, None)
             request.meta.update(watch.own_meta)
 
@@ -114,6 +111,7 @@ class Watcher:
             return
         timeout = request.meta.get("download_timeout") or _DRAIN_SECONDS
         watch.deadline = monotonic() - request.meta.get("download_latency", 0) + timeout
+        watch.drain = DRAINS.get(request)
         watch.download = Download(
             length=body_length if isinstance(body_length, int) else None,
             max_size=watch.max_size,
@@ -131,7 +129,7 @@ class Watcher:
         codings = codings_of(headers)
         if condition.wants_only_html and is_another_type(headers, request.url):
             download.kept = b""
-        elif is_html(headers, request.url):
+        elif class_for(headers, request.url) is HtmlResponse:
             self._report_missing_packages(codings, request)
             if self._is_readable(codings):
                 cutter = Cutter(condition, self._options.limits, header_encoding(headers))
@@ -159,9 +157,11 @@ class Watcher:
             raise Abandoned(error)
         if watch.download.kept is None or watch.download.is_complete:
             return
-        if not (watch.download.is_worth_draining() and _may_drain(watch, data)):
+        # Reading on is safe only while the download can be ended at will, ahead of its timeout.
+        if not (watch.drain and data and watch.download.is_worth_draining()):
             watch.stopped = True
             raise StopDownload(fail=False)
+        watch.drain.end_within(max(0, min(_DRAIN_SECONDS, (watch.deadline - monotonic()) / 2)))
 
     def _cut_response(self, response: Response, request: Request) -> None:
         watch = self._watches.get(request)
@@ -170,6 +170,9 @@ class Watcher:
         if response.status == 304:
             _keep_cached_coding(response, request)
         elif watch.download and watch.download.kept is not None:
+            if watch.drain and watch.drain.has_timed_out:
+                watch.stopped = True
+                response.flags.append("download_stopped")
             self._replace_body(response, request, watch.download.kept)
             if watch.stopped:
                 download = watch.download
@@ -208,16 +211,6 @@ class Watcher:
                 )
             self._transports[scheme] = transport
         return self._transports[scheme]
-
-
-def _may_drain(watch: _Watch, data: bytes) -> bool:
-    """Reading on is safe only while the download can be ended at will, ahead of its timeout."""
-    if watch.drain is None and data:
-        watch.drain = Drain.of_chunk(data)
-        if watch.drain:
-            watch.drain.forgive_data_loss()
-            watch.drain.wake_in(max(0, min(_DRAIN_SECONDS, (watch.deadline - monotonic()) / 2)))
-    return watch.drain is not None and not watch.drain.is_overdue
 
 
 def _keep_cached_coding(response: Response, request: Request) -> None:

@@ -2,18 +2,16 @@
 
 import logging
 
-from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response
-from scrapy.responsetypes import responsetypes
 from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._compat import parts
-from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import can_decode
-from scrapy_streamhtml._stopping.conditions import condition_of
-from scrapy_streamhtml._streaming.stream import real_codings
+from scrapy_streamhtml._crawl.meta import Meta
+from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._http.codings import can_decode, real_codings
+from scrapy_streamhtml._http.content_types import class_for
 
-logger = logging.getLogger("scrapy_streamhtml.streaming")
+logger = logging.getLogger(__name__)
 
 #: By the last part of the name of its stat, how to log each reason and what to say.
 _REASONS = {
@@ -29,32 +27,23 @@ _REASONS = {
 }
 
 
-def obstacle_in_request(request: Request, options: Options) -> str | None:
+def obstacle_in_request(meta: Meta, options: Options) -> str | None:
     if not options.streaming:
         return "setting"
-    if not parts.STREAMING.works:
+    if not (parts.STREAMING.works and parts.CONNECTIONS.works):
         return "self_check"
-    return "stop_after" if condition_of(request, options) else None
+    return "stop_after" if meta.condition else None
 
 
-def obstacle_in_response(
-    request: Request, status: int, headers: Headers, options: Options
-) -> str | None:
+def obstacle_in_response(meta: Meta, url: str, status: int, headers: Headers) -> str | None:
     # Middlewares and errbacks read error pages, and a redirect should not cost its connection.
     if not 200 <= status < 300:
         return "status"
     if not can_decode(real_codings(headers)):
         return "coding"
-    if options.rewriter_for(request) and _may_be_html(request.url, headers):
+    if meta.rewriter and class_for(headers, url) in (HtmlResponse, Response):
         return "rewriter"
     return None
-
-
-def _may_be_html(url: str, headers: Headers) -> bool:
-    """Where the headers and the URL do not decide, Scrapy goes by the body."""
-    decoded = headers.copy()
-    decoded.pop("Content-Encoding", None)
-    return responsetypes.from_args(headers=decoded, url=url) in (HtmlResponse, Response)
 
 
 class Fallbacks:
@@ -65,19 +54,19 @@ class Fallbacks:
         self._stats = stats
         self._logged: set[str] = set()
 
-    def note(self, request: Request, response: Response) -> None:
-        reason = self._reason(request, response)
+    def note(self, meta: Meta, response: Response) -> None:
+        reason = self._reason(meta, response)
         self._stats.inc_value(f"streamhtml/buffered/{reason}")
         if reason not in self._logged:
             self._logged.add(reason)
             level, cause = _REASONS[reason]
             logger.log(level, "%s was buffered instead of streamed, because %s.", response, cause)
 
-    def _reason(self, request: Request, response: Response) -> str:
+    def _reason(self, meta: Meta, response: Response) -> str:
         if "cached" in response.flags:
             return "cache"
         return (
-            obstacle_in_request(request, self._options)
-            or obstacle_in_response(request, response.status, response.headers, self._options)
+            obstacle_in_request(meta, self._options)
+            or obstacle_in_response(meta, response.url, response.status, response.headers)
             or ("handler" if response.body else "no_body")
         )

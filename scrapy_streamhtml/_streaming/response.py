@@ -9,16 +9,17 @@ from typing import Any, NoReturn
 
 from scrapy import Request
 from scrapy.exceptions import NotSupported
-from scrapy.http import HtmlResponse, Response, TextResponse
-from scrapy.responsetypes import responsetypes
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 
 from scrapy_streamhtml._compat.responses import recast
-from scrapy_streamhtml._compat.streaming import MEASURE_BODIES, SCRAPER, calling_module
-from scrapy_streamhtml._compat.text import make_readable
+from scrapy_streamhtml._document.attachment import attach, options_of
+from scrapy_streamhtml._document.rows import RowReader
 from scrapy_streamhtml._engine import LARGEST_LIMIT
-from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS, PageOptions
-from scrapy_streamhtml._streaming.buffered import with_iterators
-from scrapy_streamhtml._streaming.rows import RowReader
+from scrapy_streamhtml._http.content_types import class_for
+from scrapy_streamhtml._http.encodings import make_readable
+from scrapy_streamhtml._responses.base import adopt
+from scrapy_streamhtml._responses.iterating import with_iterators
+from scrapy_streamhtml._streaming.body import StreamedBody, refuse
 from scrapy_streamhtml._streaming.stream import Stream
 from scrapy_streamhtml.response import StreamHtmlResponse
 from streamhtml import Query
@@ -33,15 +34,14 @@ class StreamedResponse(Response):
     It is not a TextResponse, so middlewares that look into pages pass it by.
     """
 
-    _streamhtml_stream: Stream
-    _streamhtml_options: PageOptions = DEFAULT_OPTIONS
-    _streamhtml_opening = b""
-    _streamhtml_opening_page: Response | None = None
+    stream: Stream
+    _opening = b""
+    _opening_page: Response | None = None
 
     @classmethod
     def of(cls, bodiless: Response, stream: Stream) -> StreamedResponse:
         response = recast(bodiless, cls)
-        response._streamhtml_stream = stream
+        response.stream = stream
         stream.responses.add(response)
         if stream.decompresses:
             response.headers.pop("Content-Encoding", None)
@@ -49,113 +49,102 @@ class StreamedResponse(Response):
 
     def aiter_chunks(self) -> AsyncIterator[bytes]:
         """Yields the decompressed body, of any content type, as it arrives."""
-        self._streamhtml_claim()
-        return self._streamhtml_chunks()
+        self._claim()
+        return self._chunks()
 
     def aiter_rows(self, query: Query, name: str) -> AsyncIterator[Any]:
         """Yields the items of the query's rows() or every() field `name`, as each one closes."""
-        stream, options = self._streamhtml_stream, self._streamhtml_options
+        stream, options = self.stream, options_of(self)
         if not stream.max_size:
             options = replace(options, limits=replace(options.limits, max_input=LARGEST_LIMIT))
         reader = RowReader(self, query, name, options)
-        self._streamhtml_claim()
-        return reader.read(self._streamhtml_chunks(), on_row=stream.note_progress)
+        self._claim()
+        return reader.read(self._chunks(), on_row=stream.note_progress)
 
-    def _streamhtml_claim(self) -> None:
-        if self._streamhtml_stream.is_claimed:
+    def _claim(self) -> None:
+        if self.stream.is_claimed:
             raise NotSupported(f"The body of {self} is streamed, so it can be read only once.")
-        self._streamhtml_stream.is_claimed = True
+        self.stream.is_claimed = True
 
-    async def _streamhtml_chunks(self) -> AsyncGenerator[bytes, None]:
-        stream = self._streamhtml_stream
+    async def _chunks(self) -> AsyncGenerator[bytes, None]:
+        stream = self.stream
         try:
             async with aclosing(stream.chunks()) as chunks:
                 async for chunk in chunks:
-                    if room := _OPENING_BYTES - len(self._streamhtml_opening):
-                        self._streamhtml_opening += chunk[:room]
-                        self._streamhtml_opening_page = None
+                    if room := _OPENING_BYTES - len(self._opening):
+                        self._opening += chunk[:room]
+                        self._opening_page = None
                     yield chunk
         finally:
             self.flags.extend(stream.flags)
             stream.close()
 
-    def _streamhtml_as_read(self) -> Response:
+    def _as_read(self) -> Response:
         """An ordinary response with as much of the body as decides its base URL and encoding."""
-        if self._streamhtml_opening_page is None:
-            opening = self._streamhtml_opening
+        if self._opening_page is None:
+            opening = self._opening
             # A cut inside a character would mislead the detection of the encoding.
             page = self.replace(body=opening[: opening.rfind(b">") + 1], request=None)
             if isinstance(page, TextResponse):
                 make_readable(page)
-            self._streamhtml_opening_page = page
-        return self._streamhtml_opening_page
+            self._opening_page = page
+        return self._opening_page
 
     def urljoin(self, url: str) -> str:
         """Makes a URL absolute, using the page's `<base>` if that has been read."""
-        return self._streamhtml_as_read().urljoin(url)
+        return self._as_read().urljoin(url)
 
     def follow(self, url: Any, *args: Any, **kwargs: Any) -> Request:
         """A request for a URL or a Link, with the arguments of Scrapy's follow()."""
-        return self._streamhtml_as_read().follow(url, *args, **kwargs)
+        return self._as_read().follow(url, *args, **kwargs)
 
     def follow_all(self, urls: Any = None, *args: Any, **kwargs: Any) -> Any:
         """A request for each URL or Link. Selecting the links would need the whole body."""
         if urls is None:
-            self._streamhtml_refuse("follow_all() without urls")
-        return self._streamhtml_as_read().follow_all(urls, *args, **kwargs)
+            refuse("follow_all() without urls", self)
+        return self._as_read().follow_all(urls, *args, **kwargs)
 
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         """With a `body`, an ordinary response. Without, one that shares this one's stream."""
         if args or ("body" not in kwargs and cls not in (None, type(self))):
-            self._streamhtml_refuse("replace() with cls or positional arguments")
+            refuse("replace() with cls or positional arguments", self)
         fields = {name: getattr(self, name) for name in self.attributes if name != "body"} | kwargs
         if "body" not in kwargs:
-            shared = self.of(Response(**fields), self._streamhtml_stream)
-            shared._streamhtml_options = self._streamhtml_options
+            shared = self.of(Response(**fields), self.stream)
+            attach(shared, options_of(self))
             return shared
         if cls in (None, type(self)):
-            cls = responsetypes.from_args(fields["headers"], fields["url"], body=fields["body"])
+            cls = class_for(Headers(fields["headers"]), fields["url"], fields["body"])
         if isinstance(fields["body"], str):
             fields.setdefault("encoding", "utf-8")
         if cls is HtmlResponse:
-            return StreamHtmlResponse._adopt(cls(**fields), self._streamhtml_options)
-        return with_iterators(cls(**fields), self._streamhtml_options)
+            return adopt(cls(**fields), StreamHtmlResponse, options_of(self))
+        return with_iterators(cls(**fields), options_of(self))
 
     @property
-    def body(self) -> bytes:
-        """Raises NotSupported, except that it is empty for Scrapy's own accounts of sizes."""
-        module = calling_module()
-        if module not in MEASURE_BODIES:
-            self._streamhtml_refuse("body")
-        self._streamhtml_stream.has_reached_scraper |= module == SCRAPER
-        return b""
+    def body(self) -> Any:
+        """Has a length. Reading its content raises NotSupported."""
+        return StreamedBody(0, str(self))
 
     @property
     def text(self) -> NoReturn:
-        self._streamhtml_refuse("text")
+        refuse("text", self)
 
     def css(self, *args: Any, **kwargs: Any) -> NoReturn:
-        self._streamhtml_refuse("css()")
+        refuse("css()", self)
 
     def xpath(self, *args: Any, **kwargs: Any) -> NoReturn:
-        self._streamhtml_refuse("xpath()")
+        refuse("xpath()", self)
 
     def jmespath(self, *args: Any, **kwargs: Any) -> NoReturn:
-        self._streamhtml_refuse("jmespath()")
+        refuse("jmespath()", self)
 
     def __getattr__(self, name: str) -> NoReturn:
         """Names the cause for the other methods of a page, such as json() and extract()."""
         is_method = callable(getattr(StreamHtmlResponse, name, None)) and not name.startswith("_")
         if is_method or name == "selector":
-            self._streamhtml_refuse(name)
+            refuse(name, self)
         raise AttributeError(f"a streamed response has no attribute {name!r}")
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"{self} is streamed, so it cannot be pickled or copied")
-
-    def _streamhtml_refuse(self, what: str) -> NoReturn:
-        raise NotSupported(
-            f"response.{what} needs the whole body, but {self} is streamed. Read it with "
-            "response.aiter_rows() or response.aiter_chunks(), or take streamhtml_stream out of "
-            "the request's meta."
-        )

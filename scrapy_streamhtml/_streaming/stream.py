@@ -22,9 +22,15 @@ from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from twisted.web.client import PotentialDataLoss, ResponseDone  # type: ignore[attr-defined]
 
-from scrapy_streamhtml._compat.streaming import DownloadTimeoutError, data_loss_error
-from scrapy_streamhtml._compat.versions import DownloadCancelledError
-from scrapy_streamhtml._stopping.codings import CODING_ERRORS, Decoder, TooLarge, codings_of
+from scrapy_streamhtml._compat.connections import Tap
+from scrapy_streamhtml._compat.versions import (
+    DownloadCancelledError,
+    DownloadTimeoutError,
+    data_loss_error,
+)
+from scrapy_streamhtml._crawl.meta import Meta
+from scrapy_streamhtml._http.codings import CODING_ERRORS, Decoder, TooLarge, real_codings
+from scrapy_streamhtml._streaming.fallback import obstacle_in_response
 
 #: The socket is not read while this many bytes wait for the spider, until half have been taken.
 _HIGH_WATER = 256 * 1024
@@ -34,15 +40,12 @@ _TURN = 256 * 1024
 _FALLBACK_TIMEOUT = 10
 
 
-def real_codings(headers: Headers) -> list[bytes]:
-    return [coding for coding in codings_of(headers) if coding not in (b"", b"identity")]
-
-
-class Stream(Protocol):
+class Stream(Tap):
     """Twisted pushes the body in, and one reader pulls it out with chunks()."""
 
-    def __init__(self, request: Request, crawler: Crawler) -> None:
+    def __init__(self, request: Request, wishes: Meta, crawler: Crawler) -> None:
         self.request = request
+        self._wishes = wishes
         #: The responses that can read this stream, since replace() makes more of them.
         self.responses: WeakSet[Response] = WeakSet()
         #: Scrapy's response flags for the way in which the body ended.
@@ -64,7 +67,7 @@ class Stream(Protocol):
         self.decompresses = settings.getbool("COMPRESSION_ENABLED")
 
         self._codings: list[bytes] = []
-        self._connection: Any = None
+        self._scrapys_reader = Protocol()
         self._unread: deque[bytes] = deque()
         self._unread_size = 0
         self._is_paused = self._has_ended = self._is_closed = False
@@ -73,14 +76,17 @@ class Stream(Protocol):
         self._alarm: Any = None
         self._last_read = monotonic()
 
-    def open(self, headers: Headers, connection: Any) -> None:
-        self._connection = connection
+    def take_body(self, status: int, headers: Headers, scrapys_reader: Protocol) -> bool:
+        if obstacle_in_response(self._wishes, self.request.url, status, headers):
+            return False
+        self._scrapys_reader = scrapys_reader
         self.was_opened = True
         self._last_read = monotonic()
         if self.decompresses:
             self._codings = real_codings(headers)
         if self._codings:
             self._count("httpcompression/response_count", 1)
+        return True
 
     def close(self, error: BaseException | None = None) -> None:
         """Drops the connection and all that is unread. Any further read raises `error`."""
@@ -103,6 +109,11 @@ class Stream(Protocol):
 
     # Twisted's side
 
+    def connectionMade(self) -> None:
+        """Scrapy's reader notes the certificate and the address, and then sees an empty body."""
+        self._scrapys_reader.makeConnection(self.transport)
+        self._scrapys_reader.connectionLost(Failure(ResponseDone()))
+
     def dataReceived(self, data: bytes) -> None:
         if self._has_ended or not data:
             return
@@ -110,9 +121,9 @@ class Stream(Protocol):
         self._unread_size += len(data)
         if self._counts_bytes:
             self._count("downloader/response_bytes", len(data))
-        if self._unread_size >= _HIGH_WATER and self._connection:
+        if self._unread_size >= _HIGH_WATER and self.connection:
             self._is_paused = True
-            self._connection.pauseProducing()
+            self.connection.pauseProducing()
         self._wake_reader()
         self._announce(data)
 
@@ -148,22 +159,20 @@ class Stream(Protocol):
             self.flags.append("dataloss")
 
     def _abort(self) -> None:
-        # After the end, the connection may already be serving another request.
-        if self._connection:
-            self._connection.abortConnection()
+        self.abort()
         self._end()
 
     def _end(self) -> None:
-        self._connection = None
+        self.connection = None
         self._wake_reader()
         if not self._has_ended:
             self._has_ended = True
             self.on_end()
 
     def _resume(self) -> None:
-        if self._is_paused and self._connection:
+        if self._is_paused and self.connection:
             self._is_paused = False
-            self._connection.resumeProducing()
+            self.connection.resumeProducing()
 
     # The spider's side
 

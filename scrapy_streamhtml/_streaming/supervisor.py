@@ -22,10 +22,10 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import LoopingCall
 
 from scrapy_streamhtml._compat import streaming as scrapy_state
-from scrapy_streamhtml._scheduling import may_copy_requests
+from scrapy_streamhtml._crawl.scheduling import may_copy_requests
 from scrapy_streamhtml._streaming.stream import Stream
 
-logger = logging.getLogger("scrapy_streamhtml.streaming")
+logger = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 0.05
 #: A reader that has taken nothing for this long may be waiting for a download behind its stream.

@@ -8,9 +8,10 @@ import pytest
 from w3lib.encoding import http_content_type_encoding
 
 from benchmarks.pages import TWELVE_FIELDS
-from scrapy_streamhtml._extraction import extract_from_selectors
+from scrapy_streamhtml._document.lxml.fields import find_with_selectors
 from streamhtml import Query, count, every, first
 from streamhtml.extraction._results import build_result
+from streamhtml.extraction.query import result_of
 from tests.support import queries, shared
 from tests.support.fields import field, in_chunks
 from tests.support.oracle import needs_libxml2_2_14, responses
@@ -21,7 +22,9 @@ pytestmark = needs_libxml2_2_14
 
 
 def assert_all_lanes_agree(rng, query, page):
-    expected = extract_from_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    expected = result_of(
+        query, find_with_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    )
     start = 3 if page.startswith(b"\xef\xbb\xbf") else 0
     on_dom = build_result(query._fields, query._read_as_tree(page, start, from_str=False))
     for found in (
@@ -96,7 +99,9 @@ def test_once_done_no_later_byte_changes_the_result(seed):
         if session.done:
             stops += 1
             other = (page[:length] + queries.page(rng).encode()).decode(errors="replace")
-            expected = extract_from_selectors(query, parsel.Selector(other, type="html"))
+            expected = result_of(
+                query, find_with_selectors(query, parsel.Selector(other, type="html"))
+            )
             assert session.close() == query.extract(page) == expected, (query, page)
             if stops == 35:
                 return
@@ -112,7 +117,9 @@ def test_real_pages(path):
     page = shared.unzip(path)
     query = Query({**TWELVE.fields, "root": first(":root"), "last": count("li:last-child:has(a)")})
     assert query.streamable
-    expected = extract_from_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    expected = result_of(
+        query, find_with_selectors(query, responses(page, encoding="utf-8")[0].selector)
+    )
     assert query.extract(page, encoding="utf-8") == expected
     assert in_chunks(query, (page[i : i + 997] for i in range(0, len(page), 997))) == expected
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from scrapy_streamhtml import LinkExtractor, StreamHtmlResponse
-from scrapy_streamhtml._selector import source
+from scrapy_streamhtml._document import source
 from streamhtml import Limits, Query, ResultTooLarge, every, parse
 from streamhtml._css.states import language
 from tests.support import memory

@@ -128,13 +128,14 @@ async def test_a_bad_setting_fails_at_start_up(serve, settings):
 
 
 @pytest.mark.parametrize(
-    ("key", "expected"), [("streamhtml_tree", "'lxml'"), ("streamhtml", "True or False")]
+    ("key", "expected"), [("streamhtml_tree", "'lxml'"), ("streamhtml", "True/False")]
 )
 @crawling
 async def test_bad_meta_fails_before_the_download(serve, key, expected):
     site = serve({})
     result = await fetch(site.url(), meta={key: "oak"})
-    assert f"{key} must be {expected}" in str(result.error)
+    assert str(result.error).startswith(f"{key} cannot be 'oak': ")
+    assert expected in str(result.error)
     assert site.visits == []
 
 

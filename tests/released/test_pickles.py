@@ -1,8 +1,11 @@
-"""What a release pickled loads whole, and today's pickles name the same modules."""
+"""What a release pickled loads whole, and today's pickles name only public paths."""
 
+import io
 import pickle
-import pickletools
+import subprocess
+import sys
 from decimal import Decimal
+from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
@@ -11,7 +14,8 @@ from scrapy.http import HtmlResponse
 
 import scrapy_streamhtml
 import streamhtml
-from tests.released import objects, project
+from streamhtml._stored_names import STORED_MODULES
+from tests.released import carrying, objects, project
 from tests.released.project import LIMITS, PAGE, SITE
 
 ERRORS = {
@@ -102,14 +106,39 @@ def test_the_add_on(stored):
     assert type(load(stored, "tools", "add-on")) is scrapy_streamhtml.Addon
 
 
-def test_new_pickles_name_the_released_modules():
-    """So that workers of two releases can share a queue."""
-    data = pickle.dumps([objects.tools()["response"], project.EVERYTHING], protocol=4)
-    strings = {value for _, value, _ in pickletools.genops(data) if isinstance(value, str)}
-    assert {each for each in strings if each.startswith(("streamhtml.", "scrapy_streamhtml."))} == {
-        "scrapy_streamhtml.response",
-        "scrapy_streamhtml.response.StreamHtmlResponse",
-        "streamhtml.extraction.fields",
-        "streamhtml.extraction.query",
-        "streamhtml.limits",
-    }
+@pytest.mark.parametrize(
+    "make", [objects.values, objects.tools, objects.errors, objects.public_names, carrying.metas]
+)
+def test_new_pickles_name_only_public_paths(make):
+    names = []
+
+    class Watching(pickle.Unpickler):
+        def find_class(self, module, name):
+            names.append(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    Watching(io.BytesIO(pickle.dumps(make(), protocol=4))).load()
+    ours = [name for name in names if "streamhtml" in name]
+    assert ours
+    assert [name for name in ours if "._" in name] == []
+
+
+def test_a_link_extractor_is_pickled_with_its_css_and_not_the_translation():
+    extractor = carrying.metas()["objects"]["extractor"]
+    [xpath] = extractor.restrict_xpaths
+    data = pickle.dumps(extractor)
+    assert xpath.encode() not in data
+    assert pickle.loads(data).restrict_xpaths == (xpath,)
+
+
+def test_the_table_has_only_modules_that_stored_data_names():
+    files = (path for path in Path(__file__).parent.glob("v*/**/*") if path.is_file())
+    stored = b"".join(path.read_bytes() for path in files)
+    assert [module for module in STORED_MODULES if module.encode() not in stored] == []
+
+
+@pytest.mark.parametrize(
+    "module", ["streamhtml.handlers.rules", "scrapy_streamhtml.links.extractor"]
+)
+def test_a_stored_module_can_be_the_first_import(module):
+    subprocess.run([sys.executable, "-c", f"__import__({module!r})"], check=True)

@@ -5,8 +5,9 @@ from lxml import etree
 from scrapy.http import HtmlResponse
 
 from scrapy_streamhtml import StreamHtmlResponse
-from scrapy_streamhtml import _libxml2 as libxml2
-from scrapy_streamhtml._selector.options import PageOptions
+from scrapy_streamhtml._compat import libxml2
+from scrapy_streamhtml._crawl.page_options import PageOptions
+from scrapy_streamhtml._responses.base import adopt
 
 needs_libxml2_2_14 = pytest.mark.skipif(
     not libxml2.matches_engine(),
@@ -27,8 +28,8 @@ def responses(body, **kwargs):
         kwargs.setdefault("encoding", "utf-8")
     url = kwargs.pop("url", "http://shop.example/dir/page")
     stats = Counter()
-    ours = StreamHtmlResponse._adopt(
-        HtmlResponse(url, body=body, **kwargs), PageOptions(stats=stats)
+    ours = adopt(
+        HtmlResponse(url, body=body, **kwargs), StreamHtmlResponse, PageOptions(stats=stats)
     )
     return HtmlResponse(url, body=body, **kwargs), ours, stats
 

@@ -5,16 +5,13 @@ import zlib
 from typing import ClassVar
 
 import pytest
-from scrapy import Request
-from scrapy.settings import Settings
 
 from corpus import generate_page
 from corpus.server import Reply
 from scrapy_streamhtml import StreamLoader
 from scrapy_streamhtml._compat.decompressors import brotli, zstd
-from scrapy_streamhtml._settings import Options
-from scrapy_streamhtml._stopping.codings import can_decode, scrapy_decodes
-from scrapy_streamhtml._stopping.conditions import condition_of
+from scrapy_streamhtml._crawl import conditions
+from scrapy_streamhtml._http.codings import can_decode, scrapy_decodes
 from streamhtml import Query, first
 
 STOP_AT_HEAD = {"streamhtml_stop_after": "head"}
@@ -52,8 +49,7 @@ def stop_after(value):
 
 
 def condition_for(value):
-    request = Request("data:,", meta=stop_after(value))
-    return condition_of(request, Options.from_settings(Settings()))
+    return conditions.condition_for(value, "lxml")
 
 
 def is_installed(coding):

@@ -27,11 +27,21 @@ FAULTS = [
     (f"{PLUGIN}/j.py", "from streamhtml._dom.arena import Arena", ".j -> streamhtml._dom.arena"),
     (f"{PLUGIN}/k.py", "from streamhtml import _tree", ".k -> streamhtml._tree"),
     (f"{PLUGIN}/m.pyx", "from streamhtml._tree import TREES", ".m_pyx -> streamhtml._tree"),
+    (f"{PLUGIN}/_unlisted.py", "", "- scrapy_streamhtml._unlisted"),
+    (f"{PLUGIN}/_http/n.py", "if TYPE_CHECKING:\n  from .. import loader", "_http.n -> scrapy_"),
+    (f"{PLUGIN}/_compat/o.pyx", f"from {PLUGIN}._document.state cimport A", "_compat.o_pyx ->"),
+    (f"{PLUGIN}/_links/p.py", "from .. import _stopping", "_links.p -> scrapy_streamhtml._stop"),
+    (
+        f"{PLUGIN}/_crawl/q.py",
+        "from . import r",
+        "No cycles are allowed in scrapy_streamhtml._crawl",
+    ),
+    (f"{PLUGIN}/_crawl/r.pyx", "from . import q", "No cycles are allowed"),
 ]
 ALLOWED = {
     f"{ENGINE}/_stream/allowed.pyx": "from streamhtml._dom.arena cimport Arena",
-    f"{PLUGIN}/allowed.pyx": "from streamhtml._dom.arena cimport Arena",
-    f"{PLUGIN}/allowed.py": "from streamhtml import Query",
+    f"{PLUGIN}/_http/allowed.pyx": "from streamhtml._dom.arena cimport Arena",
+    f"{PLUGIN}/_http/allowed_too.py": "from streamhtml import Query",
 }
 
 
@@ -52,7 +62,7 @@ def test_every_fault_is_reported_and_nothing_that_is_allowed(tmp_path):
 
 def test_an_import_keeps_its_line():
     source = (
-        '"""Prose, from which we\nimport nothing at all."""\nfrom a cimport (\n b,\n)\nimport c'
+        '"""Prose, from which we\nimport nothing at all."""\nfrom a.z cimport (\n b,\n)\nimport c'
     )
-    assert imports_in(source, with_cimports=True) == "\n\nfrom a import (\n b,\n)\nimport c"
-    assert imports_in(source, with_cimports=False) == "\n\n\n\n\nimport c"
+    assert imports_in(source) == "\n\nfrom a.z import (\n b,\n)\nimport c"
+    assert imports_in(source, skipped_cimports="a") == "\n\n\n\n\nimport c"

@@ -3,6 +3,7 @@
 """The objects that handlers receive. Each is valid only during the handler's call."""
 
 cimport cython
+from cpython.object cimport PyTypeObject
 
 from streamhtml._rewriting.parts cimport ElementPart, lower_case
 from streamhtml._tokenizer.machine cimport decoding_of
@@ -248,3 +249,9 @@ cdef inline list added(list contents, content, bint is_html):
         contents = []
     contents.append((string(content), is_html))
     return contents
+
+
+# A compiled class takes its __module__ from this, and pickles may name only public modules.
+(<PyTypeObject*>Element).tp_name = "streamhtml.Element"
+(<PyTypeObject*>SourceComment).tp_name = "streamhtml.SourceComment"
+(<PyTypeObject*>TextFragment).tp_name = "streamhtml.TextFragment"

@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any, NoReturn, final
 
 from streamhtml._content.urls import check_url
+from streamhtml._dom.arena import Arena
 from streamhtml._encoding.transcoding import Chunk, to_utf8
 from streamhtml._tree import build_tree, check_tree
 from streamhtml.extraction._iterating import (
@@ -79,6 +80,11 @@ class Query:
         return self._tree or "lxml"
 
     @property
+    def named_tree(self) -> str | None:
+        """The `tree` that the query was given, or `None` if it leaves the choice to a response."""
+        return self._tree
+
+    @property
     def limits(self) -> Limits | None:
         """The `Limits` that the query was given, or `None`."""
         return self._limits
@@ -136,7 +142,7 @@ class Query:
         items are consumed. The query's other fields are ignored. If the field cannot be streamed,
         its items come only after the whole page has been read.
         """
-        return iter_items(ItemReader(self._only(name), encoding, url), chunks_of(chunks))
+        return iter_items(ItemReader(self.only(name), encoding, url), chunks_of(chunks))
 
     def aiter_rows(
         self,
@@ -147,9 +153,10 @@ class Query:
         url: str | None = None,
     ) -> AsyncIterator[Any]:
         """Like `iter_rows()`, but takes an async iterable and returns an async iterator."""
-        return aiter_items(ItemReader(self._only(name), encoding, url), chunks)
+        return aiter_items(ItemReader(self.only(name), encoding, url), chunks)
 
-    def _only(self, name: str) -> Query:
+    def only(self, name: str) -> Query:
+        """The same query with only the `rows()` or `every()` field called `name`."""
         if name not in self._single:
             lists = {key: f for key, f in self._fields if f.kind in (Kind.ROWS, Kind.EVERY)}
             if name not in lists:
@@ -189,3 +196,22 @@ class Query:
         options = {"tree": self._tree, "limits": self._limits}
         given = "".join(f", {name}={value!r}" for name, value in options.items() if value)
         return f"Query({dict(self._fields)!r}{given})"
+
+
+# The steps of extract(), for the plugin, which has the page as UTF-8 or as a tree already.
+
+
+def find_in_one_pass(
+    query: Query, utf8: bytes, start: int, limits: Limits, url: str | None
+) -> Found:
+    assert query._stream_lane is not None
+    return query._stream_lane.read(utf8, start, limits, url)
+
+
+def find_in_tree(query: Query, arena: Arena, limits: Limits) -> Found:
+    return read_tree(query._fields, arena, arena.root_element, limits)
+
+
+def result_of(query: Query, found: Found) -> dict[str, Any]:
+    """Applies the fields' defaults and conversions."""
+    return build_result(query._fields, found)

@@ -18,6 +18,7 @@ from streamhtml._base.spans cimport Bytes, Span, find_byte, length_of, span
 from streamhtml._tokenizer.text cimport to_str
 
 import logging
+from contextvars import ContextVar
 from functools import cache
 from urllib.parse import urljoin
 
@@ -28,14 +29,24 @@ from w3lib.html import HTML5_WHITESPACE
 from w3lib.url import safe_url_string
 
 from scrapy_streamhtml._compat.parts import URL_ESCAPING
-from scrapy_streamhtml._links.finder import SHARED_METER
 
-logger = logging.getLogger("scrapy_streamhtml.links.lists")
+logger = logging.getLogger(__name__)
+#: The meter of the running extract_links(). Its steps are methods that a subclass may override, so
+#: the meter cannot be passed to them.
+SHARED_METER = ContextVar("SHARED_METER", default=None)
 
 cdef enum:
     STEPS_PER_LINK = 16
 
 cdef object new_object = object.__new__
+
+
+def share_meter(limits):
+    """Makes the searches that follow share one budget and one max_result.
+
+    Returns the token with which to reset SHARED_METER.
+    """
+    return SHARED_METER.set(Meter(limits))
 
 
 @cache

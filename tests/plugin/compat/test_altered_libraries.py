@@ -59,6 +59,7 @@ EDITS = {
         "def safe_url_string(url, *a, **k):\n    return _safe(url, *a, **k).replace('~', '%7E')\n",
         ["safe_url_string"],
     ),
+    "a local variable renamed": ("parsel/selector.py", r"\bnsp\b", "prefixes", []),
     "only a comment added": ("scrapy/utils/response.py", r"\Z", "\n# A comment.\n", []),
 }
 

@@ -12,7 +12,9 @@ WINDOW = 4096
 UNUSED = 1
 
 def clip(text):
-    return text[:WINDOW]
+    start = text[:WINDOW]
+    words = [word for word in start.split()]
+    return start, words
 
 class Page:
     def start(self, text):
@@ -38,7 +40,11 @@ def test_a_probe_notices_a_copy_that_disagrees(monkeypatch):
         ("[:WINDOW]", "[WINDOW:]", True),
         ("clip(text)\n", "clip(text) or None\n", True),
         ("def start", "def begin", True),
+        ("return start, words", "return words, start", True),
+        ("(text):\n    start = text", "(page):\n    start = page", True),
         ("UNUSED = 1", "UNUSED = 2", False),
+        ("words", "parts", False),
+        ("word for word", "each for each", False),
         ("(self, text):", '(self, text: str) -> str:\n        """Docs."""  # and a note', False),
     ],
 )

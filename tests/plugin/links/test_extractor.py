@@ -150,7 +150,7 @@ def test_the_html5_tree_gives_what_scrapy_finds_in_that_tree():
     assert [link.text for link in LinkExtractor(restrict_css="tbody").extract_links(ours)] == [
         "Again"
     ]
-    assert ours._streamhtml_page.is_unedited
+    assert ours.selector._document.is_as_downloaded
 
 
 def test_nested_links_answer_to_the_budget():

@@ -227,21 +227,26 @@ def test_the_type_may_come_second_as_in_parsel(kind):
     assert (ours.type, ours.get()) == (stock.type, stock.get())
 
 
-def test_a_result_keeps_nothing_of_the_dead_one_whose_memory_it_has():
-    selector = Selector(text="<b>x</b>" * 3000)
-    for _ in range(3):
-        found = selector.css("b") + selector.css("b::text")
-        lists = [each.css("b") for each in found]
-        assert not any(vars(each) for each in lists)
-        assert [len(each) for each in lists] == [1] * 3000 + [0] * 3000
-        assert {(each.response, hasattr(each, "body")) for each in found} == {(None, False)}
-        assert not any(map(weakref.getweakrefcount, found + lists))
-        references = [weakref.ref(each) for each in found + lists]
-        for each, its_list in zip(found, lists, strict=True):
-            each.response = each.body = its_list.note = its_list
-        del found, lists, each, its_list
-        gc.collect()
-        assert not any(reference() for reference in references)
+@pytest.mark.parametrize("query", ["b", "b::text"])
+def test_a_cycle_through_a_result_is_collected(query):
+    found = Selector(text="<b>x</b>").css(query)
+    found[0].response = found
+    reference = weakref.ref(found[0])
+    del found
+    gc.collect()
+    assert reference() is None
+
+
+def test_a_selector_can_be_given_another_class():
+    class Shouting(Selector):
+        __slots__ = ()
+
+        def get(self):
+            return super().get().upper()
+
+    [bold] = Selector(text="<b>x</b>").css("b")
+    bold.__class__ = Shouting
+    assert (bold.get(), bold.css("::text").get()) == ("<B>X</B>", "X")
 
 
 @pytest.mark.parametrize("text", ["<base href=/a/><p>é", "\ufeff<p>", ""])

@@ -5,9 +5,10 @@ import scrapy
 from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml import Selector, StreamHtmlResponse
+from scrapy_streamhtml._crawl.page_options import DEFAULT_OPTIONS
+from scrapy_streamhtml._responses.base import adopt
 from scrapy_streamhtml._responses.foreign import on_engine
 from scrapy_streamhtml._selector import on_lxml
-from scrapy_streamhtml._selector.options import DEFAULT_OPTIONS
 from streamhtml import Limits, ResultTooLarge, parse
 from tests.support.crawl import crawl, crawling
 from tests.support.structured import document
@@ -103,7 +104,7 @@ def test_another_plugins_response(has_stock_selector):
     theirs = Theirs(URL, body=PAGE)
     if has_stock_selector:
         assert theirs.css("p")
-    assert on_engine(Theirs)._adopt(theirs, DEFAULT_OPTIONS).structured_data() == data_of_page()
+    assert adopt(theirs, on_engine(Theirs), DEFAULT_OPTIONS).structured_data() == data_of_page()
 
 
 @pytest.mark.parametrize("verify", [False, True])

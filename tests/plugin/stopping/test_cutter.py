@@ -4,7 +4,8 @@ import random
 import pytest
 from scrapy.http import HtmlResponse
 
-from scrapy_streamhtml._stopping.cutter import Cutter, encoding_of_cut, find_cut
+from scrapy_streamhtml._http.encodings import encoding_of_cut
+from scrapy_streamhtml._stopping.cutter import Cutter, find_cut
 from streamhtml import Limits
 from streamhtml._encoding.charsets import USES_PYTHON_CODECS
 from tests.support.older_libraries import READS_LATE_DECLARATIONS

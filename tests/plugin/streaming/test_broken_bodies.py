@@ -11,8 +11,11 @@ from scrapy import signals
 from scrapy.exceptions import StopDownload
 
 from corpus.server import Reply
-from scrapy_streamhtml._compat.streaming import DownloadTimeoutError, data_loss_error
-from scrapy_streamhtml._compat.versions import DownloadCancelledError
+from scrapy_streamhtml._compat.versions import (
+    DownloadCancelledError,
+    DownloadTimeoutError,
+    data_loss_error,
+)
 from tests.support.crawl import crawling
 from tests.support.stopping import coded, compress
 from tests.support.streaming import (

@@ -125,12 +125,12 @@ def test_the_addon_leaves_another_handler_in_place():
     Addon().update_settings(settings)
     handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
     assert handlers["https"] == http2
-    assert handlers["http"].endswith("StreamingDownloadHandler")
+    assert handlers["http"].endswith("handler.DownloadHandler")
 
 
 @crawling
 async def test_a_wrong_meta_value_fails_before_the_download(serve):
     site = serve({"/": table(1)})
     [item] = (await stream(site.url(), meta={"streamhtml_stream": "rows"})).items
-    assert "streamhtml_stream must be True or False" in str(item["failure"])
+    assert "streamhtml_stream cannot be 'rows'" in str(item["failure"])
     assert site.visits == []

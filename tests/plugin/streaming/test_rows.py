@@ -171,7 +171,12 @@ async def test_a_query_that_needs_a_tree_is_held_to_max_input(serve):
 async def test_what_needs_the_whole_body_gives_a_clear_error(host):
     async def read(response):
         for use in (
-            lambda: response.body,
+            lambda: bytes(response.body),
+            lambda: response.body.decode(),
+            lambda: response.body[:10],
+            lambda: b"<tr" in response.body,
+            lambda: response.body == b"",
+            lambda: str(response.body),
             lambda: response.text,
             lambda: response.css("tr"),
             lambda: response.xpath("//tr"),

@@ -1,6 +1,0 @@
-from typing import final
-
-@final
-class ByteTable:
-    def __new__(cls, characters: str) -> ByteTable: ...
-    def to_utf8(self, page: bytes) -> bytes: ...

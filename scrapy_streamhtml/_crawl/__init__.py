@@ -1,0 +1,1 @@
+"""What belongs to a crawl: its settings, its requests' meta, its report and its verifier."""

@@ -1,0 +1,47 @@
+"""What a response passes on to its selectors."""
+
+from dataclasses import dataclass, field
+
+from scrapy.statscollectors import StatsCollector
+
+from scrapy_streamhtml._crawl.call_sites import find_call_site
+from scrapy_streamhtml._crawl.report import Usage
+from scrapy_streamhtml._crawl.verifying import Verifier
+from scrapy_streamhtml._engine import DEFAULT_LIMITS, check_limits, check_tree
+from streamhtml import Limits
+
+
+@dataclass(frozen=True)
+class PageOptions:
+    """How a page is read, and where that is counted."""
+
+    tree: str = "lxml"
+    limits: Limits = DEFAULT_LIMITS
+    stats: StatsCollector | None = None
+    scripting: bool = False
+    #: The page's entry in the report of the crawl that it belongs to.
+    usage: Usage | None = field(default=None, compare=False)
+    #: The crawl's verifier, if it chose this page.
+    verifier: Verifier | None = None
+
+    def __post_init__(self) -> None:
+        check_tree(self.tree)
+        check_limits(self.limits)
+
+    def count(self, stat: str, amount: int = 1) -> None:
+        if self.stats is not None:
+            self.stats.inc_value(f"streamhtml/{stat}", amount)
+
+    def note_query(self) -> None:
+        """The engine is answering something about the page."""
+        if self.usage is not None:
+            self.usage.note_query()
+
+    def note_lxml_parse(self, remedy: str | None = None) -> None:
+        """lxml is getting a tree of the page, for whoever called into the plugin."""
+        self.count("lxml_handovers")
+        if self.usage is not None:
+            self.usage.note_lxml_parse(find_call_site(remedy))
+
+
+DEFAULT_OPTIONS = PageOptions()

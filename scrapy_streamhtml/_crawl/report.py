@@ -1,0 +1,120 @@
+"""Counts who parsed a crawl's pages, and says so when the crawl ends."""
+
+import logging
+from collections import Counter
+
+from scrapy.statscollectors import StatsCollector
+
+from scrapy_streamhtml._compat.parts import PARTS, RESPONSE_SELECTOR, SELECTOR
+from scrapy_streamhtml._compat.self_check import check_replacements
+from scrapy_streamhtml._crawl.call_sites import CallSite
+
+logger = logging.getLogger("scrapy_streamhtml.report")
+
+_SHOWN_CALL_SITES = 5
+#: Why an HTML response is not put on the engine, by the last part of the name of its stat.
+_REASONS_TO_SKIP = {
+    "meta": 'their requests have meta={"streamhtml": False}',
+    "own_selector": "their class defines its own selector",
+    "own_attribute": "they have an attribute named like one of StreamHtmlResponse's",
+}
+
+
+class Usage:
+    """What has been done with one response, and with those made from it by replace()."""
+
+    __slots__ = ("_is_parsed_by_lxml", "_is_queried", "_report")
+
+    def __init__(self, report: "Report") -> None:
+        self._report = report
+        self._is_queried = self._is_parsed_by_lxml = False
+        report.adopted += not isinstance(self, TextUsage)
+
+    def note_query(self) -> None:
+        if not self._is_queried:
+            self._is_queried = True
+            self._report.queried += 1
+            self._report.stats.inc_value("streamhtml/queried")
+
+    def note_lxml_parse(self, site: CallSite) -> None:
+        self._report.call_sites[site] += 1
+        self._report.parsed_by_lxml += not self._is_parsed_by_lxml
+        self._is_parsed_by_lxml = True
+
+
+class TextUsage(Usage):
+    """Stands for all the HTML that selectors were given as a str, from no known response."""
+
+    __slots__ = ()
+
+    def note_query(self) -> None:
+        self._report.queried_texts += 1
+
+    def note_lxml_parse(self, site: CallSite) -> None:
+        self._report.call_sites[site] += 1
+
+
+class Report:
+    """There is one for each crawl. It counts for itself, since a project may discard its stats."""
+
+    def __init__(self, stats: StatsCollector, *, is_patched: bool) -> None:
+        self.stats = stats
+        self.call_sites: Counter[CallSite] = Counter()
+        self.adopted = 0
+        self.queried = 0
+        self.parsed_by_lxml = 0
+        self.queried_texts = 0
+        self._is_patched = is_patched
+        self._skipped: Counter[str] = Counter()
+        check_replacements()
+        self._failed_parts = [part for part in PARTS if not part.works]
+        if self._failed_parts:
+            stats.inc_value("streamhtml/failed_self_checks", len(self._failed_parts))
+
+    def note_skipped(self, reason: str) -> None:
+        self._skipped[reason] += 1
+        self.stats.inc_value(f"streamhtml/skipped/{reason}")
+
+    def log(self) -> None:
+        responses, queried = self.adopted + self._skipped.total(), self.queried
+        lines = [
+            f"Of {responses} HTML responses, the engine answered queries on {queried} and lxml "
+            f"parsed {self.parsed_by_lxml}."
+        ]
+        if self.queried_texts:
+            lines.append(f"The engine also read {self.queried_texts} other pieces of HTML.")
+        for reason, number in self._skipped.items():
+            lines.append(f"{number} were left to Scrapy, because {_REASONS_TO_SKIP[reason]}.")
+        for part in self._failed_parts:
+            lines.append(f"The plugin could not rely on {part.name}, so {part.instead}.")
+        # No change to a line would help while selectors cannot run on the engine at all.
+        sites = self.call_sites.most_common(_SHOWN_CALL_SITES) if self._can_select else []
+        for site, number in sites:
+            remedy = site.remedy_under_patch() if self._is_patched else site.remedy
+            lines.append(f"{number} lxml parses at {site.place}: {remedy}")
+        logger.info("%s", "\n  ".join(lines))
+
+        uses = ("streamhtml/partial_responses", "streamhtml/rewritten")
+        other_work = self.queried_texts or any(map(self.stats.get_value, uses))
+        if not queried and not other_work:
+            logger.warning("scrapy-streamhtml did nothing in this crawl: %s", self._why(responses))
+
+    @property
+    def _can_select(self) -> bool:
+        return {SELECTOR, RESPONSE_SELECTOR}.isdisjoint(self._failed_parts)
+
+    def _why(self, responses: int) -> str:
+        if not responses:
+            return "no HTML response reached its middleware."
+        if not self.adopted:
+            reasons = ", or ".join(_REASONS_TO_SKIP[reason] for reason in self._skipped)
+            return f"all {responses} HTML responses were left to Scrapy, because {reasons}."
+        if not self._can_select:
+            return "it could not rely on Scrapy's selectors, so they ran on lxml."
+        advice = (
+            ""
+            if self._is_patched
+            else " If your code makes its own selectors, loaders, link extractors or page objects, "
+            "set STREAMHTML_PATCH = True."
+        )
+        return f"no query reached the engine on any of {responses} HTML responses.{advice}"

@@ -1,0 +1,175 @@
+"""Undoes content codings as their bytes arrive, a bounded piece at a time."""
+
+import gzip
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from scrapy.downloadermiddlewares.httpcompression import ACCEPTED_ENCODINGS
+from scrapy.http import Headers
+
+from scrapy_streamhtml._compat.decompressors import brotli, zstd
+
+#: Takes the next bytes, and yields what they decode to.
+Stage = Callable[[bytes], Iterator[bytes]]
+
+#: Little is decoded past a cut, and a compression bomb never goes off at once.
+_PIECE = 16_384
+_MOST_CODINGS = 8
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+#: Some servers send these after the end of a compressed body. Scrapy ignores them.
+_PADDING = b"\0\t\n\r "
+
+
+class TooLarge(Exception):
+    """A body went past its size limit, as it was sent or after a coding was undone."""
+
+    def __init__(self, *, decompressed: bool) -> None:
+        self.decompressed = decompressed
+
+
+class _Zlib:
+    """Reads one stream after another, as a gzip body may have several members."""
+
+    def __init__(self, window_for: Callable[[int], int]) -> None:
+        self._window_for = window_for
+        self._stream: zlib._Decompress | None = None
+        self._has_ended_one = False
+
+    @property
+    def is_midway(self) -> bool:
+        return self._stream is not None
+
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        piece = b""
+        while (data := self._without_padding(data)) or (piece and self._stream):
+            stream = self._stream or zlib.decompressobj(self._window_for(data[0]))
+            piece = stream.decompress(data, _PIECE)
+            data = stream.unused_data if stream.eof else stream.unconsumed_tail
+            self._stream = None if stream.eof else stream
+            self._has_ended_one |= stream.eof
+            yield piece
+
+    def _without_padding(self, data: bytes) -> bytes:
+        return data.lstrip(_PADDING) if self._has_ended_one and not self._stream else data
+
+
+def _gzip() -> Stage:
+    return _Zlib(lambda first_byte: _GZIP_WINDOW)
+
+
+def _deflate() -> Stage:
+    """Like Scrapy, takes it with or without zlib's header, whose first byte names the method."""
+    return _Zlib(lambda first_byte: 15 if first_byte & 0x0F == zlib.DEFLATED else -15)
+
+
+class _Brotli:
+    def __init__(self) -> None:
+        self._stream = brotli.Decompressor()
+        self._has_begun = False
+
+    @property
+    def is_midway(self) -> bool:
+        return self._has_begun and not self._stream.is_finished()
+
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        self._has_begun |= bool(data)
+        while piece := self._stream.process(data, output_buffer_limit=_PIECE):
+            data = b""
+            yield piece
+
+
+class _Zstd:
+    def __init__(self) -> None:
+        self._frame = zstd.ZstdDecompressor()
+        self.is_midway = False
+
+    def __call__(self, data: bytes) -> Iterator[bytes]:
+        while data or not self._frame.needs_input:
+            yield self._frame.decompress(data, _PIECE)
+            data = self._frame.unused_data
+            self.is_midway = not self._frame.eof
+            if self._frame.eof:
+                self._frame = zstd.ZstdDecompressor()
+
+
+_STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate}
+CODING_ERRORS: tuple[type[Exception], ...] = (zlib.error,)
+if brotli:
+    _STAGES[b"br"] = _Brotli
+    CODING_ERRORS += (brotli.error,)
+if zstd:
+    _STAGES[b"zstd"] = _Zstd
+    CODING_ERRORS += (zstd.ZstdError,)
+
+#: What to install for the codings that need a package.
+PACKAGES = {b"br": "brotli 1.2 or later", b"zstd": "backports.zstd"}
+
+
+def _size_limit(limit: float, *, decompressed: bool) -> Stage:
+    """Lets through all that is within the limit first, so that chunking decides nothing."""
+    room = int(min(limit or sys.maxsize, sys.maxsize))
+
+    def pass_on(data: bytes) -> Iterator[bytes]:
+        nonlocal room
+        allowed = data[:room]
+        room -= len(allowed)
+        yield allowed
+        if len(allowed) < len(data):
+            raise TooLarge(decompressed=decompressed)
+
+    return pass_on
+
+
+def codings_of(headers: Headers) -> list[bytes]:
+    values = headers.getlist("Content-Encoding")
+    return [coding.strip().lower() for value in values for coding in value.split(b",")]
+
+
+def real_codings(headers: Headers) -> list[bytes]:
+    return [coding for coding in codings_of(headers) if coding not in (b"", b"identity")]
+
+
+def can_decode(codings: list[bytes]) -> bool:
+    return len(codings) <= _MOST_CODINGS and all(coding in _STAGES for coding in codings)
+
+
+def scrapy_decodes(codings: list[bytes]) -> bool:
+    """Before 2.18, that depends on other packages than can_decode() does."""
+    return all(coding in ACCEPTED_ENCODINGS or coding == b"x-gzip" for coding in codings)
+
+
+def encode(body: bytes, codings: list[bytes]) -> bytes:
+    """Applies codings that can_decode() accepts, as quickly as each allows."""
+    for coding in codings:
+        if coding == b"br":
+            body = brotli.compress(body, quality=0)
+        elif coding == b"zstd":
+            body = zstd.compress(body, level=1)
+        elif coding == b"deflate":
+            body = zlib.compress(body, level=1)
+        else:
+            body = gzip.compress(body, compresslevel=1, mtime=0)
+    return body
+
+
+class Decoder:
+    """Holds the body to `max_size` bytes (0 for any) as sent, and after each coding."""
+
+    def __init__(self, codings: list[bytes], max_size: float) -> None:
+        self._stages = [_size_limit(max_size, decompressed=False)]
+        for coding in reversed(codings):
+            self._stages += [_STAGES[coding](), _size_limit(max_size, decompressed=True)]
+
+    @property
+    def is_midway(self) -> bool:
+        """Whether a coding has begun and not ended, once all that was decoded has been taken."""
+        return any(getattr(stage, "is_midway", False) for stage in self._stages)
+
+    def decode(self, data: bytes) -> Iterable[bytes]:
+        """Lazy: what is not taken from the result is never decoded."""
+        pieces: Iterable[bytes] = [data]
+        for stage in self._stages:
+            pieces = chain.from_iterable(map(stage, pieces))
+        return pieces
