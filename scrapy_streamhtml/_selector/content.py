@@ -1,5 +1,6 @@
 """The methods with which a selector reads content, whichever library holds its tree."""
 
+from functools import partial
 from typing import Any
 
 from scrapy_streamhtml import _engine as engine
@@ -16,34 +17,44 @@ class ContentMethods:
     __slots__ = ()
     root: Any
 
-    def inner_text(self) -> str:
+    def inner_text(self, *, include_hidden: bool = False) -> str:
         """Return the text as a browser lays it out, with its default styles and no scripts.
 
-        Blocks are separated, white space is collapsed, and scripts and hidden elements are left
-        out. The selected element itself is read even if it is hidden.
+        Blocks are separated, white space is collapsed, and scripts are left out. Hidden elements
+        other than the selected one are left out too, unless `include_hidden` is set.
         """
-        return str(self._read(Reading("inner_text", engine.inner_text_of)))
+        read = partial(engine.inner_text_of, include_hidden=include_hidden)
+        return str(self._read(Reading("inner_text", read)))
 
-    def markdown(self) -> str:
+    def markdown(
+        self, *, include_hidden: bool = False, links: bool = True, images: bool = True
+    ) -> str:
         """Return the element as CommonMark, with GitHub's tables and strikethrough.
 
         Links and images are made absolute by the response's URL and the page's `<base>`.
+        `links=False` keeps only a link's text, and `images=False` leaves images out.
         """
-        return str(self._read(Reading("markdown", engine.markdown_of)))
+        read = partial(
+            engine.markdown_of, include_hidden=include_hidden, links=links, images=images
+        )
+        return str(self._read(Reading("markdown", read)))
 
-    def table(self) -> list[list[str]]:
+    def table(self, *, include_hidden: bool = False) -> list[list[str]]:
         """Return a table's rows, all of one length, with each cell's inner text in every slot.
 
+        Hidden rows and cells are kept, and `include_hidden` keeps what is hidden inside a cell.
         On another element it reads the first table inside, or raises `ValueError` for lack of one.
         """
-        return list(self._read(Reading("table", engine.table_of)))
+        read = partial(engine.table_of, include_hidden=include_hidden)
+        return list(self._read(Reading("table", read)))
 
-    def records(self) -> list[dict[str, str]]:
+    def records(self, *, include_hidden: bool = False) -> list[dict[str, str]]:
         """Return the rows of `table()` other than the header, as dicts keyed by the header.
 
         Each column gets a key of its own, even if its header is empty or repeated.
         """
-        return list(self._read(Reading("records", engine.records_of)))
+        read = partial(engine.records_of, include_hidden=include_hidden)
+        return list(self._read(Reading("records", read)))
 
     def structured_data(self) -> dict[str, list[Any]]:
         """Return what is at or below the element, under "json-ld", "microdata" and "opengraph".

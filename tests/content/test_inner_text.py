@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from streamhtml import parse, parse_fragment
+from streamhtml import Rewriter, parse, parse_fragment
 from tests.support import shared
 from tests.support.browser import chromium
 
@@ -17,7 +17,7 @@ EXAMPLES = {
     "a <br> b<br><br> <p>c<br></p>d<br>": "a\nb\n\n\n\nc\n\n\nd\n",
     "a<script>b</script><style>c</style><template>d</template><title>e</title>f": "af",
     "a <p hidden>b</p><i HIDDEN=''>c</i><b popover>d</b> <i aria-hidden=true>e</i>": "a e",
-    "<p style='display: none'>a</p><noscript>b</noscript>": "a\n\nb",
+    "<p style='display: none'>a</p><noscript>b</noscript>": "b",
     "a <div hidden=until-found>b</div> c <i hidden=until-found>d</i>": "ac d",
     "a <img alt=b> c <input type=HIDDEN> d <audio>e</audio> f <video>g</video> h": "a  c d f  h",
     "a <embed src=b> c <wbr> d <object> </object> e <object>f</object>": "a  c d  e f",
@@ -52,7 +52,11 @@ def recorded():
 
 @pytest.mark.parametrize("path", shared.files("pages/*.html.gz"))
 def test_real_pages_read_as_in_chromium(path):
-    [body] = parse(shared.unzip(path), encoding="utf-8").css("body")
+    """Chromium was given none of the pages' styles."""
+    unstyled = Rewriter().on("[style]", element=lambda each, _: each.remove_attribute("style"))
+    [body] = parse(unstyled.rewrite(shared.unzip(path), encoding="utf-8"), encoding="utf-8").css(
+        "body"
+    )
     assert body.inner_text() == recorded()[path.name.removesuffix(".html.gz")]
 
 
@@ -61,6 +65,7 @@ def test_random_pages_read_as_in_chromium(tmp_path):
     pieces = [
         *(f"<{slash}{name}>" for name in names for slash in ("", "/")),
         *("<br>", "<hr>", "<img>", "<input>", "<wbr>", "<div hidden>", "<td hidden>", "<!--c-->"),
+        *(f"<{name} style=display:none>" for name in ("p", "b", "br", "img", "tr", "svg")),
         *["a", "b", " ", "\n", " c ", "\t", "&nbsp;"] * 6,
     ]
     rng = random.Random(1)

@@ -68,6 +68,15 @@ def test_tables(html, expected):
     assert markdown(f"<table>{html}</table>") == expected
 
 
+@pytest.mark.parametrize("tree", TREES)
+def test_links_and_images_can_be_left_out(tree):
+    page = parse("<p>a <a href=/b><img src=c alt=d> <b>e</b></a> <img src=f> g", tree=tree)
+    assert page.markdown(links=False) == "a ![d](c) **e** ![](f) g"
+    assert page.markdown(images=False) == "a [**e**](/b) g"
+    assert page.root.markdown(links=False, images=False) == "a **e** g"
+    assert page.css("p::markdown") == ["a [![d](c) **e**](/b) ![](f) g"]
+
+
 def test_a_table_that_says_it_is_layout_gives_paragraphs():
     assert markdown("<table role=presentation><tr><th>a<td>b") == "a\n\nb"
 

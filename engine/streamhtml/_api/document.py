@@ -89,17 +89,19 @@ class Document:
         """The whole document, serialized as HTML. The same as `root.html`."""
         return self.root.html
 
-    def inner_text(self) -> str:
+    def inner_text(self, *, include_hidden: bool = False) -> str:
         """The whole page's text as a browser lays it out. See `Node.inner_text()`."""
-        return walk.inner_text_of(self._arena(), 0, self._limits.budget or inf)
+        return walk.inner_text_of(*self._place(), include_hidden)
 
-    def markdown(self) -> str:
+    def markdown(
+        self, *, include_hidden: bool = False, links: bool = True, images: bool = True
+    ) -> str:
         """The whole page as Markdown. See `Node.markdown()`."""
-        return walk.markdown_of(self._arena(), 0, self._limits.budget or inf)
+        return walk.markdown_of(*self._place(), include_hidden, links, images)
 
     def structured_data(self) -> dict[str, list[Any]]:
         """The whole page's JSON-LD, microdata and Open Graph. See `Node.structured_data()`."""
-        return structured_data_of(self._arena(), 0, self._limits.budget or inf)
+        return structured_data_of(*self._place())
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
@@ -136,6 +138,9 @@ class Document:
         if arena is None:
             raise DocumentClosed
         return arena
+
+    def _place(self) -> tuple[Arena, int, float]:
+        return self._arena(), 0, self._limits.budget or inf
 
     def _positions(self) -> SourceMap:
         source_map = self._source_map
@@ -275,34 +280,38 @@ class Node:
         offsets = navigation.attribute_offsets(self._document._arena(), self._index)
         return {name: source_map.position(offset) for name, offset in offsets.items()}
 
-    def inner_text(self) -> str:
+    def inner_text(self, *, include_hidden: bool = False) -> str:
         """Returns the text as a browser lays it out, with its default styles and no scripts.
 
-        Unlike `text`, it separates blocks, collapses white space and leaves out scripts and hidden
-        elements. This node itself is read even if it is hidden.
+        Unlike `text`, it separates blocks, collapses white space and leaves out scripts. Hidden
+        elements other than this one are left out too, unless `include_hidden` is set.
         """
-        return walk.inner_text_of(*self._place())
+        return walk.inner_text_of(*self._place(), include_hidden)
 
-    def markdown(self) -> str:
+    def markdown(
+        self, *, include_hidden: bool = False, links: bool = True, images: bool = True
+    ) -> str:
         """Returns the node as CommonMark, with GitHub's tables and strikethrough.
 
         Links and images are made absolute by the `url` given to `parse()` and the page's `<base>`.
+        `links=False` keeps only a link's text, and `images=False` leaves images out.
         """
-        return walk.markdown_of(*self._place())
+        return walk.markdown_of(*self._place(), include_hidden, links, images)
 
-    def table(self) -> list[list[str]]:
+    def table(self, *, include_hidden: bool = False) -> list[list[str]]:
         """Returns a table's rows, all of one length, with each cell's inner text in every slot.
 
+        Hidden rows and cells are kept, and `include_hidden` keeps what is hidden inside a cell.
         On another node it reads the first table inside, and raises `ValueError` if there is none.
         """
-        return walk.table_of(*self._place())
+        return walk.table_of(*self._place(), include_hidden)
 
-    def records(self) -> list[dict[str, str]]:
+    def records(self, *, include_hidden: bool = False) -> list[dict[str, str]]:
         """Returns the rows of `table()` other than the header, as dicts keyed by the header.
 
         Each column gets a key of its own, even if its header is empty or repeated.
         """
-        return walk.records_of(*self._place())
+        return walk.records_of(*self._place(), include_hidden)
 
     def structured_data(self) -> dict[str, list[Any]]:
         """Returns what is at or below this node, under "json-ld", "microdata" and "opengraph".

@@ -32,6 +32,8 @@ cdef enum:
     SVG_CONTAINER = 1 << 11
     MATH_TOKEN = 1 << 12
     HOLDS_CELLS = 1 << 13
+    SHOWN_BY_SCRIPTS = 1 << 14  # a page hides it only until its scripts have run
+    HOLDS_WHAT_FOLLOWS = 1 << 15  # it is void, but not to lxml, so its children have to be read
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
 mark_names(
@@ -47,7 +49,6 @@ mark_names(traits, "tr", ROW)
 mark_names(traits, "td th", CELL)
 mark_names(traits, "button marquee math select svg", INLINE_BLOCK)
 mark_names(traits, "audio iframe img input meter progress textarea video", INLINE_BLOCK | REPLACED)
-# lxml nests what follows an <embed> inside it, so its children have to be read.
 mark_names(traits, "embed q", QUOTED)
 # <head> is not listed. Its own elements are, and lxml leaves some of the body's content in it.
 mark_names(traits, "datalist noembed noframes rp script style template title", NOT_RENDERED)
@@ -68,6 +69,8 @@ mark_names(
 )
 mark_names(traits, "a clippath defs g svg symbol", SVG_CONTAINER)
 mark_names(traits, "mi mn mo ms mtext", MATH_TOKEN)
+mark_names(traits, "body html", SHOWN_BY_SCRIPTS)
+mark_names(traits, "bgsound embed keygen source track wbr", HOLDS_WHAT_FOLLOWS)
 
 
 cdef inline uint32_t traits_of(NameId name) noexcept nogil:
@@ -98,6 +101,8 @@ cdef inline Box lay_out(Rendering r, Element* element, Context* inner) except FA
         if content in (SVG_CHOICE, MATH_CHOICE):
             r.context.content = NOTHING
         box = math_box(r, element, inner) if content >= MATH else svg_box(r, element, inner)
+        if box != NO_BOX and not r.options.include_hidden and is_styled_away(r, element):
+            return NO_BOX
     element.name = NO_NAME
     return box
 
@@ -154,7 +159,7 @@ cdef Box own_box(Rendering r, const Element* element, Box box, Context* inner) e
         if not has_attribute(element, "src") and not has_attribute(element, "type"):
             return INLINE
     elif name == TAG_DIALOG and r.frames.size:
-        return FLOAT if has_attribute(element, "open") else NO_BOX
+        return FLOAT if r.options.include_hidden or has_attribute(element, "open") else NO_BOX
     elif name == TAG_DETAILS:
         inner.content = BEFORE_SUMMARY
     elif name == TAG_FIELDSET:

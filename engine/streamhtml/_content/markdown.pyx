@@ -46,6 +46,7 @@ from streamhtml._content.rendering cimport (
     PARAGRAPH,
     ROW,
     Box,
+    default_options,
 )
 from streamhtml._tokenizer.names cimport mark_names
 from streamhtml._tokenizer.tags cimport (
@@ -152,6 +153,7 @@ cdef Rendering new_markdown(Names names, Meter meter, Addresses addresses):
     markdown.names = names
     markdown.meter = markdown.blocks.meter = meter
     markdown.addresses = addresses
+    markdown.options = default_options()
     return markdown
 
 

@@ -30,8 +30,17 @@ cdef struct Context:
     uint8_t is_preformatted
     uint8_t is_between_cells  # where white space is not rendered even if it is preformatted
 
+# The keywords of markdown(). Inner text has only the first.
+cdef struct Options:
+    bint include_hidden, links, images
+
+
+cdef inline Options default_options() noexcept nogil:
+    return Options(False, True, True)
+
 
 cdef class Rendering(Reader):
+    cdef Options options
     cdef Buffer out
     cdef Buffer frames
     cdef Context context

@@ -3,9 +3,22 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from streamhtml._base.spans cimport Bytes, equal, equal_ignoring_case, length_of, word
+from streamhtml._base.spans cimport (
+    Bytes,
+    equal,
+    equal_ignoring_case,
+    find_letters,
+    find_text,
+    is_alphanumeric,
+    length_of,
+    skip_spaces,
+    span,
+    starts_with,
+    word,
+)
 from streamhtml._content.characters cimport is_collapsible
 from streamhtml._content.reader cimport has_attribute
+from streamhtml._content.words cimport is_among
 from streamhtml._dom.arena cimport LXML_TREE
 from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
 from streamhtml._tokenizer.names cimport mark_names
@@ -37,6 +50,7 @@ from streamhtml._tokenizer.tags cimport (
 from streamhtml._tokenizer.text cimport view_decoded
 
 include "default_styles.pxi"
+include "inline_style.pxi"
 include "hiding.pxi"
 
 cdef uint64_t EIGHT_SPACES = 0x2020202020202020ULL
@@ -75,6 +89,7 @@ cdef class Rendering(Reader):
     def __cinit__(self):
         self.out = Buffer()
         self.frames = Buffer()
+        self.options = default_options()
 
     cdef int begin(self, bint is_preformatted) except -1 nogil:
         """Gets ready for an element, which inherits `is_preformatted` from those around it."""

@@ -14,6 +14,7 @@ cdef class Table(Reader):
     cdef Buffer parts  # what each open element is to the table
     cdef bint in_cell
     cdef int64_t nested_tables
+    cdef int64_t unread  # how many open elements are hidden, or inside one that is
     cdef bint is_preformatted
 
     cdef list rows(self, bint with_overhang, int64_t slot_bytes)

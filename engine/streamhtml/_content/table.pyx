@@ -28,7 +28,8 @@ cdef class Table(Reader):
     """Reads one <table>, with its hidden rows and cells.
 
     In lxml's tree, other elements can stand between the parts of a table, and a cell can hold the
-    next one. So a part belongs to the nearest table around it, and ends the cell before it.
+    next one. So a part belongs to the nearest table around it, and ends the cell before it,
+    even from inside a hidden element.
     """
 
     def __init__(self, InnerText cell not None, bint is_preformatted):
@@ -52,9 +53,11 @@ cdef class Table(Reader):
             self.cell.open(element)
             self.in_cell = True
         elif self.in_cell:
-            if not self.cell.open(element):
-                return False
-            if element.name == TAG_TABLE:
+            if self.unread or not self.cell.open(element):
+                if self.nested_tables or element.name in (TAG_TABLE, TAG_TEMPLATE):
+                    return False
+                self.unread += 1
+            elif element.name == TAG_TABLE:
                 part = NESTED_TABLE
                 self.nested_tables += 1
         elif self.parts.size and element.name in (TAG_TABLE, TAG_TEMPLATE):
@@ -63,7 +66,7 @@ cdef class Table(Reader):
         return True
 
     cdef int text(self, Span raw, int decoding) except -1 nogil:
-        return self.cell.text(raw, decoding) if self.in_cell else 0
+        return self.cell.text(raw, decoding) if self.in_cell and not self.unread else 0
 
     cdef int close(self) except -1 nogil:
         self.parts.size -= 1
@@ -74,6 +77,8 @@ cdef class Table(Reader):
             self.grid.in_row = False
         elif part == CELL:
             end_cell(self)
+        elif self.unread:
+            self.unread -= 1
         elif self.in_cell:
             self.nested_tables -= part == NESTED_TABLE
             self.cell.close()
@@ -138,6 +143,7 @@ cdef inline int part_for(const Element* element) noexcept nogil:
 cdef int end_cell(Table table) except -1 nogil:
     if table.in_cell:
         table.in_cell = False
+        table.unread = 0
         table.cell.finish()
         table.grid.text.append(table.cell.out.since(0))
         table.cell.out.size = 0

@@ -12,6 +12,7 @@ from streamhtml._content.rendering cimport (
     INNER_TEXT,
     MARKDOWN,
     PRESERVED,
+    default_options,
     white_space_of,
 )
 from streamhtml._content.table cimport Table
@@ -46,6 +47,7 @@ cdef class Walk:
     def __cinit__(self, Arena arena not None, Meter meter not None):
         self.arena = arena
         self.meter = meter
+        self.options = default_options()
         self.last_parent = NO_NODE
 
     cdef str read(self, Node node, Format format):
@@ -65,6 +67,7 @@ cdef Rendering rendering_for(Walk walk, Format format):
         rendering = walk.inner_text = InnerText(walk.arena.names, walk.meter)
     else:
         rendering = walk.markdown = new_markdown(walk.arena.names, walk.meter, addresses_of(walk))
+    rendering.options = walk.options
     rendering.tree_kind = walk.arena.tree_kind
     rendering.in_quirks_mode = walk.arena.quirks == QUIRKS
     return rendering
@@ -180,8 +183,9 @@ cdef Walk start_walk(Arena arena, Node node, double budget):
     return Walk(arena, meter)
 
 
-cdef Table read_table(Arena arena, Node node, double budget):
+cdef Table read_table(Arena arena, Node node, double budget, bint include_hidden):
     cdef Walk walk = start_walk(arena, node, budget)
+    walk.options.include_hidden = include_hidden
     node = find_element(walk, TAG_TABLE, node, arena.nodes.end[node], node)
     if node == NO_NODE:
         raise ValueError("there is no table to read: select a <table>, or an element around one")
@@ -190,12 +194,22 @@ cdef Table read_table(Arena arena, Node node, double budget):
     return table
 
 
-def inner_text_of(Arena arena, Node node, double budget):
-    return start_walk(arena, node, budget).read(node, INNER_TEXT)
-
-
-def markdown_of(Arena arena, Node node, double budget):
+def inner_text_of(Arena arena, Node node, double budget, bint include_hidden=False):
     cdef Walk walk = start_walk(arena, node, budget)
+    walk.options.include_hidden = include_hidden
+    return walk.read(node, INNER_TEXT)
+
+
+def markdown_of(
+    Arena arena,
+    Node node,
+    double budget,
+    bint include_hidden=False,
+    bint links=True,
+    bint images=True,
+):
+    cdef Walk walk = start_walk(arena, node, budget)
+    walk.options = Options(include_hidden, links, images)
     cdef str markdown = walk.read(node, MARKDOWN)
     if max(arena.source_length, walk.markdown.out.capacity) <= SHORT_PAGE:
         keep_for_reuse(walk.markdown)
@@ -213,12 +227,12 @@ def contents_of(Arena arena, places, double budget):
     return contents
 
 
-def table_of(Arena arena, Node node, double budget):
+def table_of(Arena arena, Node node, double budget, bint include_hidden=False):
     """The rows of a table, or of the first table in a node."""
-    return read_table(arena, node, budget).rows(True, BYTES_PER_LIST_ITEM)
+    return read_table(arena, node, budget, include_hidden).rows(True, BYTES_PER_LIST_ITEM)
 
 
-def records_of(Arena arena, Node node, double budget):
-    cdef Table table = read_table(arena, node, budget)
+def records_of(Arena arena, Node node, double budget, bint include_hidden=False):
+    cdef Table table = read_table(arena, node, budget, include_hidden)
     rows = table.rows(False, BYTES_PER_DICT_ITEM)
     return to_records(rows, table.header())

@@ -46,6 +46,18 @@ def test_methods_and_pseudo_elements(tree, handed_over):
     check(response_of(tree=tree, handed_over=handed_over))
 
 
+@on_each_tree
+@in_each_state
+def test_options(tree, handed_over):
+    page = b"<table><tr><th>a<tr><td><i style=display:none>0</i><a href=b>1<img src=c></a>"
+    response = response_of(page, tree=tree, handed_over=handed_over)
+    [table], [cell] = response.css("table"), response.css("td")
+    assert (cell.inner_text(), cell.inner_text(include_hidden=True)) == ("1", "01")
+    assert cell.markdown(include_hidden=True, links=False, images=False) == "*0*1"
+    assert (table.records(), table.records(include_hidden=True)) == ([{"a": "1"}], [{"a": "01"}])
+    assert table.table(include_hidden=True) == [["a"], ["01"]]
+
+
 @crawling
 async def test_they_agree_with_lxml_under_verification(serve):
     class Spider(scrapy.Spider):

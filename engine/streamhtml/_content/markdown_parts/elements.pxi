@@ -36,11 +36,12 @@ cdef int start_role(Markdown m, int role, const Element* element) except -1 nogi
     if role >= STYLED:
         return role if m.line.push_style(<Style>(role - STYLED)) else PLAIN
     if role == ANCHOR:
-        if m.attribute(element, "href", &href):
+        if m.options.links and m.attribute(element, "href", &href):
             return ANCHOR if m.line.push_link(element.offset, href, m.addresses) else PLAIN
         return PLAIN
     if role == IMAGE:
-        add_image(m, element)
+        if m.options.images:
+            add_image(m, element)
         return PLAIN
     if role >= ROW_GROUP:
         return start_table_part(m, role, element)
