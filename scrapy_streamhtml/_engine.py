@@ -53,6 +53,7 @@ from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
+from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction.fields import Found, Kind

@@ -12,7 +12,7 @@ from scrapy_streamhtml._components.handler import DownloadHandler
 from scrapy_streamhtml._components.substitution import substitute
 from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._stopping.fingerprinter import StopAwareFingerprinter
-from scrapy_streamhtml._streaming.arrival import ArrivalMiddleware
+from scrapy_streamhtml._streaming.middlewares import ArrivalMiddleware, DepartureMiddleware
 from scrapy_streamhtml.meta_refresh import MetaRefreshMiddleware
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 
@@ -32,16 +32,14 @@ class Addon:
         options = Options.from_settings(settings)
         if not options.enabled:
             raise NotConfigured
-        settings.setdefault_in_component_priority_dict(
-            "DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY
-        )
-        settings.setdefault_in_component_priority_dict("EXTENSIONS", _Substitution, 0)
+        enable = settings.setdefault_in_component_priority_dict
+        enable("DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY)
+        enable("EXTENSIONS", _Substitution, 0)
         StopAwareFingerprinter.wrap_setting(settings)
         DownloadHandler.substitute(settings)
         if options.streaming:
-            settings.setdefault_in_component_priority_dict(
-                "SPIDER_MIDDLEWARES", ArrivalMiddleware, 0
-            )
+            enable("DOWNLOADER_MIDDLEWARES", DepartureMiddleware, 0)
+            enable("SPIDER_MIDDLEWARES", ArrivalMiddleware, 0)
 
 
 class _Substitution:

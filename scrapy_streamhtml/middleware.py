@@ -56,7 +56,7 @@ class StreamHtmlMiddleware:
         self._stats = stats = crawler.stats
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
-        self._fallbacks = Fallbacks(options, stats)
+        self._fallbacks = Fallbacks(crawler)
         self._destinations = Destinations(crawler) if options.rewriter else None
         self._verifier = Verifier(options.verify, stats) if options.verify else None
         self._report = Report(stats, is_patched=options.patch)
@@ -139,7 +139,6 @@ class StreamHtmlMiddleware:
     def _adopt_stream(self, response: StreamedResponse, meta: Meta) -> None:
         attach(response, self._page_options(meta))
         self._stats.inc_value("streamhtml/responses")
-        self._stats.inc_value("streamhtml/streamed")
         Usage(self._report).note_query()
 
     def _adopted(self, page: TextResponse, meta: Meta) -> EngineResponse:

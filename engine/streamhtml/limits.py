@@ -19,7 +19,8 @@ class Limits:
     stream may be endless. `max_token` is the most bytes in a tag, a comment or a value that must be
     held whole. `max_depth` is the most elements that may be open at once. `max_result` is the most
     bytes in what one call returns. `budget` is the seconds of CPU time that one parse or one query
-    may spend inside the engine, or `None` for no limit.
+    may spend inside the engine, or `None` for no limit. A reader that works in one pass gets it
+    anew for each 16 MiB.
     """
 
     max_input: int = 512 * 2**20
@@ -28,7 +29,7 @@ class Limits:
     max_depth: int = 4_000_000
     # A Limits that was pickled without this field reads the default from the class.
     max_result: int = 2**30
-    budget: float | None = None
+    budget: float | None = 10
 
     def __post_init__(self) -> None:
         for name in ("max_input", "max_nodes", "max_token", "max_depth", "max_result"):

@@ -4,12 +4,19 @@ Scrapy asks its connection pool for a connection, the connection for a response,
 for the body. For this one request, it gets a wrapper of each.
 """
 
+import sys
 from typing import Any
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.http import Headers, Response
 from twisted.internet.protocol import Protocol
+
+#: Each is a layer that a connection may have: TLS, an endpoint's wrapper, HTTP and Scrapy's reader.
+_FROM_SOCKET_TO_REQUEST = (
+    *("wrappedProtocol", "_wrappedProtocol"),
+    *("_parser", "response", "_bodyProtocol", "_request"),
+)
 
 
 class Tap(Protocol):
@@ -27,6 +34,17 @@ class Tap(Protocol):
         connection, self.connection = self.connection, None
         if connection:
             connection.abortConnection()
+
+
+def abort_untapped(request: Request) -> None:
+    """For another handler that uses Scrapy's code. It finds only a body that is being read."""
+    reactor: Any = sys.modules.get("twisted.internet.reactor")
+    for transport in reactor.getReaders() if hasattr(reactor, "getReaders") else ():
+        part = getattr(transport, "protocol", None)
+        for name in _FROM_SOCKET_TO_REQUEST:
+            part = getattr(part, name, part)
+        if part is request:
+            transport.abortConnection()
 
 
 async def download_tapped(handler: HTTP11DownloadHandler, request: Request, tap: Tap) -> Response:

@@ -7,6 +7,8 @@ run tools/record_originals.py. `make lint` fails on a private name that is not l
 from dataclasses import dataclass
 
 PARTS: list["Part"] = []
+#: Of Twisted's, in connections.py. If one is gone, only an abort is lost, which a test would show.
+TWISTED_NAMES = {"_bodyProtocol", "_parser", "_wrappedProtocol"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -142,7 +144,7 @@ STOPPING = Part(
 CONNECTIONS = Part(
     name="HTTP11DownloadHandler",
     instead="downloads are neither drained nor streamed",
-    private={"scrapy.core.downloader.handlers.http11": ["_pool"]},
+    private={"scrapy.core.downloader.handlers.http11": ["_pool", "_request"]},
     copied={},
 )
 
@@ -156,6 +158,7 @@ STREAMING = Part(
     # We copy none of these, but rely on what they count.
     copied={
         "scrapy.core.downloader": _members("Downloader", "_download _process_queue needs_backout"),
+        "scrapy.core.downloader.middleware": ["DownloaderMiddlewareManager.download_async"],
         "scrapy.core.engine": ["_Slot"],
         "scrapy.core.scraper": ["Slot"],
         "scrapy.downloadermiddlewares.stats": ["DownloaderStats.process_response"],

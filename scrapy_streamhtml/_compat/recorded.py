@@ -4,9 +4,9 @@
 
 #: For each release that the tests cover, a digest of the files that parts.py names.
 TESTED_RELEASES = {
-    "scrapy 2.14.2": "a909f9ae45a1",
-    "scrapy 2.17.0": "4cc5f080a8aa",
-    "scrapy 2.19.0": "1fbf80f70778",
+    "scrapy 2.14.2": "47ca36efb4e9",
+    "scrapy 2.17.0": "dfd5511b4172",
+    "scrapy 2.19.0": "d35f88010479",
     "parsel 1.10.0": "ca5c47094cae",
     "parsel 1.11.0": "c93d48b0bf19",
     "parsel 1.12.1": "ba2be144d865",
@@ -39,6 +39,7 @@ ORIGINALS = {
     "scrapy.core.downloader.Downloader._download": "2c175fdabcd6 4531f8a62b05",
     "scrapy.core.downloader.Downloader._process_queue": "2715360f46a4 f3b4d82dee8d",
     "scrapy.core.downloader.Downloader.needs_backout": "2c33ddd291c1 b6da5b9b5f36",
+    "scrapy.core.downloader.middleware.DownloaderMiddlewareManager.download_async": "34e0f4123c8b 3c75322967dc 80c948cb4330",
     "scrapy.core.engine._Slot": "9b11247cbc8e d32b6f25d04f",
     "scrapy.core.scraper.Slot": "0896dac89f48 a784faef159c",
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware._decode": "be39316a4685",

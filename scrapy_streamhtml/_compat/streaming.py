@@ -1,18 +1,62 @@
 """What streaming a response needs from Scrapy's downloader and engine."""
 
+from collections import defaultdict
+from collections.abc import Collection
+from copy import copy
+from inspect import isasyncgenfunction
 from typing import Any
 
 from scrapy import Request
 from scrapy.core.downloader import Downloader
+from scrapy.http import Response
 
 
-def is_downloading(engine: Any, request: Request) -> bool:
-    """Whether the request is in Scrapy's own downloader, or in one of its middlewares."""
-    return isinstance(engine.downloader, Downloader) and request in engine.downloader.active
+def downloading(engine: Any) -> Collection[Request]:
+    """The requests in Scrapy's own downloader, or in one of its middlewares."""
+    return engine.downloader.active if isinstance(engine.downloader, Downloader) else ()
 
 
-def is_being_scraped(engine: Any, request: Request) -> bool:
-    return request in engine.scraper.slot.active
+def being_scraped(engine: Any) -> Collection[Request]:
+    requests: set[Request] = engine.scraper.slot.active
+    return requests
+
+
+def add_to_active_size(engine: Any, size: int) -> None:
+    """The engine starts no download while that is above SCRAPER_SLOT_MAX_ACTIVE_SIZE."""
+    engine.scraper.slot.active_size += size
+    if size < 0:
+        _look_for_work(engine)
+
+
+def collects_output(engine: Any) -> bool:
+    """Before Scrapy 2.16, a spider middleware that is not async gets all output at once."""
+    methods = engine.scraper.spidermw.methods["process_spider_output"] if engine else ()
+    return any(callable(method) and not isasyncgenfunction(method) for method in methods)
+
+
+def has_middleware(engine: Any, cls: type) -> bool:
+    return any(isinstance(each, cls) for each in engine.downloader.middleware.middlewares)
+
+
+async def through_middlewares(
+    engine: Any, request: Request, outcome: Response | Exception, only: type = object
+) -> Request | Response:
+    """What the downloader middlewares of a class make of a download that has had this outcome."""
+
+    async def download(request: Request) -> Response:
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    original = engine.downloader.middleware
+    manager = copy(original)
+    manager.methods = defaultdict(list)
+    for hook in ("process_exception", "process_response"):
+        for method in original.methods[hook]:
+            if isinstance(getattr(method, "__self__", None), only):
+                manager.methods[hook].append(method)
+    result: Request | Response = await manager.download_async(download, request)
+    return result
 
 
 def is_closing(engine: Any) -> bool:
@@ -54,5 +98,9 @@ class Reservation:
         """Stops counting at all, and has the engine look for more to do."""
         self.leave_slot()
         self._execution.downloader.active.discard(self._stand_in)
-        if not is_closing(self._execution):
-            self._execution._slot.nextcall.schedule()
+        _look_for_work(self._execution)
+
+
+def _look_for_work(engine: Any) -> None:
+    if not is_closing(engine):
+        engine._slot.nextcall.schedule()

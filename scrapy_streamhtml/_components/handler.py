@@ -12,10 +12,12 @@ from scrapy.utils.python import global_object_name
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.connections import download_tapped
 from scrapy_streamhtml._compat.downloads import keep_from_cache
+from scrapy_streamhtml._compat.streaming import collects_output
 from scrapy_streamhtml._crawl.meta import Meta, meta_of
 from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._stopping.drain import DRAINS, Drain
 from scrapy_streamhtml._streaming.fallback import obstacle_in_request
+from scrapy_streamhtml._streaming.reading import Reading
 from scrapy_streamhtml._streaming.response import StreamedResponse
 from scrapy_streamhtml._streaming.stream import Stream
 from scrapy_streamhtml._streaming.supervisor import Supervisor
@@ -45,9 +47,13 @@ class DownloadHandler(HTTP11DownloadHandler):
         if meta.condition and parts.CONNECTIONS.works:
             return await self._download_held(request)
         is_streamed = meta.wants_stream and not obstacle_in_request(meta, self._options)
-        if is_streamed and supervisor and supervisor.can_supervise(request):
+        if is_streamed and supervisor and self._can_stream(request, supervisor):
             return await self._download_streamed(request, meta, supervisor)
         return await super().download_request(request)
+
+    def _can_stream(self, request: Request, supervisor: Supervisor) -> bool:
+        is_collected = request in supervisor.scheduled and collects_output(self.crawler.engine)
+        return supervisor.can_supervise(request) and not is_collected
 
     async def _download_held(self, request: Request) -> Response:
         drain = DRAINS[request] = Drain()
@@ -74,4 +80,7 @@ class DownloadHandler(HTTP11DownloadHandler):
         if has_cache and not request.meta.get("dont_cache"):
             keep_from_cache(request)
         supervisor.watch(stream)
-        return StreamedResponse.of(response, stream)
+        streamed = StreamedResponse.of(response, Reading(stream, response, self.crawler))
+        # Scrapy is about to count this length, and the stream counts the real one.
+        stream.count_bytes(-len(streamed.body))
+        return streamed

@@ -1,6 +1,6 @@
 """What a request asks of the plugin in its meta."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +25,8 @@ class Meta:
     has_own_rewriter: bool = False
     wants_stream: bool = False
     condition: Condition | None = None
+    #: scrapy-splash's middlewares need the whole of Splash's answer, in which the page is wrapped.
+    is_for_splash: bool = False
 
 
 def meta_of(request: Request, options: Options) -> Meta:
@@ -32,7 +34,7 @@ def meta_of(request: Request, options: Options) -> Meta:
 
     The result is cached by the keys' values, since a middleware may change those at any time.
     """
-    values = [request.meta.get(key, _ABSENT) for key in _KEYS]
+    values = ["splash" in request.meta, *(request.meta.get(key, _ABSENT) for key in _KEYS)]
     try:
         return _parse(options, *values)
     except TypeError:  # A value has no hash, and so is invalid.
@@ -50,17 +52,21 @@ def _is_off(meta: BaseSettings) -> bool:
 
 
 @lru_cache(maxsize=256, typed=True)
-def _parse(options: Options, *values: Any) -> Meta:
+def _parse(options: Options, is_for_splash: bool, *values: Any) -> Meta:
     given = {key: value for key, value in zip(_KEYS, values, strict=True) if value is not _ABSENT}
     meta = BaseSettings(given)
     if _is_off(meta):
         return Meta(tree=options.tree, is_left_alone=True)
     tree = read_tree(meta, "streamhtml_tree", options.tree)
     is_own = "streamhtml_rewriter" in meta
+    condition = condition_for(meta[STOP_AFTER], tree)
+    if condition and is_for_splash:
+        condition = replace(condition, wants_only_html=False)
     return Meta(
         tree=tree,
         rewriter=read_rewriter(meta, "streamhtml_rewriter") if is_own else options.rewriter,
         has_own_rewriter=is_own,
         wants_stream=read_boolean(meta, "streamhtml_stream", False),
-        condition=condition_for(meta[STOP_AFTER], tree),
+        condition=condition,
+        is_for_splash=is_for_splash,
     )

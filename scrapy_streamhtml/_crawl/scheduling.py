@@ -19,6 +19,8 @@ _CARRIERS = (
     "SCHEDULER_START_MEMORY_QUEUE",
     "DOWNLOADER",
 )
+#: A request has this meta key while it is in a scheduler that may store it and return a copy.
+_MARK = "_streamhtml_scheduled"
 
 
 def may_copy_requests(settings: BaseSettings) -> bool:
@@ -28,24 +30,49 @@ def may_copy_requests(settings: BaseSettings) -> bool:
     return bool(settings["JOBDIR"]) or not are_scrapys
 
 
-class Destinations:
-    """In doubt, it takes a request to be bound for a callback."""
+class Scheduled:
+    """The requests that came from the scheduler and have no response yet."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._scheduled: WeakSet[Request] = WeakSet()
-        self._can_tell = False
-        if not may_copy_requests(crawler.settings):
-            crawler.signals.connect(self._note_scheduled, signals.request_scheduled)
-            crawler.signals.connect(self._note_opened, signals.spider_opened)
+        self._requests: WeakSet[Request] = WeakSet()
+        self._marks_requests = may_copy_requests(crawler.settings)
+        connect = crawler.signals.connect
+        connect(self._add, signals.request_scheduled)
+        connect(self._take_mark, signals.request_reached_downloader)
+        connect(self._remove, signals.response_received)
+
+    def __contains__(self, request: Request) -> bool:
+        return request in self._requests or _MARK in request.meta
+
+    def _add(self, request: Request) -> None:
+        if self._marks_requests:
+            request.meta[_MARK] = True
+        else:
+            self._requests.add(request)
+
+    def _take_mark(self, request: Request) -> None:
+        if request.meta.pop(_MARK, False):
+            self._requests.add(request)
+
+    def _remove(self, request: Request) -> None:
+        # The request of a cached response never reached the downloader.
+        request.meta.pop(_MARK, None)
+        self._requests.discard(request)
+
+
+class Destinations:
+    """Marks no request. In doubt, it takes one to be bound for a callback."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._scheduled = None if may_copy_requests(crawler.settings) else Scheduled(crawler)
+        self._is_open = False
+        crawler.signals.connect(self._note_opened, signals.spider_opened)
 
     def may_reach_callback(self, request: Request) -> bool:
         # This is how Scrapy marks the requests of media pipelines, robots.txt and the like.
         if request.callback is NO_CALLBACK:
             return False
-        return request in self._scheduled or not self._can_tell
+        return self._scheduled is None or request in self._scheduled or not self._is_open
 
     def _note_opened(self) -> None:
-        self._can_tell = True
-
-    def _note_scheduled(self, request: Request) -> None:
-        self._scheduled.add(request)
+        self._is_open = True

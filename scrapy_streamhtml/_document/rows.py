@@ -1,4 +1,4 @@
-"""Turns a body's chunks into rows. Of a body that is cut short, it gives the rows that closed."""
+"""Turns a body's chunks into rows. Of a body that is cut short, it gives the certain ones."""
 
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
@@ -9,11 +9,10 @@ from scrapy.exceptions import NotSupported
 from scrapy.http import Response
 
 from scrapy_streamhtml._crawl.page_options import PageOptions
-from scrapy_streamhtml._document.backend import Selection
 from scrapy_streamhtml._document.document import Document
+from scrapy_streamhtml._document.native import NativeBackend
 from scrapy_streamhtml._document.source import Source
-from scrapy_streamhtml._document.state import ROOT
-from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, Transcoder, result_of
+from scrapy_streamhtml._engine import Transcoder, find_settled, obstacle_to_stopping, result_of
 from scrapy_streamhtml._http.codings import real_codings
 from scrapy_streamhtml._http.encodings import transcoder_for
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
@@ -24,8 +23,6 @@ _NOT_ASCII = bytes(range(0x80, 0x100))
 #: The most bytes in a run of non-ASCII characters that are held back at the end of a chunk.
 _LONGEST_TAIL = 65_536
 _CUT_FLAGS = ("dataloss", "download_stopped")
-#: Put at the end of a page that was cut short, it lands inside every element that is still open.
-_CUT_MARK = "<!--streamhtml: the body was cut here-->"
 
 
 async def chunks_of(body: bytes, start: int = 0) -> AsyncGenerator[bytes, None]:
@@ -61,15 +58,12 @@ class RowReader:
         self._options = options
         single = query.only(name)
         tree = single.named_tree or options.tree
-        # A stream may be endless, so it has no budget unless the query brings its own.
-        is_streamed = tree == "lxml" and single.streamable
-        limits = replace(options.limits, budget=None) if is_streamed else options.limits
         # A default stands in for a whole list, so it is no item of one.
         fields = {name: replace(single.fields[name], default=None)}
-        self._query = Query(fields, tree=tree, limits=single.limits or limits)
+        self.query = Query(fields, tree=tree, limits=single.limits or options.limits)
 
     async def read_edited(self, document: Document) -> AsyncGenerator[Any, None]:
-        for row in document.extract(self._query)[self._name]:
+        for row in document.extract(self.query)[self._name]:
             yield row
 
     async def read(
@@ -78,13 +72,14 @@ class RowReader:
         transcoder: Transcoder | None = None,
         *,
         on_row: Callable[[], None] = lambda: None,
+        has_checksum: bool = False,
     ) -> AsyncGenerator[Any, None]:
         self._options.note_query()
-        self._options.count("lanes/stream" if self._query.streamable else "lanes/dom")
+        self._options.count("lanes/stream" if self.query.streamable else "lanes/dom")
         utf8 = self._as_utf8(chunks, transcoder or transcoder_for(self._response.headers))
         rows: Any = (
-            self._query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
-            if self._query.streamable
+            self.query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
+            if self.query.streamable
             else self._from_tree(utf8)
         )
         async with aclosing(chunks), aclosing(utf8), aclosing(rows):
@@ -92,6 +87,10 @@ class RowReader:
                 async for row in rows:
                     on_row()
                     yield row
+                # The rows end with </html>, and whether they were damaged shows only after that.
+                if has_checksum and obstacle_to_stopping(self.query):
+                    async for _ in chunks:
+                        pass
 
     async def _as_utf8(
         self, chunks: AsyncGenerator[bytes, None], transcoder: Transcoder
@@ -115,8 +114,8 @@ class RowReader:
 
     async def _from_tree(self, utf8: AsyncGenerator[bytes, None]) -> AsyncGenerator[Any, None]:
         """For a query that needs the whole page in memory."""
-        assert self._query.limits
-        body, limit, error = bytearray(), self._query.limits.max_input, None
+        assert self.query.limits
+        body, limit, error = bytearray(), self.query.limits.max_input, None
         try:
             async for chunk in utf8:
                 body += chunk
@@ -126,26 +125,20 @@ class RowReader:
             error = cause
         if len(body) > limit:
             raise InputTooLarge(len(body), limit)
-        if error is not None:
-            body[body.rfind(b">") + 1 :] = _CUT_MARK.encode()
-        options = PageOptions(
-            self._query.tree, self._query.limits, scripting=self._options.scripting
-        )
-        document = Document.open(Source(bytes(body), options, url=self._response.url))
-        [found] = document.native.find(self._query)
-        closed = found if error is None else found[: self._count_closed(document)]
-        rows = result_of(self._query, [closed])[self._name]
-        for row in rows:
+        if error is None:
+            [found] = self._parse(bytes(body)).find(self.query)
+        else:
+            found = find_settled(self.query, bytes(body), lambda page: self._parse(page).arena)
+        for row in result_of(self.query, [found])[self._name]:
             yield row
         if error:
             raise error
 
-    def _count_closed(self, document: Document) -> int:
-        field, native = self._query.fields[self._name], document.native
-        xpath = field.xpath or native.translate(ROOT, field.selector)
-        items = document.select(ROOT, Selection(xpath, DEFAULT_NAMESPACES, {}))
-        is_open = [_CUT_MARK in (native.html(x) if type(x) is int else str(x)) for x in items]
-        return [*is_open, True].index(True)
+    def _parse(self, utf8: bytes) -> NativeBackend:
+        query = self.query
+        assert query.limits
+        options = PageOptions(query.tree, query.limits, scripting=self._options.scripting)
+        return Document.open(Source(utf8, options, url=self._response.url)).native
 
 
 def _is_cut_short(response: Response) -> bool:

@@ -4,6 +4,7 @@ import gzip
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from scrapy.downloadermiddlewares.httpcompression import ACCEPTED_ENCODINGS
@@ -18,8 +19,13 @@ Stage = Callable[[bytes], Iterator[bytes]]
 _PIECE = 16_384
 _MOST_CODINGS = 8
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
-#: Some servers send these after the end of a compressed body. Scrapy ignores them.
-_PADDING = b"\0\t\n\r "
+_GZIP_MAGIC = b"\x1f\x8b"
+_ZSTD_CHECKSUM_LENGTH = 4
+#: Servers also send names that are no coding, such as "none" and "UTF-8", with a plain body.
+_COMPRESSIONS = frozenset(
+    b"aes128gcm br bzip2 compress dcb dcz deflate exi gzip lzma lzw pack200-gzip sdch x-bzip2 "
+    b"x-compress x-gzip xz zstd".split()
+)
 
 
 class TooLarge(Exception):
@@ -30,38 +36,66 @@ class TooLarge(Exception):
 
 
 class _Zlib:
-    """Reads one stream after another, as a gzip body may have several members."""
+    """Ignores what follows the compressed data, as Scrapy does, unless it is another member."""
 
-    def __init__(self, window_for: Callable[[int], int]) -> None:
-        self._window_for = window_for
+    def __init__(self) -> None:
         self._stream: zlib._Decompress | None = None
-        self._has_ended_one = False
+        #: The first bytes after the last member, or None until one has ended.
+        self._after: bytes | None = None
 
     @property
     def is_midway(self) -> bool:
         return self._stream is not None
 
     def __call__(self, data: bytes) -> Iterator[bytes]:
-        piece = b""
-        while (data := self._without_padding(data)) or (piece and self._stream):
-            stream = self._stream or zlib.decompressobj(self._window_for(data[0]))
-            piece = stream.decompress(data, _PIECE)
+        while self._stream or (data := self._begin_member(data)):
+            assert self._stream
+            stream, before = self._stream, self._stream.copy()
+            try:
+                piece = stream.decompress(data, _PIECE)
+            except zlib.error:
+                yield _before_damage(before, data)
+                raise
             data = stream.unused_data if stream.eof else stream.unconsumed_tail
-            self._stream = None if stream.eof else stream
-            self._has_ended_one |= stream.eof
+            if stream.eof:
+                self._stream, self._after = None, b""
             yield piece
+            if not (data or piece):
+                return
 
-    def _without_padding(self, data: bytes) -> bytes:
-        return data.lstrip(_PADDING) if self._has_ended_one and not self._stream else data
+    def _begin_member(self, data: bytes) -> bytes:
+        """Returns the member's first bytes, or none if no member begins yet."""
+        raise NotImplementedError
 
 
-def _gzip() -> Stage:
-    return _Zlib(lambda first_byte: _GZIP_WINDOW)
+def _before_damage(stream: "zlib._Decompress", data: bytes) -> bytes:
+    """A call that fails returns nothing, though only the checksum at its end may be wrong."""
+    pieces = []
+    with suppress(zlib.error):
+        for index in range(len(data)):
+            pieces.append(stream.decompress(data[index : index + 1]))
+    return b"".join(pieces)
 
 
-def _deflate() -> Stage:
-    """Like Scrapy, takes it with or without zlib's header, whose first byte names the method."""
-    return _Zlib(lambda first_byte: 15 if first_byte & 0x0F == zlib.DEFLATED else -15)
+class _Gzip(_Zlib):
+    def _begin_member(self, data: bytes) -> bytes:
+        if self._after is not None:
+            data = (self._after + data).lstrip(b"\0")
+            if not data.startswith(_GZIP_MAGIC):
+                self._after = data[: len(_GZIP_MAGIC)]
+                return b""
+        if data:
+            self._stream = zlib.decompressobj(_GZIP_WINDOW)
+        return data
+
+
+class _Deflate(_Zlib):
+    def _begin_member(self, data: bytes) -> bytes:
+        """Like Scrapy, takes it with or without zlib's header, which names the method first."""
+        if not data or self._after is not None:
+            return b""
+        self._stream = zlib.decompressobj(15 if data[0] & 0x0F == zlib.DEFLATED else -15)
+        return data
 
 
 class _Brotli:
@@ -86,6 +120,11 @@ class _Zstd:
         self.is_midway = False
 
     def __call__(self, data: bytes) -> Iterator[bytes]:
+        # A wrong checksum would take with it what the same call had decoded.
+        yield from self._frames(data[:-_ZSTD_CHECKSUM_LENGTH])
+        yield from self._frames(data[-_ZSTD_CHECKSUM_LENGTH:])
+
+    def _frames(self, data: bytes) -> Iterator[bytes]:
         while data or not self._frame.needs_input:
             yield self._frame.decompress(data, _PIECE)
             data = self._frame.unused_data
@@ -94,7 +133,7 @@ class _Zstd:
                 self._frame = zstd.ZstdDecompressor()
 
 
-_STAGES = {b"gzip": _gzip, b"x-gzip": _gzip, b"deflate": _deflate}
+_STAGES: dict[bytes, Callable[[], Stage]] = {b"gzip": _Gzip, b"x-gzip": _Gzip, b"deflate": _Deflate}
 CODING_ERRORS: tuple[type[Exception], ...] = (zlib.error,)
 if brotli:
     _STAGES[b"br"] = _Brotli
@@ -128,7 +167,7 @@ def codings_of(headers: Headers) -> list[bytes]:
 
 
 def real_codings(headers: Headers) -> list[bytes]:
-    return [coding for coding in codings_of(headers) if coding not in (b"", b"identity")]
+    return [coding for coding in codings_of(headers) if coding in _COMPRESSIONS]
 
 
 def can_decode(codings: list[bytes]) -> bool:

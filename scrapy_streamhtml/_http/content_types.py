@@ -25,6 +25,13 @@ def is_html(response: Response) -> bool:
     return class_for(response.headers, response.url, response.body) is HtmlResponse
 
 
+def is_json(headers: Headers) -> bool:
+    """Scrapy knows few JSON types by name, and takes the others for HTML if they wrap a page."""
+    return b"json" in (headers.get("Content-Type") or b"").partition(b";")[0].lower()
+
+
 def is_another_type(headers: Headers, url: str) -> bool:
-    """Whether the headers name a type that is not HTML."""
-    return bool(headers.get("Content-Type")) and class_for(headers, url) is not HtmlResponse
+    """Whether the headers name a type that is neither HTML nor JSON, in which APIs wrap pages."""
+    if not headers.get("Content-Type") or is_json(headers):
+        return False
+    return class_for(headers, url) is not HtmlResponse

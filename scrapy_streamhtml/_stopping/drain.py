@@ -41,8 +41,10 @@ class Drain(Tap):
         self._alarm = self._alarm or clock.callLater(seconds, self._time_out)
 
     def close(self) -> None:
+        """Drops the connection, unless the body has ended."""
         if self._alarm and self._alarm.active():
             self._alarm.cancel()
+        self.abort()
 
     def connectionMade(self) -> None:
         self._reader.makeConnection(self.transport)

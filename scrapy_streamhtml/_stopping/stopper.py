@@ -9,7 +9,7 @@ from scrapy.http import Response, TextResponse
 from scrapy_streamhtml._crawl.conditions import STOP_AFTER, Condition
 from scrapy_streamhtml._crawl.neighbours import Neighbours
 from scrapy_streamhtml._crawl.settings import Options
-from scrapy_streamhtml._http.content_types import is_another_type
+from scrapy_streamhtml._http.content_types import is_another_type, is_json
 from scrapy_streamhtml._http.encodings import encoding_of_cut
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG, header_to_flag
 from scrapy_streamhtml._stopping.cutter import find_cut
@@ -54,7 +54,7 @@ class Stopper:
         return response
 
     def cut(self, request: Request, response: TextResponse, condition: Condition) -> TextResponse:
-        if condition.obstacle:
+        if condition.obstacle or is_json(response.headers):
             return response
         header_to_flag(response)
         if PARTIAL_FLAG in response.flags:

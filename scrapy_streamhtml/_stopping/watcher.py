@@ -12,6 +12,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, HtmlResponse, Response
 from scrapy.utils.httpobj import urlparse_cached
 
+from scrapy_streamhtml._compat.connections import abort_untapped
 from scrapy_streamhtml._compat.downloads import Transport, set_body, transport_of
 from scrapy_streamhtml._compat.parts import STOPPING
 from scrapy_streamhtml._crawl.conditions import Condition
@@ -24,6 +25,7 @@ from scrapy_streamhtml._http.codings import (
     can_decode,
     codings_of,
     encode,
+    real_codings,
     scrapy_decodes,
 )
 from scrapy_streamhtml._http.content_types import class_for, is_another_type
@@ -101,6 +103,8 @@ class Watcher:
 
     def _end(self, request: Request) -> None:
         watch = self._watches.pop(request, None)
+        if watch and _is_tunnelled(request) and not (watch.drain or watch.is_shared):
+            abort_untapped(request)
         if watch and watch.transport is Transport.HTTP11:
             request.meta.pop(_MAX_SIZE, None)
             request.meta.update(watch.own_meta)
@@ -120,13 +124,14 @@ class Watcher:
         # Nobody reads the body of a redirect, and it must not fail for one of the engine's limits.
         if not (watch.is_shared or watch.download.is_complete or "Location" in headers):
             self._plan(watch.download, watch.condition, headers, request)
-        # What cannot be cut may be refused for its length alone.
-        self._read_bytes(b"", request)
+        # What cannot be cut may be refused for its length alone, if its connection can be found.
+        if watch.drain or not _is_tunnelled(request):
+            self._read_bytes(b"", request)
 
     def _plan(
         self, download: Download, condition: Condition, headers: Headers, request: Request
     ) -> None:
-        codings = codings_of(headers)
+        codings = _codings(headers)
         if condition.wants_only_html and is_another_type(headers, request.url):
             download.kept = b""
         elif class_for(headers, request.url) is HtmlResponse:
@@ -187,7 +192,7 @@ class Watcher:
         may expand past DOWNLOAD_MAXSIZE after the cut.
         """
         received = size_in_stats(response)
-        codings = codings_of(response.headers)
+        codings = _codings(response.headers)
         set_body(response, encode(body, codings) if self._is_readable(codings) else body)
         # Whatever the connection lost lies after the cut.
         response.flags[:] = [*(flag for flag in response.flags if flag != "dataloss"), PARTIAL_FLAG]
@@ -211,6 +216,16 @@ class Watcher:
                 )
             self._transports[scheme] = transport
         return self._transports[scheme]
+
+
+def _codings(headers: Headers) -> list[bytes]:
+    """A body whose only codings are names such as "none" is plain."""
+    return codings_of(headers) if real_codings(headers) else []
+
+
+def _is_tunnelled(request: Request) -> bool:
+    """After a StopDownload, such a connection reads on until it is aborted."""
+    return bool(request.meta.get("proxy")) and urlparse_cached(request).scheme == "https"
 
 
 def _keep_cached_coding(response: Response, request: Request) -> None:

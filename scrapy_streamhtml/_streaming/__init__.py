@@ -1,6 +1,6 @@
-"""Streamed responses, whose callback starts when the headers have come.
+"""Streamed responses, whose callback starts before the body has come.
 
-Our download handler gives a body to a `stream`, which a `response` reads. `supervisor` counts each
-open stream as a download, and closes those that nobody will read. `fallback` is for a request that
-asks for a stream and cannot have one.
+Our download handler gives a body to a `stream`. A `response` reads it through a `reading`, which
+goes on with another stream if the connection breaks. `supervisor` holds streams to Scrapy's limits,
+and closes those that nobody will read. `fallback` is for a request that cannot have a stream.
 """

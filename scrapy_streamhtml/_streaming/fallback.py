@@ -2,10 +2,11 @@
 
 import logging
 
+from scrapy.crawler import Crawler
 from scrapy.http import Headers, HtmlResponse, Response
-from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._compat import parts
+from scrapy_streamhtml._compat.streaming import collects_output
 from scrapy_streamhtml._crawl.meta import Meta
 from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._http.codings import can_decode, real_codings
@@ -19,7 +20,9 @@ _REASONS = {
     "self_check": (logging.WARNING, "streaming does not work with this version of Scrapy"),
     "handler": (logging.WARNING, "it did not come from Scrapy's HTTP/1.1 handler via the add-on"),
     "rewriter": (logging.WARNING, "a rewriter applies, which meta streamhtml_rewriter=None lifts"),
-    "coding": (logging.WARNING, "its Content-Encoding is unknown"),
+    "spider_middleware": (logging.WARNING, "a spider middleware has no support for async output"),
+    "coding": (logging.WARNING, "its Content-Encoding cannot be undone"),
+    "class": (logging.INFO, "a middleware makes a response of its own class from it"),
     "stop_after": (logging.INFO, "its request also has streamhtml_stop_after"),
     "cache": (logging.INFO, "it came from the HTTP cache"),
     "status": (logging.INFO, "its status is not 2xx"),
@@ -32,6 +35,8 @@ def obstacle_in_request(meta: Meta, options: Options) -> str | None:
         return "setting"
     if not (parts.STREAMING.works and parts.CONNECTIONS.works):
         return "self_check"
+    if meta.is_for_splash:
+        return "class"
     return "stop_after" if meta.condition else None
 
 
@@ -49,14 +54,16 @@ def obstacle_in_response(meta: Meta, url: str, status: int, headers: Headers) ->
 class Fallbacks:
     """Counts a crawl's buffered responses by their reason, and logs each reason once."""
 
-    def __init__(self, options: Options, stats: StatsCollector) -> None:
-        self._options = options
-        self._stats = stats
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._options = Options.from_settings(crawler.settings)
         self._logged: set[str] = set()
 
     def note(self, meta: Meta, response: Response) -> None:
-        reason = self._reason(meta, response)
-        self._stats.inc_value(f"streamhtml/buffered/{reason}")
+        self.count(self._reason(meta, response), response)
+
+    def count(self, reason: str, response: Response) -> None:
+        self._crawler.stats.inc_value(f"streamhtml/buffered/{reason}")
         if reason not in self._logged:
             self._logged.add(reason)
             level, cause = _REASONS[reason]
@@ -68,5 +75,6 @@ class Fallbacks:
         return (
             obstacle_in_request(meta, self._options)
             or obstacle_in_response(meta, response.url, response.status, response.headers)
-            or ("handler" if response.body else "no_body")
+            or ("" if response.body else "no_body")
+            or ("spider_middleware" if collects_output(self._crawler.engine) else "handler")
         )

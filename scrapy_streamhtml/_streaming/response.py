@@ -20,12 +20,9 @@ from scrapy_streamhtml._http.encodings import make_readable
 from scrapy_streamhtml._responses.base import adopt
 from scrapy_streamhtml._responses.iterating import with_iterators
 from scrapy_streamhtml._streaming.body import StreamedBody, refuse
-from scrapy_streamhtml._streaming.stream import Stream
+from scrapy_streamhtml._streaming.reading import OPENING_BYTES, Reading
 from scrapy_streamhtml.response import StreamHtmlResponse
 from streamhtml import Query
-
-#: Enough for the 4,096 characters in which Scrapy looks for a `<base>`.
-_OPENING_BYTES = 4 * 4096
 
 
 class StreamedResponse(Response):
@@ -34,16 +31,21 @@ class StreamedResponse(Response):
     It is not a TextResponse, so middlewares that look into pages pass it by.
     """
 
-    stream: Stream
-    _opening = b""
-    _opening_page: Response | None = None
+    reading: Reading
+    #: What a middleware asked replace() for that takes the whole body: `cls` and its own arguments.
+    wanted_class: dict[str, Any] | None = None
+    _length: int
+    _page_so_far: tuple[int, Response] | None = None
 
     @classmethod
-    def of(cls, bodiless: Response, stream: Stream) -> StreamedResponse:
+    def of(cls, bodiless: Response, reading: Reading) -> StreamedResponse:
         response = recast(bodiless, cls)
-        response.stream = stream
-        stream.responses.add(response)
-        if stream.decompresses:
+        response.reading = reading
+        # Scrapy counts this length as memory in use, so it is what every stream keeps.
+        length = response.headers.get("Content-Length") or b""
+        response._length = min(int(length), OPENING_BYTES) if length.isdigit() else OPENING_BYTES
+        reading.stream.responses.add(response)
+        if reading.stream.decompresses:
             response.headers.pop("Content-Encoding", None)
         return response
 
@@ -54,41 +56,60 @@ class StreamedResponse(Response):
 
     def aiter_rows(self, query: Query, name: str) -> AsyncIterator[Any]:
         """Yields the items of the query's rows() or every() field `name`, as each one closes."""
-        stream, options = self.stream, options_of(self)
-        if not stream.max_size:
+        reading, options = self.reading, options_of(self)
+        if not reading.stream.max_size:
             options = replace(options, limits=replace(options.limits, max_input=LARGEST_LIMIT))
         reader = RowReader(self, query, name, options)
         self._claim()
-        return reader.read(self._chunks(), on_row=stream.note_progress)
+        reading.is_kept_whole = not reader.query.streamable
+        return reader.read(
+            self._chunks(),
+            on_row=lambda: reading.stream.note_progress(),
+            has_checksum=reading.stream.is_compressed,
+        )
 
     def _claim(self) -> None:
-        if self.stream.is_claimed:
+        if self.reading.is_claimed:
             raise NotSupported(f"The body of {self} is streamed, so it can be read only once.")
-        self.stream.is_claimed = True
+        self.reading.is_claimed = True
 
     async def _chunks(self) -> AsyncGenerator[bytes, None]:
-        stream = self.stream
+        reading = self.reading
         try:
-            async with aclosing(stream.chunks()) as chunks:
+            async with aclosing(reading.chunks()) as chunks:
                 async for chunk in chunks:
-                    if room := _OPENING_BYTES - len(self._opening):
-                        self._opening += chunk[:room]
-                        self._opening_page = None
+                    if len(reading.opening) == OPENING_BYTES:
+                        await self._announce_opening()
                     yield chunk
+            await self._announce_opening()
         finally:
-            self.flags.extend(stream.flags)
-            stream.close()
+            self.flags.extend(reading.flags)
+
+    async def _announce_opening(self) -> None:
+        receiver, self.reading.on_opening = self.reading.on_opening, None
+        if receiver:
+            await receiver(self.reading, self._as_read())
+
+    async def buffered(self) -> Response:
+        """The response that replace() was asked for."""
+        assert self.wanted_class
+        body = b"".join([chunk async for chunk in self.aiter_chunks()])
+        return self.replace(body=body, **self.wanted_class)  # type: ignore[no-any-return]
+
+    def as_far_as(self, opening: bytes) -> Response:
+        """An ordinary response with that start of the body."""
+        # A cut inside a character would mislead the detection of the encoding.
+        page: Response = self.replace(body=opening[: opening.rfind(b">") + 1], request=None)
+        if isinstance(page, TextResponse):
+            make_readable(page)
+        return page
 
     def _as_read(self) -> Response:
-        """An ordinary response with as much of the body as decides its base URL and encoding."""
-        if self._opening_page is None:
-            opening = self._opening
-            # A cut inside a character would mislead the detection of the encoding.
-            page = self.replace(body=opening[: opening.rfind(b">") + 1], request=None)
-            if isinstance(page, TextResponse):
-                make_readable(page)
-            self._opening_page = page
-        return self._opening_page
+        """As much of the page as decides its base URL and encoding."""
+        opening = self.reading.opening
+        if self._page_so_far is None or self._page_so_far[0] != len(opening):
+            self._page_so_far = len(opening), self.as_far_as(opening)
+        return self._page_so_far[1]
 
     def urljoin(self, url: str) -> str:
         """Makes a URL absolute, using the page's `<base>` if that has been read."""
@@ -106,11 +127,14 @@ class StreamedResponse(Response):
 
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         """With a `body`, an ordinary response. Without, one that shares this one's stream."""
-        if args or ("body" not in kwargs and cls not in (None, type(self))):
+        changes_class = "body" not in kwargs and cls not in (None, type(self))
+        if args or (changes_class and self.reading.has_left_downloader):
             refuse("replace() with cls or positional arguments", self)
         fields = {name: getattr(self, name) for name in self.attributes if name != "body"} | kwargs
         if "body" not in kwargs:
-            shared = self.of(Response(**fields), self.stream)
+            common = {name: fields.pop(name) for name in self.attributes if name != "body"}
+            shared = self.of(Response(**common, **({} if changes_class else fields)), self.reading)
+            shared.wanted_class = {"cls": cls, **fields} if changes_class else self.wanted_class
             attach(shared, options_of(self))
             return shared
         if cls in (None, type(self)):
@@ -124,7 +148,7 @@ class StreamedResponse(Response):
     @property
     def body(self) -> Any:
         """Has a length. Reading its content raises NotSupported."""
-        return StreamedBody(0, str(self))
+        return StreamedBody(self._length, str(self))
 
     @property
     def text(self) -> NoReturn:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from itertools import islice
 from time import monotonic
 from typing import Any
 from weakref import WeakSet
@@ -36,6 +38,8 @@ from scrapy_streamhtml._streaming.fallback import obstacle_in_response
 _HIGH_WATER = 256 * 1024
 #: Other downloads get a turn after this many decompressed bytes.
 _TURN = 256 * 1024
+#: What a decompressor remembers, at the least.
+_WINDOW = 32 * 1024
 #: Scrapy's handler waits this many seconds if DOWNLOAD_TIMEOUT is 0.
 _FALLBACK_TIMEOUT = 10
 
@@ -50,7 +54,9 @@ class Stream(Tap):
         self.responses: WeakSet[Response] = WeakSet()
         #: Scrapy's response flags for the way in which the body ended.
         self.flags: list[str] = []
-        self.was_opened = self.is_claimed = self.has_reached_scraper = False
+        #: The error with which the download broke or stalled, which a retry might get past.
+        self.breakage: Exception | None = None
+        self.was_opened = False
         #: Called once no more bytes will arrive. Some may still wait to be read.
         self.on_end: Callable[[], None] = lambda: None
 
@@ -69,7 +75,7 @@ class Stream(Tap):
         self._codings: list[bytes] = []
         self._scrapys_reader = Protocol()
         self._unread: deque[bytes] = deque()
-        self._unread_size = 0
+        self._unread_size = self._piece_size = 0
         self._is_paused = self._has_ended = self._is_closed = False
         self._error: BaseException | None = None
         self._waiter: Deferred[None] | None = None
@@ -93,11 +99,27 @@ class Stream(Tap):
         if not self._is_closed:
             self._is_closed = True
             self._unread.clear()
+            self._unread_size = 0
             self._error = error or DownloadCancelledError(
                 f"The stream of {self.request} was closed before it had been read. Read it in its "
                 "own callback."
             )
             self._abort()
+
+    @property
+    def is_compressed(self) -> bool:
+        return bool(self._codings)
+
+    @property
+    def held(self) -> int:
+        """The bytes that wait, that the reader is working on, and that decompression needs."""
+        if self._is_closed:
+            return 0
+        return self._unread_size + self._piece_size + _WINDOW * len(self._codings)
+
+    def count_bytes(self, amount: int) -> None:
+        if self._counts_bytes:
+            self._count("downloader/response_bytes", amount)
 
     def note_progress(self) -> None:
         self._last_read = monotonic()
@@ -119,8 +141,7 @@ class Stream(Tap):
             return
         self._unread.append(data)
         self._unread_size += len(data)
-        if self._counts_bytes:
-            self._count("downloader/response_bytes", len(data))
+        self.count_bytes(len(data))
         if self._unread_size >= _HIGH_WATER and self.connection:
             self._is_paused = True
             self.connection.pauseProducing()
@@ -151,7 +172,7 @@ class Stream(Tap):
 
     def _note_loss(self) -> None:
         if self._fails_on_loss:
-            self._error = data_loss_error(
+            self._error = self.breakage = data_loss_error(
                 f"The body of {self.request} was cut off. To accept what came of such bodies, set "
                 "DOWNLOAD_FAIL_ON_DATALOSS = False."
             )
@@ -186,7 +207,9 @@ class Stream(Tap):
                     if self._codings:
                         self._count("httpcompression/response_bytes", len(piece))
                     self.note_progress()
+                    self._piece_size = len(piece)
                     yield piece
+                    self._piece_size = 0
                     since_turn += len(piece)
                     if since_turn >= _TURN:
                         since_turn = 0
@@ -208,13 +231,33 @@ class Stream(Tap):
         if self._error:
             raise self._error
 
+    async def preview(self, size: int) -> AsyncGenerator[bytes, None]:
+        """Yields the decompressed start of the body as it grows to `size`, and leaves it unread."""
+        decoder, start, seen = Decoder(self._codings, self.max_size), b"", 0
+        # Whatever is wrong with the body is raised when it is read.
+        with suppress(TooLarge, *CODING_ERRORS):
+            while len(start) < size and await self._has_more_than(seen):
+                arrived = b"".join(islice(self._unread, seen, None))
+                seen = len(self._unread)
+                for piece in decoder.decode(arrived):
+                    start += piece[: size - len(start)]
+                    if len(start) == size:
+                        break
+                yield start
+
+    async def _has_more_than(self, count: int) -> bool:
+        """Waits for more than `count` unread chunks, unless none can come."""
+        while len(self._unread) <= count and not (self._has_ended or (count and self._is_paused)):
+            await self._wait(self.timeout)
+            if len(self._unread) <= count and not self._has_ended:
+                message = f"No byte of {self.request} came for {self.timeout} seconds."
+                self._error = self.breakage = DownloadTimeoutError(message)
+                self._abort()
+        return len(self._unread) > count
+
     async def _take(self) -> bytes:
         """The next bytes as they were sent, or none at the end."""
-        while not self._unread and not self._has_ended:
-            await self._wait(self.timeout)
-            if not self._unread and not self._has_ended:
-                message = f"No byte of {self.request} came for {self.timeout} seconds."
-                self.close(DownloadTimeoutError(message))
+        await self._has_more_than(0)
         data = self._unread.popleft() if self._unread else b""
         self._unread_size -= len(data)
         if self._unread_size <= _HIGH_WATER // 2:

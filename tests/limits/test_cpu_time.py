@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from streamhtml import BudgetExceeded, Limits, Query, Rewriter, Scanner, count, parse
+from streamhtml._stream.head import HeadFinder
 from tests.support.sanitizer import SANITIZED
 
 BUDGET = 1.0 if SANITIZED else 0.2
@@ -57,6 +58,34 @@ def test_handlers_do_not_count(cls, calls):
     session.feed("<p>" * calls)
     session.close()
     assert len(found) == calls
+
+
+def test_there_is_a_budget_unless_it_is_lifted():
+    assert (Limits().budget, Limits(budget=None).budget) == (10, None)
+
+
+READERS = {
+    "query": lambda limits: Query({"it": count("p.a")}, limits=limits).session(),
+    "scanner": lambda limits: Scanner(limits=limits).on("b", element=print).session(),
+    "rewriter": lambda limits: Rewriter(limits=limits).on("b", element=print).session(),
+    "head": HeadFinder,
+}
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_one_pass_reader_gets_its_budget_anew_for_each_16_mib(reader):
+    piece = (b"<meta class=b>" + b" " * 50) * 2**14
+
+    def read(mebibytes, budget):
+        session, started = READERS[reader](Limits(budget=budget)), time.thread_time()
+        for _ in range(mebibytes):
+            session.feed(piece)
+        return time.thread_time() - started
+
+    once = read(16, None)
+    assert read(16 * 12, 4 * once) > 4 * once
+    with pytest.raises(BudgetExceeded):
+        read(16, once / 8)
 
 
 def test_short_stretches_add_up_between_waits():

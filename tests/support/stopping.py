@@ -5,6 +5,7 @@ import zlib
 from typing import ClassVar
 
 import pytest
+import scrapy
 
 from corpus import generate_page
 from corpus.server import Reply
@@ -42,6 +43,21 @@ _COMPRESSORS = {
     "br": lambda data: brotli.compress(data, quality=1),
     "zstd": lambda data: zstd.compress(data, 1),
 }
+
+_HANDLERS = {
+    "http11": "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler",
+    "aiohttp": "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler",
+    "httpx": "scrapy.core.downloader.handlers._httpx.HttpxDownloadHandler",
+    "http2": "scrapy.core.downloader.handlers.http2.H2DownloadHandler",
+}
+
+
+def using(handler):
+    """A value for DOWNLOAD_HANDLERS."""
+    pytest.importorskip(_HANDLERS[handler].rpartition(".")[0], exc_type=ImportError)
+    if handler == "httpx":
+        pytest.importorskip("httpx2" if scrapy.version_info >= (2, 18) else "httpx")
+    return dict.fromkeys(["http", "https"], _HANDLERS[handler])
 
 
 def stop_after(value):

@@ -75,6 +75,12 @@ class Gated:
         yield rest
 
 
+def in_turn(*replies):
+    """A route that gives each reply once."""
+    left = iter(replies)
+    return lambda visit: next(left)
+
+
 def answer_with(site, answer):
     """Has the site send these exact bytes to each request, and then close the connection."""
 

@@ -5,7 +5,7 @@ cimport cython
 from streamhtml._tokenizer.attributes cimport AttributeList
 from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
 from streamhtml._tokenizer.machine cimport DATA, Machine, Skipped, TextMode, Token, decoding_of
-from streamhtml._base.meter cimport Meter
+from streamhtml._base.meter cimport Meter, one_pass_meter
 from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport Span, span_of, to_bytes
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, FROM_STR, append_name, decode, to_str
@@ -143,7 +143,7 @@ cdef class TokenReader:
     cdef Machine machine
 
     def __cinit__(self, sink, limits, *, bint follows_page=False, bint scripting=False):
-        cdef Meter meter = Meter(limits)
+        cdef Meter meter = one_pass_meter(limits)
         self.decoder = Decoder(OpenElements(Names(), meter, FORGET_NAMES), scripting)
         self.decoder.sink = sink
         self.decoder.follows_page = follows_page

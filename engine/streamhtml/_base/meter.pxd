@@ -18,13 +18,15 @@ cdef inline int64_t size_of_text(str text) noexcept:
 
 
 cdef int64_t size_as_text(Span utf8) noexcept nogil
+cdef Meter one_pass_meter(limits)
 
 
 @cython.final
 cdef class Meter:
     cdef int64_t max_input, max_nodes, max_token, max_depth, max_result
     cdef double budget  # infinite when there is none
-    cdef int64_t parsed  # bytes, for the error
+    cdef int64_t parsed  # bytes
+    cdef int64_t next_renewal  # of the budget, by `parsed`
     cdef bint halted  # set by a consumer that needs no more input
     cdef int64_t result_size, result_count  # of what the current call will return
     cdef int64_t steps_left

@@ -4,7 +4,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.time cimport monotonic
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
+from libc.stdint cimport INT64_MAX, uint8_t
 
 from streamhtml._base.spans cimport is_continuation
 
@@ -24,6 +24,7 @@ cdef extern from "cpu_clock.h" nogil:
 
 cdef enum:
     STEPS_BETWEEN_READINGS = 4096
+    BYTES_PER_BUDGET = 16 * 1024 * 1024
     FIRST_LEAD_PAST_LATIN_1 = 0xC4
     FIRST_LEAD_PAST_BMP = 0xF0
 
@@ -73,6 +74,7 @@ cdef class Meter:
         self.max_depth = bounds.max_depth
         self.max_result = bounds.max_result
         self.budget = bounds.budget
+        self.next_renewal = INT64_MAX
         self.restart()
 
     cdef void restart(self) noexcept nogil:
@@ -114,6 +116,9 @@ cdef class Meter:
             ):
                 self.settle(now)
         self.started = now
+        if self.parsed >= self.next_renewal:
+            self.next_renewal = (self.parsed // BYTES_PER_BUDGET + 1) * BYTES_PER_BUDGET
+            self.spent = self.unsettled = 0
         if self.spent > self.budget:
             with gil:
                 raise BudgetExceeded(self.budget, self.parsed)
@@ -164,6 +169,13 @@ cdef class Meter:
     cdef int refuse_nodes(self) except -1 nogil:
         with gil:
             raise TooManyNodes(self.max_nodes + 1, self.max_nodes)
+
+
+cdef Meter one_pass_meter(limits):
+    """For a reader that keeps no page, whose input may be endless. Its budget is renewed."""
+    cdef Meter meter = Meter(limits)
+    meter.next_renewal = BYTES_PER_BUDGET
+    return meter
 
 
 cdef int64_t size_as_text(Span utf8) noexcept nogil:

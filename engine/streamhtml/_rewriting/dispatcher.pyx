@@ -27,7 +27,7 @@ from streamhtml._tokenizer.machine cimport (
     Token,
     decoding_of,
 )
-from streamhtml._base.meter cimport Meter
+from streamhtml._base.meter cimport Meter, one_pass_meter
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span, length_of, span_at, span_of, to_bytes, word
 from streamhtml._tokenizer.tags cimport TAG_HEAD, TAG_MATH, TAG_SVG
@@ -245,7 +245,7 @@ cdef class Pass:
 
     def __cinit__(self, program, tuple rules, state, scripting, limits, encoding_at, bint as_lxml):
         """With `encoding_at` (see Output) the pass rewrites the page. With None it only scans."""
-        cdef Meter meter = Meter(limits)
+        cdef Meter meter = one_pass_meter(limits)
         cdef Matcher matcher = start_tag_matcher(program, meter, 0)
         cdef OpenElements stack = OpenElements(matcher.names, meter, FORGET_NAMES)
         self.dispatcher = Dispatcher(stack, scripting, matcher, rules, state)

@@ -33,7 +33,13 @@ from streamhtml._tokenizer.machine cimport (
     Token,
     decoding_of,
 )
-from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, Meter, size_of_text
+from streamhtml._base.meter cimport (
+    RESULT_OVERHEAD,
+    RESULTS_WITHOUT_OVERHEAD,
+    Meter,
+    one_pass_meter,
+    size_of_text,
+)
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
 from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, TEXT
@@ -81,7 +87,7 @@ cdef class Extraction:
     def __cinit__(
         self, Schema schema not None, limits, bint from_str, str url, bint find_stop=False
     ):
-        self.meter = Meter(limits)
+        self.meter = one_pass_meter(limits)
         self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0, url)
         cdef Sink sink = FastLxmlNesting(self.extractor, self.extractor.stack)
         if find_stop:

@@ -23,7 +23,7 @@ from streamhtml._tokenizer.machine cimport (
     Token,
     decoding_of,
 )
-from streamhtml._base.meter cimport Meter
+from streamhtml._base.meter cimport Meter, one_pass_meter
 from streamhtml._tokenizer.names cimport mark_names
 from streamhtml._base.spans cimport Bytes, length_of, span_of
 from streamhtml._tokenizer.tags cimport KNOWN_NAMES, TAG_BODY, TAG_BR, TAG_HEAD, TAG_HTML
@@ -137,7 +137,7 @@ cdef class HeadFinder:
     cdef bint unusable  # while it reads, after an error, and once closed
 
     def __cinit__(self, limits=None, *, bint until_text=False):
-        self.sink = HeadSink(Meter(limits), until_text)
+        self.sink = HeadSink(one_pass_meter(limits), until_text)
         self.machine = Machine(self.sink, self.sink.meter)
 
     def feed(self, bytes chunk not None):

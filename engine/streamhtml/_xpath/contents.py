@@ -4,13 +4,22 @@ Each takes nodes and gives a result for each, which has a place in document orde
 only sort such results and give them out, so the functions may stand nowhere else.
 """
 
+import re
+
 from streamhtml._css.function_names import CONTENT_FUNCTIONS, INNER_TEXT, MARKDOWN
 from streamhtml._xpath.syntax import Call, Constant, Expression, Filter, walk
 from streamhtml.errors import XPathError
 
+_CALLS = re.compile(rf"""("[^"]*"|'[^']*')|(?:{INNER_TEXT}|{MARKDOWN})\(""")
+
 
 def may_read_content(xpath: str) -> bool:
     return INNER_TEXT in xpath or MARKDOWN in xpath
+
+
+def without_content(xpath: str) -> str:
+    """The query for the nodes whose content a translated selector reads."""
+    return _CALLS.sub(lambda found: found[1] or "(", xpath)
 
 
 def check_places(expression: Expression) -> None:

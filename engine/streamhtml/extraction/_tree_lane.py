@@ -12,7 +12,7 @@ from streamhtml._xpath.syntax import Path, Test
 from streamhtml.errors import BudgetExceeded
 from streamhtml.extraction._account import Account
 from streamhtml.extraction.fields import Field, Fields, Found, Kind
-from streamhtml.limits import Limits
+from streamhtml.limits import DEFAULT_LIMITS, Limits
 
 #: From this many rows on, a first() field is worth a second plan, which stops at its first match.
 _MANY_ROWS = 1000
@@ -20,7 +20,7 @@ _MANY_ROWS = 1000
 
 def read_tree(fields: Fields, arena: Arena, context: int, limits: Limits | None) -> Found:
     """Reads the fields from a tree. They share one time budget, and the tree's max_result."""
-    budget = (limits and limits.budget) or inf
+    budget = (limits or DEFAULT_LIMITS).budget or inf
     account = Account(arena, budget)
     try:
         found = _Reader(arena, account).read(fields, context)

@@ -2,9 +2,11 @@ import gzip
 import zlib
 
 import pytest
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 
 from corpus import generate_page
-from scrapy_streamhtml._http.codings import _STAGES, Decoder, TooLarge
+from scrapy_streamhtml._compat.decompressors import zstd
+from scrapy_streamhtml._http.codings import _STAGES, CODING_ERRORS, Decoder, TooLarge
 from tests.support.crawl import crawling, fetch
 from tests.support.stopping import PARTIAL, STOP_AT_HEAD, chunks_of, coded, compress
 
@@ -27,6 +29,32 @@ def test_all_is_decoded_however_it_is_split(codings, chunk_size):
 def test_members_follow_one_another(coding):
     body = compress(PAGE[:32_768], coding) + compress(b"", coding) + compress(PAGE[32_768:], coding)
     assert b"".join(pieces(coding, [body])) == b"".join(pieces(coding, chunks_of(body, 1))) == PAGE
+
+
+@pytest.mark.parametrize(
+    "after", [b"\0\0", b"\x1f", b"<!-- cached -->", b"\n" + gzip.compress(b"!")]
+)
+@pytest.mark.parametrize("coding", ["gzip", "deflate"])
+def test_what_follows_the_end_is_ignored_as_in_scrapy(coding, after):
+    body = compress(PAGE[:999], coding) + after
+    expected = HttpCompressionMiddleware._decode(body, coding.encode(), 0)
+    assert expected == PAGE[:999]
+    for size in (1, 7, len(body)):
+        assert b"".join(pieces(coding, chunks_of(body, size))) == expected
+
+
+@pytest.mark.parametrize("chunk_size", [3, 10**6])
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "zstd"])
+def test_all_is_decoded_before_a_wrong_checksum_is_reported(coding, chunk_size):
+    body = bytearray(compress(PAGE, coding))
+    if coding == "zstd":
+        body = bytearray(zstd.compress(PAGE, options={zstd.CompressionParameter.checksum_flag: 1}))
+    body[-1] ^= 1
+    taken = bytearray()
+    with pytest.raises(CODING_ERRORS):  # noqa: PT012
+        for piece in pieces(coding, chunks_of(bytes(body), chunk_size)):
+            taken += piece
+    assert taken == PAGE
 
 
 def test_deflate_may_lack_its_header():

@@ -1,30 +1,16 @@
 import json
 
 import pytest
-import scrapy
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from twisted.internet import reactor, ssl
 from twisted.web import resource, server, static
 
 from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from tests.support.crawl import crawling, fetch, finish, start_scrapy
-from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, coded
+from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, coded, using
 from tests.support.tls import key_and_certificate
 
-HANDLERS = {
-    "http11": "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler",
-    "aiohttp": "scrapy.core.downloader.handlers._aiohttp.AiohttpDownloadHandler",
-    "httpx": "scrapy.core.downloader.handlers._httpx.HttpxDownloadHandler",
-    "http2": "scrapy.core.downloader.handlers.http2.H2DownloadHandler",
-}
 ADDON = {"ADDONS": json.dumps({"scrapy_streamhtml.Addon": 500})}
-
-
-def using(name):
-    pytest.importorskip(HANDLERS[name].rpartition(".")[0], exc_type=ImportError)
-    if name == "httpx":
-        pytest.importorskip("httpx2" if scrapy.version_info >= (2, 18) else "httpx")
-    return dict.fromkeys(["http", "https"], HANDLERS[name])
 
 
 @pytest.mark.parametrize("tls", [False, True])

@@ -14,6 +14,7 @@ from scrapy_streamhtml import StreamHtmlMiddleware
 from tests.support.crawl import STOCK, crawling, fetch
 from tests.support.effort import LONG
 from tests.support.faults import faulty, witnesses
+from tests.support.proxy import proxy_for
 from tests.support.stopping import PARTIAL, compress, is_installed, stop_after
 
 OPENING = b"<html><head><title>Tea</title></head><body><h1>Green</h1>"
@@ -122,14 +123,15 @@ async def test_a_project_sees_only_the_cut(serve, tmp_path, seed):
     pairs = {f"/{number}": random_route(chance, condition, kinds) for number in range(6)}
     pairs["/plain"] = (OPENING + b"<p>",) * 2
     settings = random_settings(chance)
-    site = serve({path: pair[0] for path, pair in pairs.items()})
+    site = serve({path: pair[0] for path, pair in pairs.items()}, tls=seed % 2)
+    route = {"proxy": proxy_for(site, serve).url("")} if seed % 4 in (1, 2) else {}
     stock = settings | STOCK | {"HTTPCACHE_DIR": tmp_path / "stock"}
-    wholes, expected = await observe(site, {}, stock, watching)
+    wholes, expected = await observe(site, route, stock, watching)
 
     site.routes = {path: pair[1] for path, pair in pairs.items()}
     settings |= {"HTTPCACHE_DIR": tmp_path / "ours"}
     settings |= {"DOWNLOADER_MIDDLEWARES": {StreamHtmlMiddleware: priority}}
-    parts, observed = await observe(site, stop_after(condition), settings, watching)
+    parts, observed = await observe(site, route | stop_after(condition), settings, watching)
 
     if is_early:
         for each in (expected, observed):

@@ -102,22 +102,36 @@ async def test_a_truncated_or_damaged_coding_raises_though_http_is_complete(host
     assert list(map(type, result.errors)) == [DataLoss] * 2
 
 
+@pytest.mark.parametrize("rest", [b"", b"</html>" + b"<!-- -->" * 99_999], ids=["end", "more"])
+@pytest.mark.parametrize("coding", ["gzip", "deflate"])
 @crawling
-async def test_a_wrong_checksum_raises(host):
-    body = compress(table(2), "gzip")
-    reply = Reply([body[:-8], b"\0" * 8], headers={"Content-Encoding": "gzip"})
-    result = await stream(host({"/": reply}).url())
-    assert result.items == offers(2)
+async def test_a_wrong_checksum_raises_after_every_row(serve, coding, rest):
+    body = bytearray(compress(b"<html>" + table(900) + rest, coding))
+    body[-6 if coding == "gzip" else -2] ^= 1
+    site = serve({"/": Reply(bytes(body), headers={"Content-Encoding": coding})})
+    result = await stream(site.url())
+    assert (result.items, len(site.visits)) == (offers(900), 1)
     assert "damaged" in str(*result.errors)
 
 
+@pytest.mark.parametrize("after", [b"\r\n\0\0", b"<!-- cached -->"])
 @pytest.mark.parametrize("coding", ["gzip", "deflate"])
 @crawling
-async def test_padding_after_a_compressed_body_is_no_damage(serve, coding):
+async def test_bytes_after_a_compressed_body_are_no_damage(serve, coding, after):
     body = compress(OPENING + row(0) + b"<tr id=1><td>tea", coding)
-    reply = Reply([body + b"\r\n", b"\0" * 8], headers={"Content-Encoding": coding})
+    reply = Reply([body + after, after], headers={"Content-Encoding": coding})
     result = await stream(serve({"/": reply}).url())
     assert (result.items, result.errors) == (offers(2), [])
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+@pytest.mark.parametrize("name", ["UTF-8", "none", "identity", "8bit"])
+@crawling
+async def test_a_content_encoding_that_is_no_coding_is_ignored(serve, name, streaming):
+    site = serve({"/": Reply(table(2), headers={"Content-Encoding": name})})
+    result = await stream(site.url(), settings={"STREAMHTML_STREAMING": streaming})
+    assert (result.items, result.errors) == (offers(2), [])
+    assert ("streamhtml/streamed" in result.stats) == streaming
 
 
 @crawling
@@ -137,7 +151,8 @@ async def test_a_timeout_of_zero_is_no_instant_stall(serve):
 @crawling
 async def test_a_stall_raises_after_the_complete_rows(host):
     page = Gated(CUT)
-    result = await stream(host({"/": page.reply}).url(), meta={"download_timeout": 0.5})
+    meta = {"download_timeout": 0.5, "dont_retry": True}
+    result = await stream(host({"/": page.reply}).url(), meta=meta)
     page.gate.set()
     assert result.items == offers(2)
     assert list(map(type, result.errors)) == [DownloadTimeoutError]

@@ -1,11 +1,7 @@
 """Streams beside the rest of Scrapy: middlewares, connections, proxies, the cache and JOBDIR."""
 
 import json
-import select
-import socket
 import time
-from contextlib import suppress
-from socketserver import StreamRequestHandler
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,8 +9,10 @@ import scrapy
 from scrapy import Request, Spider
 
 from corpus.server import Reply
+from scrapy_streamhtml._streaming import closing
 from tests.support.crawl import crawl, crawling, finish, start_scrapy
-from tests.support.stopping import coded
+from tests.support.proxy import proxy_for
+from tests.support.stopping import chunks_of, coded
 from tests.support.streaming import (
     STREAM,
     STREAMING,
@@ -24,6 +22,7 @@ from tests.support.streaming import (
     offers,
     stream,
     table,
+    until,
 )
 
 
@@ -83,28 +82,10 @@ async def test_download_delay_holds(host):
     assert times[2] - started >= 0.2
 
 
-class Proxy(StreamRequestHandler):
-    """Passes one connection on to the test's site."""
-
-    rbufsize = 0
-
-    def handle(self):
-        head = b"".join(iter(self.rfile.readline, b"\r\n")) + b"\r\n"
-        self.server.visits.append(head.split()[0])
-        with socket.create_connection(self.server.target) as upstream, suppress(OSError):
-            if head.startswith(b"CONNECT"):
-                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            else:
-                upstream.sendall(head.replace(head.split()[1], b"/", 1))
-            other = {upstream: self.connection, self.connection: upstream}
-            while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
-                other[source].sendall(data)
-
-
 @crawling
 async def test_a_stream_goes_through_a_proxy(host, serve):
-    site, proxy = host({"/": Endless()}), serve({})
-    proxy.RequestHandlerClass, proxy.target = Proxy, site.server_address
+    site = host({"/": Endless()})
+    proxy = proxy_for(site, serve)
 
     async def read(response):
         async for offer in each_row(response):
@@ -113,6 +94,7 @@ async def test_a_stream_goes_through_a_proxy(host, serve):
                 break
 
     result = await stream(site.url(), read=read, meta={"proxy": proxy.url("")})
+    await until(lambda: not proxy.open)
     assert result.items == offers(3)
     assert proxy.visits == [{"http": b"GET", "https": b"CONNECT"}[urlsplit(site.url()).scheme]]
 
@@ -160,6 +142,36 @@ async def test_queued_and_interrupted_streams_survive_jobdir(host, tmp_path):
     assert second.stats["streamhtml/streamed"] == 2
     found = sorted((item["path"], item["id"]) for item in second.items)
     assert found == [("/a", 0), ("/a", 1), ("/b", 0), ("/b", 1)]
+
+
+class Fetching(Spider):
+    """Gets its rows from a stream that it downloads itself."""
+
+    name = "fetching"
+
+    async def start(self):
+        yield Request(self.site.url("/index"))
+
+    async def parse(self, response):
+        request = Request(self.site.url("/offers"), meta=STREAM)
+        async for offer in each_row(await self.crawler.engine.download_async(request)):
+            yield offer
+
+
+@pytest.mark.parametrize("is_endless", [False, True])
+@crawling
+async def test_a_pause_loses_nothing_of_a_direct_download(serve, tmp_path, monkeypatch, is_endless):
+    monkeypatch.setattr(closing, "_GRACE_SECONDS", 0 if is_endless else 20)
+    finite = Reply(chunks_of(table(200), 99))
+    routes = {"/index": b"<p>", "/offers": Endless() if is_endless else finite}
+    site = serve(routes, bytes_per_second=20_000)
+    settings = {**STREAMING, "JOBDIR": str(tmp_path / "job")}
+    first = await crawl(Fetching, {**settings, "CLOSESPIDER_ITEMCOUNT": 20}, site=site)
+    routes["/offers"] = table(200)
+    second = await crawl(Fetching, settings, site=site)
+    assert first.stats["finish_reason"] == "closespider_itemcount"
+    assert len((second if is_endless else first).items) == 200
+    assert len(second.responses) == 2 * is_endless
 
 
 SPIDER = """

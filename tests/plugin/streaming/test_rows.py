@@ -150,11 +150,9 @@ async def test_buffers_are_bounded_after_decompression(host, coding):
 
 @pytest.mark.parametrize("query", [OFFERS, OFFERS_FROM_TREE], ids=["stream", "tree"])
 @crawling
-async def test_without_a_maxsize_the_engines_limits_are_not_in_the_way(host, query):
+async def test_without_a_maxsize_the_limit_on_input_is_not_in_the_way(host, query):
     site = host({"/": coded(table(300), "gzip")})
     settings = {"DOWNLOAD_MAXSIZE": 0, "STREAMHTML_MAX_INPUT": 1000}
-    if query.streamable:
-        settings["STREAMHTML_BUDGET"] = 1e-9
     result = await stream(site.url(), read=partial(each_row, query=query), settings=settings)
     assert result.items == offers(300)
 
