@@ -20,7 +20,7 @@ SUITES = {
     "itemloaders": "test_*.py",
     "scrapy": "test_selector*.py test_loader*.py test_link*.py test_http_response_text.py",
 }
-#: The tests that are known to fail with the patch. docs/switching.md gives the reasons.
+#: It fails with the patch, since it counts the calls of a function that our extractor skips.
 EXPECTED = {"test_canonicalize_once_per_link"}
 
 
