@@ -252,7 +252,7 @@ STORED = Query(
         "offers": rows("li li", {"price": first("i::text", convert=Decimal)}, item=SimpleNamespace),
     },
     tree="lxml",
-    limits=Limits(max_depth=99),
+    limits=Limits(max_depth=99, budget=None),
 )
 #: As release 0.1.0 wrote it into paused jobs and queues, which every later one has to read.
 STORED_PICKLE = base64.b64decode(

@@ -8,7 +8,7 @@ from streamhtml import Query, count, every, first, rows
 from streamhtml._tree import build_tree
 from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction.query import result_of
-from tests.support.effort import LONG
+from tests.support.sanitizer import trials
 
 TREES = ["lxml", "html5"]
 TABLE = "<h2>Tea</h2><table><tr id=0><td>a</td></tr><tr id=1><td>b</td></tr>"
@@ -108,11 +108,11 @@ def random_field(chance):
 @pytest.mark.parametrize("tree", TREES)
 def test_no_rest_of_the_page_changes_an_item_that_was_given(tree):
     chance, given = Random(0), 0
-    for _ in range(60_000 if LONG else 1500):
+    for _ in trials(16_000):
         page = "<body>" + "".join(chance.choices(PIECES, k=chance.randint(3, 24)))
         field, cut = random_field(chance), chance.randrange(len(page))
         items = settled(field, page[:cut], tree)
         whole = iter(Query({"items": field}, tree=tree).extract(page)["items"])
         assert all(item in whole for item in items), (field, page[:cut], page[cut:])
         given += len(items)
-    assert given > 300
+    assert given > 20

@@ -16,7 +16,7 @@ ROUTES = {f"{SITE}/{name}": project.PAGE for name in ("index", "objects", "metad
 
 def metas():
     """The meta of each request, by the path of its URL."""
-    rewriter = Rewriter(limits=Limits(max_result=10**6))
+    rewriter = Rewriter(limits=Limits(max_result=10**6, budget=None))
     return {
         "objects": {
             "streamhtml_rewriter": rewriter.on("title", text=project.shout, whole_text=True),

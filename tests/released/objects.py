@@ -15,7 +15,7 @@ def values():
         "text modes": list(streamhtml.TextMode),
         "position": streamhtml.Position(offset=6, line=2, column=3),
         "parse errors": list(parse("<a b b>", profile="diagnostic").errors),
-        "limits": [Limits(), project.LIMITS],
+        "limits": [Limits(budget=None), project.LIMITS],
         "fields": dict(project.EVERYTHING.fields),
         "queries": [project.PRICE, project.EVERYTHING, Query({"title": first("title")})],
     }
