@@ -1,5 +1,6 @@
-"""Reading changes no byte, chunks change no output, and inserted text never becomes a tag."""
+"""Reading changes no byte, chunks change no output, and no text becomes a tag."""
 
+from collections import Counter
 from random import Random
 from typing import Any
 
@@ -36,6 +37,18 @@ def insert_hostile_text(element: Element, rng: Random) -> None:
     element.set_attribute("title", HOSTILE)
 
 
+def take_out(part: Any, rng: Random) -> None:
+    name = rng.choice(["remove", "unwrap", "nothing"])
+    if hasattr(part, name):
+        getattr(part, name)()
+
+
+def start_tags(page: bytes, encoding: str) -> Counter[str]:
+    return Counter(
+        tag.name for tag in tokenize(page, encoding=encoding) if isinstance(tag, StartTag)
+    )
+
+
 def rewriter(selector: str, handler: Any, **more: Any) -> Rewriter:
     return Rewriter().on(selector, element=handler, text=handler, comment=handler, **more)
 
@@ -64,5 +77,11 @@ def check(data: bytes) -> None:
 
     if b"injected" not in page.lower():
         inserter = Rewriter().on(selector, element=insert_hostile_text)
-        tokens = tokenize(inserter.rewrite(page, rng, encoding=encoding), encoding=encoding)
-        assert not any(isinstance(tag, StartTag) and tag.name == "injected" for tag in tokens)
+        assert "injected" not in start_tags(
+            inserter.rewrite(page, rng, encoding=encoding), encoding
+        )
+
+    tags = start_tags(page, encoding)
+    if not tags.keys() & {"svg", "math"}:  # Without these, the tags inside are read differently.
+        output = rewriter(selector, take_out).rewrite(page, rng, encoding=encoding)
+        assert start_tags(output, encoding) <= tags

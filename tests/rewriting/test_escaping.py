@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from streamhtml import EndTag, Rewriter, Text, parse, tokenize
+from streamhtml import EndTag, Rewriter, StartTag, Text, parse, tokenize
 from tests.support.rewriting import edited
 from tests.support.sanitizer import trials
 from tests.support.soup import soup
@@ -159,3 +159,72 @@ def test_text_is_no_element_in_the_browsers_tree_however_the_page_is_misnested()
         page = "".join(tag.format(rng.choice(names[: rng.choice([2, 99])])) for tag in tags)
         output = rewriter.rewrite(f"{page}<style></style><script>x</script>")
         assert not any(node.name == "zz" for node in parse(output).root.descendants), page
+
+
+@pytest.mark.parametrize("edit", ["remove", "unwrap"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("<", "script>"),
+        ("<", "/p>"),
+        ("a<", "!--"),
+        ("<", "?a>"),
+        ("&", "lt;"),
+        ("&l", "t;"),
+        ("&#6", "0;"),
+        ("&#" + "0" * 50, "60;"),
+        ("\r", "\n"),
+    ],
+)
+def test_the_texts_around_a_removed_element_stay_apart(before, after, edit):
+    page = f"<p>{before}<b></b><b></b>{after}</p>"
+    expected = (markup_and_text("<p></p>")[0], markup_and_text(page)[1])
+    handlers = {"element": lambda element: getattr(element, edit)()}
+    assert markup_and_text(edited(page, "b", **handlers)) == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "selector", "edits", "expected"),
+    [
+        ("a <<b></b> b &<b></b> c", "b", {"element": lambda b: b.remove()}, "a < b & c"),
+        ("<p><<!---->i>", "p", {"comment": lambda c: c.remove()}, "<p><&#105;>"),
+        ("<<b>i></b>", "b", {"element": lambda b: b.unwrap(), "text": id}, "<&#105;>"),
+        ("<<b></b>", "b", {"element": lambda b: b.replace("i>", html=True)}, "<&#105;>"),
+        ("<<b></b>i>", "b", {"element": lambda b: b.replace("")}, "<&#105;>"),
+        ("<xmp><i>&lt;</xmp>", "xmp", {"element": lambda e: e.unwrap()}, "&lt;i>&amp;lt;"),
+        ("<title><i>&lt;</title>", "title", {"element": lambda e: e.unwrap()}, "&lt;i>&lt;"),
+        ("<svg><![CDATA[><i>]]></svg>", "svg", {"element": lambda e: e.unwrap()}, ">&lt;i>"),
+        (
+            "<b></b>",
+            "b",
+            {"element": lambda b: (b.before("<", html=True), b.before("i>", html=True))},
+            "<i><b></b>",
+        ),
+    ],
+)
+def test_no_edit_makes_markup_of_text(page, selector, edits, expected):
+    assert edited(page, selector, **edits) == expected
+
+
+def test_removals_in_tag_soup_make_no_tag():
+    def edit(part, _):
+        name = rng.choice(["remove", "unwrap", "stay", "stay"])
+        if hasattr(part, name):
+            getattr(part, name)()
+
+    names = "b b p li td table svg math desc mi title textarea style script xmp select".split()
+    pieces = [
+        *(f"<{slash}{name}>" for name in names for slash in ("", "/")),
+        *["<", "< zz>", "zz>", "<!---->", "<![CDATA[><zz>]]>", "<style><zz></style>"] * 2,
+    ]
+    rewriter = Rewriter().on("*", element=edit).on(None, comment=edit)
+    rng = random.Random(1)
+    for _ in trials(20_000):
+        page = "".join(rng.choices(pieces, k=rng.randint(2, 8)))
+        if "<zz>" not in outline_of_tags(page):
+            output = rewriter.rewrite(page).decode()
+            assert "<zz>" not in outline_of_tags(output), (page, output)
+
+
+def outline_of_tags(page):
+    return [f"<{token.name}>" for token in tokenize(page) if isinstance(token, StartTag)]

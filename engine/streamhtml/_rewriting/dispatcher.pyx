@@ -131,7 +131,8 @@ cdef class Dispatcher(SourceNesting):
             self.output.ends_in_end_tag_open = True
         # Raw text in an element with pending edits also goes through add_text(), so that the output
         # can check that page text and inserted text do not combine into markup.
-        if self.wants_text or (text.mode != DATA and self.stack.depth - 1 == self.pending_depth):
+        cdef bint has_edits = self.misread or self.stack.depth - 1 == self.pending_depth
+        if self.wants_text or (text.mode != DATA and has_edits):
             if not self.discarding:
                 return add_text(self, text)
         return pass_on(self, text)
@@ -152,11 +153,14 @@ cdef class Dispatcher(SourceNesting):
 
     cdef int skipped(self, const Token* token, Skipped what) except -1 nogil:
         end_text(self)
+        if what == CDATA_MARKER and self.misread:  # The section is written as ordinary text.
+            self.output.take(token.source, False)
+            return 0
         if what == EMPTY_END_TAG or what == CDATA_MARKER:
             return pass_on(self, token)
         if what != UNFINISHED_SECTION:
             return pass_on_last(self, token)
-        if self.output is None or self.discarding:
+        if self.output is None or self.discarding or self.misread:
             return 0
         if token.mode == CDATA_SECTION:
             return self.output.owed.append(word("]]>"))

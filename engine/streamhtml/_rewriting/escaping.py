@@ -9,33 +9,17 @@ from w3lib.encoding import to_unicode
 TAIL = 40
 
 _NOT_ASCII = re.compile("[^\0-\x7f]")
-# Finds inserted text that would continue an unfinished tag, character reference or CRLF. It is
-# matched against the output's tail, a NUL as a separator, and the text's first byte.
-_BAD_SEAM = re.compile(
-    rb"(?:</?[a-z]*\0[^&]|(?:&#?[a-z0-9]*|^[0-9a-fx#]{%d})\0[a-z0-9#;]|\r\0\n)\Z" % TAIL,
-    re.IGNORECASE,
-)
 
 
-def escape_text(text: str, tail: bytes) -> str:
-    """Escapes text for a place where character references are decoded.
-
-    `tail` is the end of the output so far, which the text must not combine with.
-    """
+def escape_text(text: str) -> str:
+    """Escapes text for a place where character references are decoded."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = text.replace("\r", "&#13;").replace("\0", "&#xFFFD;")
-    if (
-        tail[-1:] != b">"
-        and text[:1].isascii()
-        and _BAD_SEAM.search(tail + b"\0" + text[:1].encode())
-    ):
-        return f"&#{ord(text[0])};{text[1:]}"
-    return text
+    return text.replace("\r", "&#13;").replace("\0", "&#xFFFD;")
 
 
 def escape_attribute(value: str) -> str:
     """Escapes a value for use between double quotes."""
-    return escape_text(value, b"").replace('"', "&quot;")
+    return escape_text(value).replace('"', "&quot;")
 
 
 @cache

@@ -33,8 +33,9 @@ cdef class Output:
     cdef bint must_pay
     # The size of the output just after <pre> or <textarea>, where a parser skips a newline.
     cdef int64_t newline_skipped_at
-    # The output ends at an edit. In raw text, what follows must not combine with it into markup.
-    cdef bint at_seam
+    # The size of the output at the last edit. What follows there must not combine into markup with
+    # what precedes, unless both were inserted as HTML.
+    cdef int64_t seam, end_of_html
     cdef bint in_script_comment
     # The input ended in a script after "<!--", where "</script>" alone may not end it.
     cdef bint script_is_cut_short
@@ -47,6 +48,7 @@ cdef class Output:
     cdef int write(self, Span markup) except -1 nogil
     cdef int owe_end_tag(self) except -1 nogil
     cdef int write_page_text(self, bytes text, TextMode mode) except -1
+    cdef int write_exposed_text(self, bytes text, TextMode mode) except -1
     cdef int insert(self, list contents, TextMode mode) except -1
     cdef bytes encode(self, str text, bint raw)
     cdef bytes drain(self)
@@ -58,11 +60,11 @@ cdef class Output:
         """Accounts for input that is left out of the output."""
         self.offset += length_of(source)
         self.must_pay |= is_tag and self.owed.size > 0
-        self.at_seam = True
+        self.seam = self.size()
 
     cdef inline void enter_element(self) noexcept nogil:
         """The current element's start tag has been written."""
-        self.at_seam = self.in_script_comment = False
+        self.in_script_comment = False
         if self.stack.top in (TAG_PRE, TAG_LISTING, TAG_TEXTAREA) and not self.as_lxml:
             self.newline_skipped_at = self.size()
 

@@ -1,9 +1,26 @@
 """A Rewriter's output: the unchanged input, with the edits spliced in."""
 
 cimport cython
+from libc.stdint cimport uint8_t
 
-from streamhtml._tokenizer.machine cimport CDATA_SECTION, PLAINTEXT, RAWTEXT, SCRIPT_DATA
-from streamhtml._base.spans cimport span_of, to_bytes, word
+from streamhtml._tokenizer.machine cimport (
+    CDATA_SECTION,
+    DATA,
+    PLAINTEXT,
+    RAWTEXT,
+    RCDATA,
+    SCRIPT_DATA,
+)
+from streamhtml._base.spans cimport (
+    Bytes,
+    is_alpha,
+    is_alphanumeric,
+    is_hex_digit,
+    is_space,
+    span_of,
+    to_bytes,
+    word,
+)
 from streamhtml._tokenizer.tags cimport TAG_HEAD, TAG_HTML, TAG_NOSCRIPT, TAG_SCRIPT
 from streamhtml._tree.nesting cimport NOT_OPEN
 
@@ -26,7 +43,7 @@ cdef class Output:
         self.written = OutputBuffer()
         self.owed = Buffer()
         self.drained_tail = b""
-        self.newline_skipped_at = -1
+        self.newline_skipped_at = self.seam = self.end_of_html = -1
         self.chunk = self.run = word("")
 
     cdef int begin(self, Span chunk) except -1:
@@ -35,9 +52,12 @@ cdef class Output:
         return self.written.reserve(length_of(chunk) + length_of(chunk) // 8 + TAIL)
 
     cdef int forward_apart(self, Span source) except -1 nogil:
+        self.write(word(""))
+        if length_of(source) and source.start[0] != c'<' and self.seam == self.size():
+            with gil:
+                source = separate_text(self, source)
         if not self.chunk.start <= source.start < self.chunk.end:
             return self.write(source)
-        self.write(word(""))
         self.run = source
         return 0
 
@@ -61,10 +81,15 @@ cdef class Output:
         self.offset += len(text)
         if mode == SCRIPT_DATA and not self.in_script_comment:
             self.in_script_comment = b"<!--" in tail_of(self)[-3:] + text
-        if self.at_seam and is_raw(self, mode):
-            separate(self, text)
-        self.at_seam = False
-        return self.write(span_of(text))
+        self.write(word(""))
+        return self.write(separate(self, text, mode) if self.seam == self.size() else span_of(text))
+
+    cdef int write_exposed_text(self, bytes text, TextMode mode) except -1:
+        """For page text that was read in `mode`, but which an edit has made ordinary text."""
+        cdef bytes escaped = text if mode == RCDATA else text.replace(b"&", b"&amp;")
+        escaped = escaped.replace(b"<", b"&lt;")
+        self.offset -= len(escaped) - len(text)
+        return self.write_page_text(escaped, DATA)
 
     cdef int insert(self, list contents, TextMode mode) except -1:
         """Writes pairs of a str and whether it is HTML, at a place where text is read in `mode`."""
@@ -79,11 +104,13 @@ cdef class Output:
             if not is_html:
                 content = escape(self, content, mode)
             encoded = self.encode(content, raw)
-            if raw and not is_html:
-                separate(self, encoded)
             self.stack.meter.check_unfinished(self.written.size + len(encoded))
-            self.write(span_of(encoded))
-            self.at_seam = True
+            if mode == CDATA_SECTION or (is_html and self.end_of_html == self.size()):
+                self.write(span_of(encoded))
+            else:
+                self.write(separate(self, encoded, mode))
+            self.seam = self.size()
+            self.end_of_html = self.seam if is_html else -1
         return 0
 
     cdef bytes encode(self, str text, bint raw):
@@ -147,14 +174,47 @@ cdef str escape(Output output, str text, TextMode mode):
     if mode == PLAINTEXT and not output.in_doubt:
         return text
     if mode == CDATA_SECTION:
-        return f"]]>{escaping.escape_text(text, b'')}<![CDATA["
+        return f"]]>{escaping.escape_text(text)}<![CDATA["
     if text.startswith("\n") and output.size() == output.newline_skipped_at:
         text = "\n" + text
-    return escaping.escape_text(text, tail_of(output))
+    return escaping.escape_text(text)
 
 
-cdef int separate(Output output, bytes piece) except -1:
-    """Writes a backslash if `piece` of raw text would form markup with the output before it."""
-    if escaping.joins_into_markup(tail_of(output), piece, markup_here(output)):
-        output.write(word("\\"))
-    return 0
+cdef Span separate(Output output, bytes piece, TextMode mode) except *:
+    """Keeps `piece` from forming markup with the output before it. Returns its unwritten rest."""
+    if is_raw(output, mode):
+        if escaping.joins_into_markup(tail_of(output), piece, markup_here(output)):
+            output.write(word("\\"))
+    elif mode == CDATA_SECTION:
+        if piece.startswith((b"]", b">")) and tail_of(output).endswith(b"]"):
+            output.write(word("]]><![CDATA["))
+    elif piece and (mode != PLAINTEXT or output.in_doubt):
+        return separate_text(output, span_of(piece))
+    return span_of(piece)
+
+
+cdef Span separate_text(Output output, Span piece) except *:
+    """If its first character would continue markup, that is written as a character reference."""
+    cdef bytes tail = tail_of(output)
+    if continues_markup(span_of(tail), piece.start[0]):
+        reference = b"&#%d;" % piece.start[0]
+        output.write(span_of(reference))
+        piece.start += 1
+    return piece
+
+
+cdef bint continues_markup(Span tail, uint8_t following) noexcept:
+    """Whether a byte would go on with a tag, a character reference or a CRLF that `tail` begins."""
+    cdef Bytes name = tail.end
+    while name > tail.start and (is_alphanumeric(name[-1]) or name[-1] == c'#'):
+        name -= 1
+    cdef bint is_in_name = is_alphanumeric(following) or following in b"#;"
+    if name == tail.start:  # A number may have any length.
+        return is_in_name and length_of(tail) == TAIL and is_hex_digit(tail.end[-1])
+    if name[-1] == c'&':
+        return is_in_name
+    if name[-1] == c'/' and name - tail.start > 1 and name[-2] == c'<':
+        return is_alpha(following) or is_space(following) or following in b"/>"
+    if tail.end[-1] == c'<':
+        return is_alpha(following) or following in b"/!?"
+    return tail.end[-1] == c'\r' and following == c'\n'

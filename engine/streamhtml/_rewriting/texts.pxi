@@ -98,6 +98,8 @@ cdef int write_edited(Output output, Part part, TextMode mode) except -1:
             output.newline_skipped_at = -1
         output.take(span_of(part.source), False)
         output.insert(part.replacement, mode)
+    elif mode != part.mode:
+        output.write_exposed_text(part.source, part.mode)
     else:
         output.write_page_text(part.source, mode)
     if part.after is not None:
