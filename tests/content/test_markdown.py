@@ -4,12 +4,13 @@ from urllib.parse import urljoin
 
 import pytest
 
-from streamhtml import parse
+from streamhtml import Query, first, parse
 from tests.support import shared
-from tests.support.content import PARSER, blocks, inline, meaning, tokens_of
+from tests.support.content import OWN_TAG, PARSER, RENDERERS, blocks, inline, meaning, tokens_of
 from tests.support.soup import soup
 
 TREES = ["html5", "lxml"]
+with_each_renderer = pytest.mark.parametrize("render", RENDERERS.values(), ids=RENDERERS)
 
 EXAMPLES = {
     "<title>t</title><h2>A <i>b</i></h2>c<hr>": "## A *b*\n\nc\n\n---",
@@ -18,12 +19,25 @@ EXAMPLES = {
     "<b> a </b><b>b&nbsp;</b><i></i>c": "**a b**\xa0c",
     "<b>a <i>b</i></b> un<em>tie</em>d": "**a _b_** un*tie*d",
     "<b>a</b> <b>b</b>": "**a** **b**",
-    '<b>"a"</b>b': '**"a"**&#98;',
+    '<b>"a"</b>b': '<strong>"a"</strong>b',
+    "Station<i>, a</i> b<s>.</s>": "Station<em>, a</em> b<del>.</del>",
+    "http://a.test/&lt;b> www.a.test": "http\\://a.test/\\<b> www\\.a.test",
+    "<a href=/>http://www.a.test</a>": "[http://www.a.test](/)",
+    "<a href='javascript&amp;colon;f'>a</a>": "[a](javascript&amp;colon;f)",
+    "<a href=about:blank>a</a> <a href=' ABOUT:blank#b'>b</a>": "a b",
+    "<p>\ufeff# a<p>\ufeff": "\\# a",
+    "<ul><li><input type=CHECKBOX checked> a<li><p><input type=checkbox>b": "- [x] a\n- [ ] b",
+    "<ol><li>a <input type=checkbox><p>b<li><input type=radio>[x] c": "1. a\n\n   b\n2. \\[x\\] c",
+    "<ol reversed><li>a<li><li>b<li hidden>c</ol>": "3. a\n1. b",
+    "<ol reversed start=1><li>a<li>b<li>c</ol>": "1. a\n0. b\n0. c",
+    "<ol reversed><li>a<li value=7>b<li>c</ol>": "3. a\n7. b\n6. c",
+    "<ol reversed><li>a<ol reversed><li>b<p>c<li>d</ol><li>e<br>f"
+    + "<li>" * 8: "10. a\n\n    2. b\n\n       c\n    1. d\n9. e\\\n   f",
     "10<sup>3</sup> H<sub>2</sub>O": "10<sup>3</sup> H<sub>2</sub>O",
     "2<sup>2<sup>3</sup></sup>": "2<sup>2<sup>3</sup></sup>",
     "1<s>2</s>3<del>4</del><ins>5</ins>6": "1~~2~~3~~4~~<ins>5</ins>6",
     "<a href='/a b(c)'>x</a> <a href=' Java\nScript:go()'>y</a>": "[x](/a%20b\\(c\\)) y",
-    "<a href=/><img src=a alt='[b]'></a><img src='data:,' alt=c><img>": "[![\\[b\\]](a)](/)![c]()",
+    "<a href=/><img src=a alt='[b]'></a><img src='data:,' alt=c><img>": "[![\\[b\\]](a)](/) c",
     "<a href=/><h1>a</h1><p>b</a>": "# [a](/)\n\n[b](/)",
     "<code>a`b</code> <kbd>*</kbd>": "``a`b`` `*`",
     "<a href=/><code>a]: b</code></a>": "[<code>a\\]: b</code>](/)",
@@ -135,7 +149,20 @@ def test_a_relative_base_gives_no_address_a_scheme(base, href, expected):
     assert markdown(f"<base href='{base}'><a href='{href}'>a</a>") == f"[a]({expected})"
 
 
-@pytest.mark.parametrize("base", ["javascript:x", "data:,", "http://[bad"])
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://me:se@cret@a.test/b@c/d", "[x](https://a.test/b@c/e) [y](https://a.test/b@c/d)"),
+        ("about:blank", "[x](e) y"),
+    ],
+)
+def test_what_of_the_pages_url_is_not_repeated(url, expected):
+    page = "<a href=e>x</a> <a href=''>y</a>"
+    assert markdown(page, url=url) == expected
+    assert Query({"it": first("body::markdown")}).extract(page, url=url) == {"it": expected}
+
+
+@pytest.mark.parametrize("base", ["about:blank", "javascript:x", "data:,", "http://[bad"])
 def test_a_base_that_is_of_no_use_is_ignored(base):
     page = f"<base href='{base}'><a href=a>a</a>"
     assert markdown(page, url="http://a.test/") == "[a](http://a.test/a)"
@@ -164,29 +191,31 @@ def test_deep_nesting_does_not_multiply_the_output():
     assert PARSER.render(written).count("<p>a</p>") == 2000
 
 
-def test_text_and_styles_are_read_back():
+@with_each_renderer
+def test_text_and_styles_are_read_back(render):
     rng = random.Random(1)
     for _ in range(2000):
         html = f"<p>{inline(rng)}</p>"
-        assert meaning(PARSER.render(markdown(html))) == meaning(html), (html, markdown(html))
+        assert meaning(render(markdown(html))) == meaning(html), (html, markdown(html))
 
 
-def test_blocks_are_read_back():
+@with_each_renderer
+def test_blocks_are_read_back(render):
     rng = random.Random(2)
     for _ in range(200):
         html = blocks(rng, 2)
-        assert meaning(PARSER.render(markdown(html))) == meaning(html), (html, markdown(html))
+        assert meaning(render(markdown(html))) == meaning(html), (html, markdown(html))
 
 
 def visible(text):
-    return re.sub(r"[\s\0-\x1f\x7f-\x9f]", "", text)
+    return re.sub(r"[\s\0-\x1f\x7f-\x9f\ufeff]", "", text)
 
 
 def read_back(document):
     """The text that a parser finds in the Markdown, in which the page made no HTML."""
     tokens = tokens_of(document.markdown())
     html = {token.content for token in tokens if token.type.startswith("html")}
-    assert all(re.fullmatch("</?(sup|sub|ins|code)>", tag) for tag in html), html
+    assert all(OWN_TAG.fullmatch(tag) for tag in html), html
     return visible("".join(t.content for t in tokens if t.type in ("text", "code_inline", "fence")))
 
 
@@ -196,7 +225,7 @@ def test_tag_soup_loses_no_text_and_gains_none(tree):
     for _ in range(500):
         html = soup(rng, 10) + inline(rng, 1) + soup(rng, 40)
         document = parse(html, tree=tree)
-        if not document.css("math"):
+        if not document.css("math, img[alt]"):
             assert sorted(read_back(document)) == sorted(visible(document.inner_text())), html
 
 

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 
@@ -24,7 +25,7 @@ def spelt(rows):
         ("<tr><td>a<td>b<td rowspan=2>c<tr><td>d", "abc d.c"),
         ("<tr><td colspan=0>a<td colspan=-2>b<td colspan=' +2px'>c<td rowspan=x>d", "abccd"),
         ("<tbody><tr><td rowspan=0>a<td>b<tr><td>c<tbody><tr><td>d", "ab ac d."),
-        ("<thead><tr><td rowspan=2>a<td>b</thead><tr><td>c", "ab a. c."),
+        ("<thead><tr><td rowspan=2>a<td>b</thead><tr><td>c", "ab c."),
         ("<tfoot><tr><td>c</tfoot><thead><tr><td>a</thead><tbody><tr><td>b", "a b c"),
         ("<tr><td>a<td rowspan=2>b<tr><td colspan=3>c", "ab. cbc"),
         ("<tr hidden><td>a<td hidden>b<i hidden>x</i><template><tr><td>x</template>", "ab"),
@@ -39,7 +40,7 @@ def test_the_grid(html, rows, tree):
 
 def test_spans_are_clamped():
     assert table("<tr><td colspan=99999999999999999999>a").table() == [["a"] * 1000]
-    assert table("<tr><td rowspan=70000>a").table() == [["a"]] * 65534
+    assert table("<tr><td rowspan=70000 colspan=1000>a").table() == [["a"] * 1000]
 
 
 @pytest.mark.parametrize("tree", TREES)
@@ -76,7 +77,7 @@ def test_random_spans_give_the_grid_that_they_were_cut_from():
         ("<tr><th colspan=3>a", ["a", "a (2)", "a (3)"]),
         ("<tr><th rowspan=2>a<th colspan=2>b<tr><th>c<th>d", ["a", "b / c", "b / d"]),
         ("<tr><td><th colspan=2>a<tr><td><th>b<th>c", ["column 1", "a / b", "a / c"]),
-        ("<thead><tr><td colspan=3>a<tr><td>b<td>c<td></thead>", ["a / b", "a / c", "a"]),
+        ("<thead><tr><td colspan=3>a<tr><td>b<td>c<td></thead>", ["b", "c", "column 3"]),
     ],
 )
 def test_every_column_gets_a_name_of_its_own(header, names, tree):
@@ -100,11 +101,51 @@ def test_every_column_gets_a_name_of_its_own(header, names, tree):
             "<tr><th>a<th>b<tr><th colspan=2>c<tr><td>1<td>2",
             [{"a": "c", "b": "c"}, {"a": "1", "b": "2"}],
         ),
-        ("<tr><th colspan=2>c<tr><th>a<th>b<tr><td>1<td>2", [{"c / a": "1", "c / b": "2"}]),
+        ("<tr><th colspan=2>c<tr><th>a<th>b<tr><td>1<td>2", [{"a": "1", "b": "2"}]),
+        ("<tr><th>a<th><tr><td>1<td>2", [{"a": "1", "column 2": "2"}]),
+        ("<tr><th rowspan=2>a<th><tr><th>b<tr><td>1<td>2", [{"a": "1", "b": "2"}]),
+        ("<thead><tr><th><th></thead><tr><td>1<td>2", [{"column 1": "1", "column 2": "2"}]),
+        ("<tr><th>a<th>b<tr><th>1<td>2", [{"a": "1", "b": "2"}]),
+        ("<tr><th><td>b<tr><th>1<td>2", [{"column 1": "1", "b": "2"}]),
+        ("<thead><tr><th>a<td>b</thead><tr><th>1<td>2", [{"a": "1", "b": "2"}]),
+        ("<tr><th>a<td>1", [{"a": "1"}]),
+        ("<tr><th>a<td><tr><th>b<br>c<td>2<tr><th>a<td>3", [{"a": "", "b c": "2", "a (2)": "3"}]),
+        ("<tr><th>a<td>1<th>b<td>2<tr><th>c<td colspan=3>3", [{"a": "1", "b": "2", "c": "3"}]),
+        (
+            "<tr><th>a<td>1<tr><th colspan=2>x<tr><th>b<td>2<tr><th colspan=2>c<tr><td colspan=2>3",
+            [{"a": "1", "b": "2", "c": "3"}],
+        ),
     ],
 )
 def test_which_rows_are_records(html, records):
     assert table(html).records() == records
+
+
+BLANK_ROWS = ["<tr>", "<tr><td><td>", "<tr><td colspan=9>&nbsp;", "<tr><th colspan=2><br>"]
+TITLES = [
+    "<tr><td colspan=2>Teas",
+    "<tr><th colspan=2>Teas",
+    "<tr><th colspan=99>Teas",
+    "<tr><td>Teas",
+    "<tr><td>Teas<td>",
+    "<thead><tr><th colspan=2>Teas</thead>",
+    "<tr><th colspan=2>Teas<tr><tr><td colspan=2>of 2026",
+]
+PRICES = [{"Tea": "Green", "Price": "2"}, {"Tea": "Black", "Price": ""}]
+CLEAN = {
+    "<tr><th>Tea<th>Price|<tr><td>Green<td>2|<tr><td>Black<td>": PRICES,
+    "<tr><td>Tea<td>Price|<tr><td>Green<td>2|<tr><td>Black<td>": PRICES,
+    "<thead><tr><td>Tea<td>Price</thead>|<tr><th>Green<td>2|<tr><th>Black<td>": PRICES,
+    "<tr><th>Weight<td>9 g|<tr><th>Origin<td>China": [{"Weight": "9 g", "Origin": "China"}],
+}
+
+
+@pytest.mark.parametrize("tree", TREES)
+@pytest.mark.parametrize(("clean", "records"), CLEAN.items())
+def test_titles_and_blank_rows_change_no_record(clean, records, tree):
+    for title, blank in product(["", *TITLES], ["", *BLANK_ROWS]):
+        html = blank.join(["", title, *clean.split("|"), ""])
+        assert table(html, tree).records() == records, html
 
 
 def test_an_element_gives_the_first_table_in_it():

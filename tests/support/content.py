@@ -4,19 +4,32 @@ import re
 from html import escape
 from urllib.parse import unquote
 
+import cmarkgfm
 from lxml.html import fragment_fromstring
 from markdown_it import MarkdownIt
+
+from streamhtml import Query, first, parse
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TEXTS = [
     *"\\`*_[]()<>!#+-=|~:&.\"'aab1  é日。€\u0301😀",
     *("word", "a_b", "ab_cd", "**", "```", "~~", "---", "1.", "2) ", "- ", "# ", " #", "]: x"),
     *("&amp;", "&#35;", "<b>", "<!--", "<http://a.test>", "[a](b)", "    ", "\n", "\xa0", ":-:"),
-    *("\u3000", "\t", "-1", "#a", "|a", "\\|"),
+    *("\u3000", "\t", "-1", "#a", "|a", "\\|", "\ufeff", "$", "“", "⁄", "\u2028"),
+    *("http://a.test/", "www.a.test", "FTP:", "//", "ww", "w.", "<img src=x>"),
 ]
-ADDRESSES = ["/a", "/b(c", "/d?e&copy;", "/f|g", "/*h*`", "/i]_", "/j k\\"]
+ADDRESSES = ["/a", "/b(c", "/d?e&copy;", "/f|g", "/*h*`", "/i]_", "/j k\\", "/l\\&colon;"]
 INLINES = ("b", "i", "s", "code", "a", "sup", "sub", "ins", "span")
-SAME_AS = {"strong": "b", "em": "i", "th": "td"}
+SAME_AS = {"strong": "b", "em": "i", "del": "s", "th": "td"}
+
+
+def render_as_github(markdown):
+    return cmarkgfm.github_flavored_markdown_to_html(markdown, cmarkgfm.Options.CMARK_OPT_UNSAFE)
+
+
+RENDERERS = {"markdown-it": PARSER.render, "cmark-gfm": render_as_github}
+#: The only HTML that the Markdown may hold.
+OWN_TAG = re.compile("</?(strong|em|del|sup|sub|ins|code)>")
 
 
 def text(rng):
@@ -67,7 +80,7 @@ def meaning(html):
     def add(characters, styles):
         found.extend(
             " " if each.isspace() else f"{ord(each):x}{sorted(styles)}".replace(" ", "")
-            for each in characters or ""
+            for each in (characters or "").replace("\ufeff", "")
         )
 
     def visit(element, styles):
@@ -94,3 +107,15 @@ def meaning(html):
 
 def tokens_of(markdown):
     return [each for token in PARSER.parse(markdown) for each in (token, *(token.children or ()))]
+
+
+def markdown_everywhere(html, url=None):
+    """The Markdown of a page, which must be the same on both trees and however it is streamed."""
+    html = f"<!doctype html><body>{html}"
+    session = Query({"it": first("body::markdown")}).session(url=url, encoding="utf-8")
+    for byte in html.encode():
+        session.feed(bytes([byte]))
+    streamed = session.close()["it"]
+    for tree in "lxml", "html5":
+        assert parse(html, tree=tree, url=url).markdown() == streamed, tree
+    return streamed

@@ -20,3 +20,6 @@ cdef class Addresses:
 
     cdef int set_base(self, Span href, int64_t offset) except -1 with gil
     cdef int resolve(self, Span reference, int64_t offset, Buffer out) except -1 nogil
+
+
+cdef bint has_refused_scheme(Span reference) noexcept nogil

@@ -24,6 +24,8 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
+from streamhtml._content.urls import base_for_addresses
+
 cdef enum:
     # A base is repeated in every address, so a longer one would multiply the output.
     LONGEST_BASE = 2048
@@ -47,7 +49,7 @@ cdef class Addresses:
     """
 
     def __cinit__(self, str url):
-        self.url = self.base = url or ""
+        self.url = self.base = base_for_addresses(url)
         self.base_offset = NO_BASE
         self.cleaned = Buffer()
         self.leads = Interner()
@@ -128,7 +130,7 @@ cdef int clean(Addresses addresses, Span* written) except -1 nogil:
     return 0
 
 
-cdef Span scheme_of(Span reference) noexcept nogil:
+cdef inline Span scheme_of(Span reference) noexcept nogil:
     cdef Bytes p = reference.start
     if p < reference.end and is_alpha(p[0]):
         while p < reference.end and (is_alphanumeric(p[0]) or p[0] in b"+-."):
@@ -136,14 +138,20 @@ cdef Span scheme_of(Span reference) noexcept nogil:
     return span(reference.start, p if p < reference.end and p[0] == c':' else reference.start)
 
 
-cdef bint is_refused(Span scheme) noexcept nogil:
-    """These run a script, hold a whole file or lead to the reader's own disk."""
+cdef inline bint is_refused(Span scheme) noexcept nogil:
+    """These run a script, hold a whole file, or lead nowhere or to the reader's own disk."""
     return (
         equal_ignoring_case(scheme, word("javascript"))
         or equal_ignoring_case(scheme, word("vbscript"))
         or equal_ignoring_case(scheme, word("data"))
         or equal_ignoring_case(scheme, word("file"))
+        or equal_ignoring_case(scheme, word("about"))
+        or equal_ignoring_case(scheme, word("blob"))
     )
+
+
+cdef bint has_refused_scheme(Span reference) noexcept nogil:
+    return is_refused(scheme_of(reference))
 
 
 cdef Bytes skip_lead(Span reference) noexcept nogil:

@@ -32,8 +32,8 @@ cdef enum:
     SVG_CONTAINER = 1 << 11
     MATH_TOKEN = 1 << 12
     HOLDS_CELLS = 1 << 13
-    SHOWN_BY_SCRIPTS = 1 << 14  # a page hides it only until its scripts have run
-    HOLDS_WHAT_FOLLOWS = 1 << 15  # it is void, but not to lxml, so its children have to be read
+    NEVER_HIDDEN = 1 << 14
+    MAY_BE_FORMULA = 1 << 15  # by its class, as a custom element may too
 
 cdef uint32_t traits[<int>KNOWN_NAMES]
 mark_names(
@@ -49,6 +49,7 @@ mark_names(traits, "tr", ROW)
 mark_names(traits, "td th", CELL)
 mark_names(traits, "button marquee math select svg", INLINE_BLOCK)
 mark_names(traits, "audio iframe img input meter progress textarea video", INLINE_BLOCK | REPLACED)
+# lxml nests what follows an <embed> inside it, so its children have to be read.
 mark_names(traits, "embed q", QUOTED)
 # <head> is not listed. Its own elements are, and lxml leaves some of the body's content in it.
 mark_names(traits, "datalist noembed noframes rp script style template title", NOT_RENDERED)
@@ -69,8 +70,11 @@ mark_names(
 )
 mark_names(traits, "a clippath defs g svg symbol", SVG_CONTAINER)
 mark_names(traits, "mi mn mo ms mtext", MATH_TOKEN)
-mark_names(traits, "body html", SHOWN_BY_SCRIPTS)
-mark_names(traits, "bgsound embed keygen source track wbr", HOLDS_WHAT_FOLLOWS)
+# A page hides these only until its scripts have run.
+mark_names(traits, "body html", NEVER_HIDDEN)
+# These have nothing to hide, and lxml nests what follows some of them inside them.
+mark_names(traits, "bgsound keygen link meta source track wbr", NEVER_HIDDEN)
+mark_names(traits, "div span", MAY_BE_FORMULA)
 
 
 cdef inline uint32_t traits_of(NameId name) noexcept nogil:
@@ -83,8 +87,10 @@ cdef int white_space_of(NameId name) noexcept nogil:
     return COLLAPSED if traits_of(name) & COLLAPSES_SPACE else INHERITED
 
 
-cdef inline Box lay_out(Rendering r, Element* element, Context* inner) except FAILED nogil:
-    """Sets what the content inherits, and takes the name from an element that is not HTML."""
+cdef inline Box lay_out(
+    Rendering r, const Element* element, Context* inner, bint* is_html
+) except FAILED nogil:
+    """Sets what the content inherits, and whether the element is one of HTML's."""
     cdef int content = r.context.content
     cdef Box box
     if content <= BEFORE_LEGEND:
@@ -103,15 +109,23 @@ cdef inline Box lay_out(Rendering r, Element* element, Context* inner) except FA
         box = math_box(r, element, inner) if content >= MATH else svg_box(r, element, inner)
         if box != NO_BOX and not r.options.include_hidden and is_styled_away(r, element):
             return NO_BOX
-    element.name = NO_NAME
+    is_html[0] = r.clues = False
     return box
 
 
 cdef inline Box html_box(Rendering r, const Element* element, Context* inner) except FAILED nogil:
     cdef uint32_t kind = traits_of(element.name)
     cdef Box box = <Box>(kind & BOX_BITS) if kind & BOX_BITS else INLINE
-    if r.frames.size:
-        box = NO_BOX if kind & NOT_RENDERED else unless_hidden(r, element, box)
+    if kind & NOT_RENDERED and r.frames.size:
+        return NO_BOX
+    if kind & NEVER_HIDDEN:
+        r.clues = 0
+    elif r.looks_for_formulas and (kind & MAY_BE_FORMULA or element.name >= KNOWN_NAMES):
+        r.clues = clues_in(element.attributes, True)
+    else:
+        r.clues = clues_in(after_first_href(element.attributes), False)
+    if r.clues & (HIDING_CLUE | STYLE_CLUE) and r.frames.size:
+        box = unless_hidden(r, element, box)
         if box == NO_BOX:
             return NO_BOX
     inner.content = NOTHING if kind & REPLACED or box == CONCEALED else FLOW
@@ -190,10 +204,6 @@ cdef Box box_in_select(const Element* element, Context* inner) noexcept nogil:
         inner[0] = Context(OPTION_TEXT, False, False)
         return BLOCK
     return BLOCK if element.name == TAG_OPTGROUP and inner.content == OPTIONS else INLINE
-
-
-cdef inline bint is_named(Rendering r, const Element* element, const char* name) noexcept nogil:
-    return equal(r.names.spelling(element.name), word(name))
 
 
 cdef Box svg_box(Rendering r, const Element* element, Context* inner) noexcept nogil:

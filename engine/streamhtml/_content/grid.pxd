@@ -25,6 +25,7 @@ cdef struct GridRow:
     Py_ssize_t first_slot
     int32_t width  # the slots from there on are empty
     NameId group_name
+    bint has_own_cells  # rather than only those that reach into it from above
 
 
 @cython.final
@@ -42,7 +43,7 @@ cdef class Grid:
     cdef void start_group(self, NameId name) noexcept nogil
     cdef int start_row(self) except -1 nogil
     cdef int start_cell(self, Reader reader, const Element* element) except -1 nogil
-    cdef int form(self, int64_t max_slots, bint with_overhang, Meter meter) except -1 nogil
+    cdef int form(self, int64_t max_slots, Meter meter) except -1 nogil
 
     cdef inline int32_t cell_count(self) noexcept nogil:
         return self.cells.size // sizeof(Cell)

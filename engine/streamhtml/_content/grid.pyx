@@ -66,14 +66,13 @@ cdef class Grid:
         )
         return 0
 
-    cdef int form(self, int64_t max_slots, bint with_overhang, Meter meter) except -1 nogil:
+    cdef int form(self, int64_t max_slots, Meter meter) except -1 nogil:
         """Whether the grid fits in `max_slots`. Foot groups come last.
 
-        The overhang is the rows without a <tr> that a rowspan adds past the end of its group.
+        As in a browser, and unlike in the standard's model, a rowspan ends with its group.
         """
         cdef const Row* rows = <Row*>self.rows.data
         cdef Py_ssize_t index, count = self.rows.size // sizeof(Row)
-        cdef int64_t group_end = 0
         cdef int32_t cells_end
         cdef int in_foot
         max_slots = min(max_slots, <int64_t>INT32_MAX)
@@ -83,16 +82,11 @@ cdef class Grid:
                 if (rows[index].group_name == TAG_TFOOT) != in_foot:
                     continue
                 cells_end = rows[index + 1].first_cell if index + 1 < count else self.cell_count()
-                if not place_cells(self, rows[index].first_cell, cells_end, &group_end, max_slots):
+                if not place_cells(self, rows[index].first_cell, cells_end, max_slots):
                     return False
-                add_row(self, rows[index].group_name, meter)
-                if index + 1 < count and rows[index + 1].group == rows[index].group:
-                    continue
-                if with_overhang and self.width * group_end > max_slots:
-                    return False
-                while with_overhang and self.height < group_end:
-                    add_row(self, rows[index].group_name, meter)
-                self.columns.size = group_end = 0
+                add_row(self, rows[index].group_name, cells_end > rows[index].first_cell, meter)
+                if index + 1 == count or rows[index + 1].group != rows[index].group:
+                    self.columns.size = 0
         return True
 
 
@@ -104,9 +98,7 @@ cdef inline int64_t column_count(Grid grid) noexcept nogil:
     return grid.columns.size // sizeof(Column)
 
 
-cdef int place_cells(
-    Grid grid, int32_t first, int32_t end, int64_t* group_end, int64_t max_slots
-) except -1 nogil:
+cdef int place_cells(Grid grid, int32_t first, int32_t end, int64_t max_slots) except -1 nogil:
     """Where cells overlap, which is an error of the page's, the one that reaches lower stays."""
     cdef int64_t cell_end, x = 0
     cdef int32_t index
@@ -118,7 +110,6 @@ cdef int place_cells(
         grid.width = max(grid.width, x + cell.colspan)
         if grid.width > max_slots:
             return False
-        group_end[0] = max(group_end[0], grid.height + cell.rowspan)
         cell_end = INT64_MAX if cell.rowspan == TO_END_OF_GROUP else grid.height + cell.rowspan
         for _ in range(cell.colspan):
             if x == column_count(grid):
@@ -129,10 +120,10 @@ cdef int place_cells(
     return grid.width * (grid.height + 1) <= max_slots
 
 
-cdef int add_row(Grid grid, NameId group_name, Meter meter) except -1 nogil:
+cdef int add_row(Grid grid, NameId group_name, bint has_own_cells, Meter meter) except -1 nogil:
     cdef int64_t x, width = column_count(grid)
     (<GridRow*>grid.grid_rows.extend(sizeof(GridRow)))[0] = GridRow(
-        grid.slots.size // sizeof(int32_t), width, group_name
+        grid.slots.size // sizeof(int32_t), width, group_name, has_own_cells
     )
     cdef int32_t* slots = <int32_t*>grid.slots.extend(width * sizeof(int32_t))
     for x in range(width):

@@ -19,7 +19,7 @@ cdef bint displays_nothing(Span style) noexcept nogil:
     cdef Display display, winner = NOT_DECLARED
     cdef bint is_important, winner_is_important = False
     cdef Span declaration
-    if find_letters(style.start, style.end, word("non").start) == style.end:
+    if not (has_letters(style, "isp") and has_letters(style, "non")):
         return False
     while style.start < style.end:
         declaration = span(style.start, find_declaration_end(style))

@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.meter cimport Meter
-from streamhtml._base.spans cimport Span
+from streamhtml._base.spans cimport Span, equal, word
 from streamhtml._tokenizer.names cimport NameId, Names
 
 cdef enum:
@@ -27,10 +27,15 @@ cdef class Reader:
     cdef Py_ssize_t size(self) noexcept nogil
 
     cdef int attribute(self, const Element* element, const char* name, Span* value) except -1 nogil
+    cdef int decode(self, Span* value) except -1 nogil
     cdef int64_t number(self, const Element* element, const char* name) except -2 nogil
 
 
 cdef bint has_attribute(const Element* element, const char* name) noexcept nogil
+
+
+cdef inline bint is_named(Reader reader, const Element* element, const char* name) noexcept nogil:
+    return equal(reader.names.spelling(element.name), word(name))
 
 
 cdef inline int64_t steps_for(Span source) noexcept nogil:

@@ -38,9 +38,13 @@ cdef class Reader:
         if not find_attribute(element.attributes, word(name), &found):
             return False
         value[0] = found.value
-        self.scratch.size = 0
-        view_decoded(value, ATTRIBUTE_VALUE | self.names.decoding, self.scratch)
+        self.decode(value)
         return True
+
+    cdef int decode(self, Span* value) except -1 nogil:
+        """Decodes an attribute's value, which is then valid until `scratch` is used again."""
+        self.scratch.size = 0
+        return view_decoded(value, ATTRIBUTE_VALUE | self.names.decoding, self.scratch)
 
     cdef int64_t number(self, const Element* element, const char* name) except -2 nogil:
         """An attribute by the standard's rules for parsing non-negative integers."""

@@ -46,11 +46,18 @@ cdef class Rendering(Reader):
     cdef Context context
     cdef TreeKind tree_kind
     cdef bint in_quirks_mode
-    cdef bint skips_newline
+    cdef bint skips_newline, skips_layout
+    cdef bint looks_for_formulas
+    cdef uint8_t clues  # of the element that is being entered
 
     cdef int begin(self, bint is_preformatted) except -1 nogil
+    cdef int open_without_layout(self, const Element* element) except -1 nogil
+    cdef int open_inline(self, const Element* element) except -1 nogil
+    cdef bint is_in_flow(self) noexcept nogil
+    cdef void skip_layout(self) noexcept nogil
     cdef int enter(self, Box box, const Element* element) except -1 nogil
     cdef int write(self, Span text) except -1 nogil
+    cdef int write_indentation(self) except -1 nogil
     cdef int leave(self, Box box, int note) except -1 nogil
     cdef int finish(self) except -1 nogil
 

@@ -5,9 +5,7 @@ from libc.string cimport memcpy
 
 from streamhtml._base.spans cimport (
     Bytes,
-    equal,
     equal_ignoring_case,
-    find_letters,
     find_text,
     is_alphanumeric,
     length_of,
@@ -17,8 +15,15 @@ from streamhtml._base.spans cimport (
     word,
 )
 from streamhtml._content.characters cimport is_collapsible
-from streamhtml._content.reader cimport has_attribute
-from streamhtml._content.words cimport is_among
+from streamhtml._content.clues cimport (
+    FORMULA_CLUE,
+    HIDING_CLUE,
+    STYLE_CLUE,
+    after_first_href,
+    clues_in,
+)
+from streamhtml._content.reader cimport has_attribute, is_named
+from streamhtml._content.words cimport has_letters, is_among
 from streamhtml._dom.arena cimport LXML_TREE
 from streamhtml._tokenizer.attributes cimport Attribute, next_attribute
 from streamhtml._tokenizer.names cimport mark_names
@@ -80,6 +85,16 @@ cdef inline bint is_indentation(Span raw) noexcept nogil:
     return p == raw.end
 
 
+cdef inline int push_frame(
+    Rendering r, Box box, const Element* element, Context inner
+) except -1 nogil:
+    cdef Frame frame = Frame(r.context, box, 0)
+    r.context = inner
+    frame.note = r.enter(box, element)
+    (<Frame*>r.frames.extend(sizeof(Frame)))[0] = frame
+    return True
+
+
 cdef class Rendering(Reader):
     """Passes what is rendered on to enter(), write() and leave(), which subclasses define.
 
@@ -95,30 +110,47 @@ cdef class Rendering(Reader):
         """Gets ready for an element, which inherits `is_preformatted` from those around it."""
         self.out.size = self.frames.size = 0
         self.context = Context(FLOW, is_preformatted, False)
-        self.skips_newline = False
+        self.skips_newline = self.skips_layout = False
         return 0
 
     cdef int open(self, const Element* element) except -1 nogil:
-        cdef Element shown = element[0]
+        cdef Element nameless
+        cdef bint is_html = True
         cdef Context inner = self.context
-        cdef Box box = lay_out(self, &shown, &inner)
+        cdef Box box = NO_BOX if self.skips_layout else lay_out(self, element, &inner, &is_html)
         if box == NO_BOX:
             self.skips_newline = False
-            return False
+            return self.open_without_layout(element)
+        if not is_html:
+            nameless = Element(NO_NAME, element.attributes, element.offset)
+            element = &nameless
         # An HTML parser drops a newline that follows these tags, but lxml keeps it.
-        self.skips_newline = self.tree_kind == LXML_TREE and shown.name in (TAG_PRE, TAG_LISTING)
-        cdef Frame frame = Frame(self.context, box, 0)
-        self.context = inner
-        frame.note = self.enter(box, &shown)
-        (<Frame*>self.frames.extend(sizeof(Frame)))[0] = frame
-        return True
+        self.skips_newline = self.tree_kind == LXML_TREE and element.name in (TAG_PRE, TAG_LISTING)
+        return push_frame(self, box, element, inner)
+
+    cdef int open_without_layout(self, const Element* element) except -1 nogil:
+        """For one that has no box, and for all while `skips_layout` is set. As open() returns."""
+        return False
+
+    cdef int open_inline(self, const Element* element) except -1 nogil:
+        """Opens an element as if it had no styles at all."""
+        self.clues = FORMULA_CLUE
+        return push_frame(self, INLINE, element, self.context)
+
+    cdef bint is_in_flow(self) noexcept nogil:
+        """Whether the open element's children are laid out by HTML's rules."""
+        return self.context.content <= BEFORE_LEGEND
+
+    cdef void skip_layout(self) noexcept nogil:
+        """From enter(), has all the texts passed on, and leaves the elements to the subclass."""
+        self.context.content, self.skips_layout = FLOW, True
 
     cdef int text(self, Span raw, int decoding) except -1 nogil:
         if self.context.content >= FIRST_WITHOUT_TEXT or not length_of(raw):
             return 0
         if not self.context.is_preformatted and is_indentation(raw):
             self.skips_newline = False
-            return self.write(word("\n"))
+            return self.write_indentation()
         self.scratch.size = 0
         view_decoded(&raw, decoding, self.scratch)
         if self.skips_newline:
@@ -140,6 +172,10 @@ cdef class Rendering(Reader):
     cdef int write(self, Span text) except -1 nogil:
         """`text` is decoded, and not empty."""
         return 0
+
+    cdef int write_indentation(self) except -1 nogil:
+        """Most texts are only that, so a subclass may have a faster way."""
+        return self.write(word("\n"))
 
     cdef int leave(self, Box box, int note) except -1 nogil:
         return 0

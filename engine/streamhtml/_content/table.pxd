@@ -17,5 +17,5 @@ cdef class Table(Reader):
     cdef int64_t unread  # how many open elements are hidden, or inside one that is
     cdef bint is_preformatted
 
-    cdef list rows(self, bint with_overhang, int64_t slot_bytes)
-    cdef object header(self)
+    cdef list rows(self, int64_t slot_bytes)
+    cdef list shapes(self)

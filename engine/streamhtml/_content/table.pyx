@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from streamhtml._base.spans cimport Span, length_of
+from streamhtml._base.spans cimport Span, length_of, to_lower
+from streamhtml._content.characters cimport character_at, width_at
 from streamhtml._content.grid cimport NO_CELL
 from streamhtml._content.reader cimport Element
 from streamhtml._tokenizer.tags cimport (
@@ -87,13 +88,13 @@ cdef class Table(Reader):
     cdef Py_ssize_t size(self) noexcept nogil:
         return self.grid.text.size + self.cell.size()
 
-    cdef list rows(self, bint with_overhang, int64_t slot_bytes):
+    cdef list rows(self, int64_t slot_bytes):
         """Each slot counts toward the result's limit with its text and `slot_bytes`."""
         cdef Grid grid = self.grid
         cdef int64_t x, y, size = 0
         cdef int32_t index
         cdef list row, rows = []
-        if not grid.form(self.meter.max_result // slot_bytes, with_overhang, self.meter):
+        if not grid.form(self.meter.max_result // slot_bytes, self.meter):
             self.meter.refuse_result(self.meter.max_result + 1)
         cdef list texts = [to_str(grid.text_of(index)) for index in range(grid.cell_count())]
         for y in range(grid.height):
@@ -109,27 +110,28 @@ cdef class Table(Reader):
             rows.append(row)
         return rows
 
-    cdef object header(self):
-        """Which of rows() name the columns: the head, or leading rows of <th>, or the first row."""
+    cdef list shapes(self):
+        """For each of rows(), its shape as records.py defines it, and whether a <thead> has it."""
         cdef Grid grid = self.grid
-        cdef int64_t end, start = 0
-        while start < grid.height and grid.row(start).group_name != TAG_THEAD:
-            start += 1
-        end = start
-        while end < grid.height and grid.row(end).group_name == TAG_THEAD:
-            end += 1
-        if is_head(grid, start, end):
-            return range(start, end)
-        start = 0
-        while start < grid.height and not grid.row(start).width:
-            start += 1
-        end = start
-        while end < grid.height and is_header_row(grid, end):
-            # A heading across the table, below the columns' names, starts a section of the body.
-            if end > start and is_one_cell(grid, end) and not is_one_cell(grid, end - 1):
-                break
-            end += 1
-        return range(end if start < end < grid.height else start + 1)
+        cdef int64_t x, y
+        cdef int32_t index
+        cdef bytearray shape, letters = bytearray(grid.cell_count())
+        cdef list shapes = []
+        for index in range(grid.cell_count()):
+            letters[index] = c'H' if grid.cell(index).is_header else c'D'
+            if is_blank(grid.text_of(index)):
+                letters[index] = to_lower(letters[index])
+        for y in range(grid.height):
+            shape = bytearray(grid.row(y).width if grid.row(y).has_own_cells else 0)
+            for x in range(len(shape)):
+                index = grid.cell_at(x, y)
+                if index == NO_CELL:
+                    shape[x] = c'.'
+                else:
+                    shape[x] = c'-' if x and grid.cell_at(x - 1, y) == index else letters[index]
+            shapes.append((shape.decode().rstrip("."), grid.row(y).group_name == TAG_THEAD))
+            self.meter.spend(1 + (len(shape) >> 2))
+        return shapes
 
 
 cdef inline int part_for(const Element* element) noexcept nogil:
@@ -150,33 +152,11 @@ cdef int end_cell(Table table) except -1 nogil:
     return 0
 
 
-cdef bint is_head(Grid grid, int64_t start, int64_t end) noexcept nogil:
-    """Whether a <thead> names the columns. It may have no cell, or have been left open."""
-    cdef int64_t y
-    cdef bint has_cells = False, has_data = False
-    for y in range(start, end):
-        if grid.row(y).width:
-            has_cells = True
-            has_data |= not is_header_row(grid, y)
-    return has_cells and not (has_data and end - start == grid.height)
-
-
-cdef inline bint is_one_cell(Grid grid, int64_t y) noexcept nogil:
-    """Whether one cell spans all of a row that is not empty."""
-    return grid.cell_at(0, y) == grid.cell_at(grid.width - 1, y)
-
-
-cdef bint is_header_row(Grid grid, int64_t y) noexcept nogil:
-    """Whether it has only <th>, apart from an empty corner before them."""
-    cdef int64_t x
-    cdef int32_t index
-    cdef bint has_header = False
-    for x in range(grid.row(y).width):
-        index = grid.cell_at(x, y)
-        if index == NO_CELL:
-            continue
-        if grid.cell(index).is_header:
-            has_header = True
-        elif has_header or length_of(grid.text_of(index)):
+cdef bint is_blank(Span text) noexcept:
+    cdef Py_UCS4 character
+    while text.start < text.end:
+        character = character_at(text.start)
+        if not (character.isspace() or character in "\u200b\ufeff"):
             return False
-    return has_header
+        text.start += width_at(text.start)
+    return True

@@ -1,6 +1,9 @@
-"""Checks the `url` that a caller gives for a page."""
+"""The `url` that a caller gives for a page."""
 
+import re
 from urllib.parse import urlsplit
+
+_CREDENTIALS = re.compile(r"\A([^/?#]*//)[^/?#]*@")
 
 
 def check_url(url: object) -> str | None:
@@ -13,3 +16,10 @@ def check_url(url: object) -> str | None:
     except ValueError as error:
         raise ValueError(f"url must be the page's address, not {url!r:.300}: {error}") from None
     return str.__str__(url)
+
+
+def base_for_addresses(url: str | None) -> str:
+    """The page's URL as its addresses may repeat it: without the user's name and password."""
+    if not url or url[:6].lower() == "about:":
+        return ""
+    return _CREDENTIALS.sub(r"\1", url, count=1) if "@" in url else url

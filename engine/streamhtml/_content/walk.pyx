@@ -229,10 +229,10 @@ def contents_of(Arena arena, places, double budget):
 
 def table_of(Arena arena, Node node, double budget, bint include_hidden=False):
     """The rows of a table, or of the first table in a node."""
-    return read_table(arena, node, budget, include_hidden).rows(True, BYTES_PER_LIST_ITEM)
+    return read_table(arena, node, budget, include_hidden).rows(BYTES_PER_LIST_ITEM)
 
 
 def records_of(Arena arena, Node node, double budget, bint include_hidden=False):
     cdef Table table = read_table(arena, node, budget, include_hidden)
-    rows = table.rows(False, BYTES_PER_DICT_ITEM)
-    return to_records(rows, table.header())
+    rows = table.rows(BYTES_PER_DICT_ITEM)
+    return to_records(rows, table.shapes())

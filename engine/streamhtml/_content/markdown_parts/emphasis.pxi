@@ -1,73 +1,78 @@
-# Makes every delimiter of emphasis or strikethrough count as one, whatever stands beside it.
+# Settles the marks of a block whose meaning depends on what stands around them.
 #
 # A delimiter that has a letter on its outer side counts only if it is made of stars or tildes and
-# has a letter on its inner side too. Anywhere else, the outer letter is written as a character
-# reference, which begins and ends with punctuation.
+# has a letter on its inner side too. Any other is written as an HTML tag, and so is its partner.
 #
 # https://spec.commonmark.org/0.31.2/#emphasis-and-strong-emphasis
 
 cdef extern from "Python.h":
     bint is_letter_or_digit "Py_UNICODE_ISALNUM"(Py_UCS4 character) nogil
 
-cdef struct Delimiter:
-    Py_ssize_t start, end
-    bint opens
-    Bytes encoded  # the outer character, if that must be written as a reference
+cdef enum MarkKind:
+    DELIMITER
+    OPENING_TAG, CLOSING_TAG  # a delimiter that would not count
+    DOLLAR  # in the page's text, where it could pair with one of a formula's
+
+cdef struct Mark:
+    MarkKind kind
+    Style style
+    Py_ssize_t start, end  # in the block's text
+    Py_ssize_t opener  # of a closing delimiter, the index of its partner. Otherwise -1.
 
 
 cdef bint ends_word(uint32_t character) noexcept nogil:
-    """Whether it is known to be a space or punctuation. A wrong "no" only costs a reference."""
+    """Whether it is known to be a space or punctuation. A wrong "no" only costs a tag."""
     if character < 0x80:
         return not is_alphanumeric(character)
     return (
-        is_other_space(character)
+        (is_other_space(character) and character not in (0x2028, 0x2029))
         or 0x2010 <= character <= 0x2027
-        or 0x2030 <= character <= 0x205E
+        or 0x2030 <= character <= 0x205E and character not in (0x2044, 0x2052)
         or 0x3008 <= character <= 0x3011
         or character in (0xA1, 0xAB, 0xB7, 0xBB, 0xBF, 0x3001, 0x3002)
         or character in (0xFF01, 0xFF08, 0xFF09, 0xFF0C, 0xFF1A, 0xFF1B, 0xFF1F)
     )
 
 
-cdef Bytes character_to_encode(
-    const Delimiter* delimiter, Span text, Bytes already_encoded
-) noexcept nogil:
+cdef bint counts(const Mark* delimiter, Span text) noexcept nogil:
+    """GitHub's parser looks past tildes for the outer character, so this does too."""
     cdef Bytes start = text.start + delimiter.start
     cdef Bytes end = text.start + delimiter.end
-    if start == text.start or end == text.end:
-        return NULL
-    cdef Bytes inner = end if delimiter.opens else previous_character(start)
-    cdef Bytes outer = previous_character(start) if delimiter.opens else end
-    if ends_word(character_at(outer)):
-        return NULL
-    if start[0] != c'_' and inner != already_encoded and is_letter_or_digit(character_at(inner)):
-        return NULL
-    return outer
+    cdef bint opens = delimiter.opener < 0
+    cdef Bytes inner = end if opens else previous_character(start)
+    if start[0] != c'_' and is_letter_or_digit(character_at(inner)):
+        return True
+    if opens:
+        while start > text.start and start[-1] == c'~':
+            start -= 1
+        return start == text.start or ends_word(character_at(previous_character(start)))
+    while end < text.end and end[0] == c'~':
+        end += 1
+    return end == text.end or ends_word(character_at(end))
 
 
-cdef int secure_delimiters(Buffer text, Buffer delimiters, Buffer scratch) except -1 nogil:
-    """A reference can spoil the next delimiter further out, so they are taken from the inside."""
-    cdef Delimiter* items = <Delimiter*>delimiters.data
-    cdef Py_ssize_t index, count = delimiters.size // sizeof(Delimiter)
-    cdef Span rest = text.since(0)
-    cdef Bytes encoded = NULL
+cdef int settle_marks(Inline line) except -1 nogil:
+    cdef Mark* marks = <Mark*>line.marks.data
+    cdef Py_ssize_t index, count = line.marks.size // sizeof(Mark)
+    cdef Span text = line.text.since(0)
+    cdef bint must_rewrite = line.has_formula
     for index in range(count):
-        if not items[index].opens:
-            encoded = items[index].encoded = character_to_encode(&items[index], rest, encoded)
-    for index in range(count - 1, -1, -1):
-        if items[index].opens:
-            encoded = items[index].encoded = character_to_encode(&items[index], rest, encoded)
-    scratch.size = 0
+        if marks[index].opener >= 0:
+            if not (counts(&marks[marks[index].opener], text) and counts(&marks[index], text)):
+                marks[marks[index].opener].kind, marks[index].kind = OPENING_TAG, CLOSING_TAG
+                must_rewrite = True
+    if not must_rewrite:
+        return 0
+    cdef Py_ssize_t copied = 0
+    line.scratch.size = 0
     for index in range(count):
-        encoded = items[index].encoded
-        if encoded != NULL and encoded >= rest.start:
-            scratch.append(span(rest.start, encoded))
-            scratch.append(word("&#"))
-            append_number(scratch, character_at(encoded))
-            scratch.append_byte(c';')
-            rest.start = encoded + width_at(encoded)
-    if scratch.size:
-        scratch.append(rest)
-        text.size = 0
-        text.append(scratch.since(0))
-    return 0
+        line.scratch.append(span(text.start + copied, text.start + marks[index].start))
+        copied = marks[index].start
+        if marks[index].kind == DOLLAR:
+            append_repeated(line.scratch, c'\\', line.has_formula)
+        elif marks[index].kind != DELIMITER:
+            append_tag(line.scratch, marks[index].style, marks[index].kind == OPENING_TAG)
+            copied = marks[index].end
+    line.scratch.append(span(text.start + copied, text.end))
+    line.text.size = 0
+    return line.text.append(line.scratch.since(0))

@@ -2,11 +2,10 @@
 
 # Classes of bytes.
 cdef enum:
-    IS_SYNTAX = 1  # wherever it stands
-    MAY_BE_SYNTAX = 2
-    ESCAPED_IN_ADDRESS = 4
-    ENCODED_IN_ADDRESS = 8
-    MAY_NOT_BE_WORD = 16  # it may start a space or a control character
+    MAY_BE_SYNTAX = 1
+    ESCAPED_IN_ADDRESS = 2
+    ENCODED_IN_ADDRESS = 4
+    MAY_NOT_BE_WORD = 8  # it may start a space or a control character
 
 cdef uint8_t classes[256]
 cdef const char* HEX_DIGITS = "0123456789ABCDEF"
@@ -17,9 +16,8 @@ cdef void classify(members, uint8_t flags):
         classes[byte] |= flags
 
 
-classify(b"\\`*[]<~", IS_SYNTAX)
-classify(b"&_", MAY_BE_SYNTAX)
-classify(b"\\()&", ESCAPED_IN_ADDRESS)
+classify(b"\\`*[]<~&_:.$", MAY_BE_SYNTAX)
+classify(b"\\()", ESCAPED_IN_ADDRESS)
 classify([*range(0x21), 0x7F, *b"<>`"], ENCODED_IN_ADDRESS)
 classify([*range(0x21), 0x7F, 0xC2, 0xE1, 0xE2, 0xE3], MAY_NOT_BE_WORD)
 
@@ -43,44 +41,78 @@ cdef bint starts_reference(Bytes ampersand, Bytes end) noexcept nogil:
     return p < end and p[0] == c';'
 
 
-cdef inline bint is_inside_word(Bytes p, Span text) noexcept nogil:
-    """The first and last characters do not count, since they may be written as references."""
-    return (
-        text.start + 1 < p
-        and p + 2 < text.end
-        and is_alphanumeric(p[-1])
-        and is_alphanumeric(p[1])
-    )
+cdef inline bint needs_escape(Bytes p, Span text, bint in_brackets) noexcept nogil:
+    """GitHub makes a link of a bare address, up to the next space and whatever escapes it holds.
+
+    So no address is left for it to find, except in brackets, where it does not look.
+    """
+    if p[0] == c'&':
+        return starts_reference(p, text.end)
+    if p[0] == c'_':
+        return not (
+            text.start < p < text.end - 1 and is_alphanumeric(p[-1]) and is_alphanumeric(p[1])
+        )
+    if p[0] == c':':
+        return not in_brackets and starts_with(span(p, text.end), word("://"))
+    if p[0] == c'.':
+        return not in_brackets and ends_in(span(text.start, p), "www")
+    return p[0] != c'$'
 
 
-cdef inline Bytes skip_plain_text(Span text) noexcept nogil:
+cdef inline Bytes skip_plain_text(Bytes p, Bytes end) noexcept nogil:
     """Skips what surely needs no escape, eight bytes for each branch."""
-    cdef Bytes p = text.start
     cdef uint8_t found
     cdef int index
-    while text.end - p >= 8:
+    while end - p >= 8:
         found = 0
         for index in range(8):
             found |= classes[p[index]]
-        if found & (IS_SYNTAX | MAY_BE_SYNTAX):
+        if found & MAY_BE_SYNTAX:
             break
         p += 8
+    while p < end and not classes[p[0]] & MAY_BE_SYNTAX:
+        p += 1
     return p
 
 
-cdef int append_escaped(Buffer out, Span text) except -1 nogil:
+cdef int append_escaped(Buffer out, Span text, bint in_brackets) except -1 nogil:
+    """Returns whether the text has a dollar sign, which is left as it is."""
+    cdef bint has_dollar = False
     cdef Bytes start = text.start
-    cdef Bytes p = skip_plain_text(text)
+    cdef Bytes p = skip_plain_text(start, text.end)
     while p < text.end:
-        if classes[p[0]] & (IS_SYNTAX | MAY_BE_SYNTAX) and (
-            classes[p[0]] & IS_SYNTAX
-            or (starts_reference(p, text.end) if p[0] == c'&' else not is_inside_word(p, text))
-        ):
+        has_dollar |= p[0] == c'$'
+        if needs_escape(p, text, in_brackets):
             out.append(span(start, p))
             out.append_byte(c'\\')
             start = p
+        p = skip_plain_text(p + 1, text.end)
+    out.append(span(start, p))
+    return has_dollar
+
+
+cdef bint is_harmless_tex(Span tex, bint in_brackets) noexcept nogil:
+    """Whether it makes no tag, link or code in a parser that knows no formulas."""
+    cdef Bytes p = tex.start
+    while p < tex.end:
+        if p[0] in b"`$@" or (in_brackets and p[0] in b"[]"):
+            if p[0] != c'$' or p == tex.start or p[-1] != c'\\':
+                return False
+        elif p[0] == c'<' and may_continue_tag(span(p + 1, tex.end)):
+            return False
         p += 1
-    return out.append(span(start, p))
+    return not (find_text(tex, word("](")) != NULL or contains(tex, "://") or contains(tex, "www."))
+
+
+cdef bint may_continue_tag(Span rest) noexcept nogil:
+    """Whether a "<" before this could start a tag, a comment or an autolink."""
+    cdef Bytes p = rest.start
+    if p == rest.end or not is_alpha(p[0]):
+        return p < rest.end and p[0] in b"/!?"
+    while p < rest.end and (is_alphanumeric(p[0]) or p[0] in b"+-."):
+        p += 1
+    p = skip_spaces(p, rest.end)
+    return p < rest.end and (is_alpha(p[0]) or p[0] in b">/:" or (p[0] == c'_' and p[-1] == c' '))
 
 
 cdef int append_line(Buffer out, Span line) except -1 nogil:
@@ -124,9 +156,12 @@ cdef int append_destination(Buffer out, Span address) except -1 nogil:
             out.append_byte(HEX_DIGITS[p[0] >> 4])
             out.append_byte(HEX_DIGITS[p[0] & 0xF])
             start = p + 1
-        elif classes[p[0]] & ESCAPED_IN_ADDRESS and (
-            p[0] != c'&' or starts_reference(p, address.end)
-        ):
+        elif p[0] == c'&' and starts_reference(p, address.end):
+            # GitHub's parser decodes an address before it reads its escapes, so "\&" would not do.
+            out.append(span(start, p))
+            out.append(word("&amp;"))
+            start = p + 1
+        elif classes[p[0]] & ESCAPED_IN_ADDRESS:
             out.append(span(start, p))
             out.append_byte(c'\\')
             start = p

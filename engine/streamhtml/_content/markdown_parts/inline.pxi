@@ -19,6 +19,7 @@ cdef struct Link:
 cdef struct OpenStyle:
     Style style
     uint8_t delimiter
+    Py_ssize_t mark  # the index of its opening delimiter
 
 
 @cython.final
@@ -32,8 +33,9 @@ cdef class Inline:
     cdef Buffer text  # Markdown, with a bare newline for each line break
     cdef Buffer run  # the text since the last change of style, not escaped yet
     cdef Buffer gap  # the spaces since the last content
-    cdef Buffer delimiters, scratch
-    cdef bint has_break, run_is_code
+    cdef Buffer marks, scratch
+    cdef bint has_break, run_is_code, has_formula
+    cdef bint ends_with_image  # even if that was in an earlier block
     # How many styles go on through the gap, and whether code does. The others end before it.
     cdef int styles_in_gap
     cdef bint code_in_gap
@@ -56,7 +58,7 @@ cdef class Inline:
         self.text = Buffer()
         self.run = Buffer()
         self.gap = Buffer()
-        self.delimiters = Buffer()
+        self.marks = Buffer()
         self.scratch = Buffer()
         self.links = Buffer()
         self.addresses = Buffer()
@@ -64,14 +66,14 @@ cdef class Inline:
 
     cdef void reset(self) noexcept nogil:
         self.links.size = self.addresses.size = self.style_count = self.code_depth = 0
-        self.last_link.offset = -1
+        self.last_link.offset, self.ends_with_image = -1, False
         self.clear()
 
     cdef void clear(self) noexcept nogil:
         """Starts the next block, in which the open elements' styles go on."""
-        self.text.size = self.run.size = self.gap.size = self.delimiters.size = 0
+        self.text.size = self.run.size = self.gap.size = self.marks.size = 0
         self.written_count, self.written_link = 0, -1
-        self.has_break, self.has_changed = False, True
+        self.has_break, self.has_formula, self.has_changed = False, False, True
 
     cdef inline bint is_empty(self) noexcept nogil:
         return not (self.text.size or self.run.size)
@@ -134,8 +136,13 @@ cdef class Inline:
                 if not self.is_empty():
                     self.add_space()
                 continue
+            # A parser drops a leading byte order mark, and reads what follows as a line's start.
+            if p[0] == 0xEF and character_at(p) == 0xFEFF and self.is_empty():
+                p += width_at(p)
+                continue
             words_end = find_words_end(p, text.end)
             if words_end > p:
+                self.ends_with_image = False
                 prepare_for_content(self, self.code_depth > 0)
                 self.run.append(span(p, words_end))
                 p = words_end
@@ -150,14 +157,31 @@ cdef class Inline:
         prepare_for_content(self, False)
         end_run(self)
         self.text.append(word("!["))
-        append_escaped(self.text, description)
+        add_escaped(self, description, True)
+        self.ends_with_image = True
         return append_destination(self.text, address)
+
+    cdef int add_formula(self, Span tex, bint is_display) except -1 nogil:
+        """TeX has no escapes for Markdown. Where it needs them, it goes into GitHub's $`...`$."""
+        prepare_for_content(self, False)
+        end_run(self)
+        if self.text.size and self.text.data[self.text.size - 1] == c'$' and self.has_formula:
+            self.text.append_byte(c' ')
+        cdef bint is_harmless = is_harmless_tex(tex, self.written_link >= 0)
+        cdef int dollars = 1 + (is_display and is_harmless)
+        append_repeated(self.text, c'$', dollars)
+        if is_harmless:
+            self.text.append(tex)
+        else:
+            add_code(self, tex)
+        self.has_formula, self.ends_with_image = True, False
+        return append_repeated(self.text, c'$', dollars)
 
     cdef int finish(self) except -1 nogil:
         """Completes `text`."""
         end_run(self)
         close_styles(self, 0)
-        return secure_delimiters(self.text, self.delimiters, self.scratch)
+        return settle_marks(self) if self.marks.size else 0
 
 
 cdef inline bint is_word_at(Bytes p) noexcept nogil:

@@ -1,5 +1,8 @@
 # Opens and closes styles and links, so that those in an Inline's text are the ones it wants.
 
+cdef const char* TAG_NAMES[6]  # by Style
+TAG_NAMES[:] = [b"strong", b"em", b"del", b"sup", b"sub", b"ins"]
+
 
 cdef inline Link* innermost_link(Inline line) noexcept nogil:
     return <Link*>(line.links.data + line.links.size) - 1
@@ -65,25 +68,41 @@ cdef int wanted_styles(Inline line, Style* wanted) noexcept nogil:
 
 cdef int end_run(Inline line) except -1 nogil:
     cdef Span run = line.run.since(0)
+    if not line.run.size:
+        return 0
     line.run.size = 0
-    if not line.run_is_code or not length_of(run):
-        return append_escaped(line.text, run)
-    if line.written_link < 0 or find_text(run, word("]:")) == NULL:
-        return append_code_span(line.text, run)
+    if line.run_is_code:
+        return add_code(line, run)
+    return add_escaped(line, run, line.written_link >= 0)
+
+
+cdef inline int add_escaped(Inline line, Span text, bint in_brackets) except -1 nogil:
+    cdef Py_ssize_t index, start = line.text.size
+    if append_escaped(line.text, text, in_brackets):
+        for index in range(start, line.text.size):
+            if line.text.data[index] == c'$':
+                (<Mark*>line.marks.extend(sizeof(Mark)))[0] = Mark(DOLLAR, LINK, index, index, -1)
+    return 0
+
+
+cdef int add_code(Inline line, Span code) except -1 nogil:
+    if line.written_link < 0 or find_text(code, word("]:")) == NULL:
+        return append_code_span(line.text, code)
     # A code span has no escapes, and this would turn the line into a link reference definition.
     line.text.append(word("<code>"))
-    append_escaped(line.text, run)
+    add_escaped(line, code, True)
     return line.text.append(word("</code>"))
 
 
 cdef int open_style(Inline line, Style style) except -1 nogil:
-    cdef OpenStyle opened = OpenStyle(style, c'~' if style == STRUCK else free_delimiter(line))
+    cdef uint8_t delimiter = c'~' if style == STRUCK else free_delimiter(line)
+    cdef OpenStyle opened = OpenStyle(style, delimiter, line.marks.size // sizeof(Mark))
     line.written[line.written_count] = opened
     line.written_count += 1
     if style <= STRUCK:
         return write_delimiter(line, opened, True)
     if style != LINK:
-        return write_tag(line, "<", style)
+        return append_tag(line.text, style, True)
     cdef Link* link = innermost_link(line)
     line.written_link = link.offset
     line.written_address.size = 0
@@ -106,19 +125,19 @@ cdef int close_styles(Inline line, int kept) except -1 nogil:
             append_destination(line.text, line.written_address.since(0))
             line.written_link = -1
         else:
-            write_tag(line, "</", closed.style)
+            append_tag(line.text, closed.style, False)
     return 0
 
 
 cdef uint8_t free_delimiter(Inline line) noexcept nogil:
     """Stars that nest or touch could be paired in another way, so the second are underscores."""
     cdef int index
-    cdef const Delimiter* last
+    cdef const Mark* last
     for index in range(line.written_count):
         if line.written[index].style < STRUCK:
             return c'_' if line.written[index].delimiter == c'*' else c'*'
-    if line.delimiters.size:
-        last = <Delimiter*>(line.delimiters.data + line.delimiters.size) - 1
+    if line.marks.size:
+        last = <Mark*>(line.marks.data + line.marks.size) - 1
         if last.end == line.text.size and line.text.data[last.start] == c'*':
             return c'_'
     return c'*'
@@ -127,14 +146,13 @@ cdef uint8_t free_delimiter(Inline line) noexcept nogil:
 cdef int write_delimiter(Inline line, OpenStyle style, bint opens) except -1 nogil:
     cdef Py_ssize_t start = line.text.size
     append_repeated(line.text, style.delimiter, 1 if style.style == EMPHASIS else 2)
-    (<Delimiter*>line.delimiters.extend(sizeof(Delimiter)))[0] = Delimiter(
-        start, line.text.size, opens, NULL
+    (<Mark*>line.marks.extend(sizeof(Mark)))[0] = Mark(
+        DELIMITER, style.style, start, line.text.size, -1 if opens else style.mark
     )
     return 0
 
 
-cdef int write_tag(Inline line, const char* start, Style style) except -1 nogil:
-    line.text.append(word(start))
-    if style == INSERTED:
-        return line.text.append(word("ins>"))
-    return line.text.append(word("sup>") if style == SUPERSCRIPT else word("sub>"))
+cdef int append_tag(Buffer out, Style style, bint opens) except -1 nogil:
+    out.append(word("<") if opens else word("</"))
+    out.append(word(TAG_NAMES[<int>style]))
+    return out.append_byte(c'>')

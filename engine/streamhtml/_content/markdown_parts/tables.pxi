@@ -19,7 +19,7 @@ cdef int write_table(Blocks blocks, Grid grid) except -1 nogil:
     cdef Span text
     if not grid.text.size:
         return 0
-    if not grid.form(max_slots, False, blocks.meter):
+    if not grid.form(max_slots, blocks.meter):
         return write_cells_as_paragraphs(blocks, grid)
     blocks.start_block()
     for y in range(grid.height):
