@@ -1,8 +1,8 @@
 """Reading a page as text, as Markdown and for its structured data, parse included.
 
 No two of these libraries write the same string, so they are checked by the words that they find.
-Our structured data must equal extruct's. turbohtml has shapes of its own, and always reads RDFa and
-Dublin Core too, which we do not.
+Our structured data must equal extruct's, which has no Twitter cards.
+turbohtml has shapes of its own, and always reads RDFa and Dublin Core too, which we do not.
 """
 
 import re
@@ -45,6 +45,7 @@ def _agree_on_data(page: Page) -> bool:
     ours, theirs = STRUCTURED[OURS](page), STRUCTURED["turbohtml"](page)
     base_url = get_base_url(page.body, URL)
     names = {name for found in ours["opengraph"] for name, _ in found["properties"]}
+    del ours["twitter"]
     return ours == extruct.extract(page.body, base_url=base_url, syntaxes=SYNTAXES) and all(
         name in theirs.opengraph for name in names if name.startswith("og:")
     )

@@ -32,7 +32,12 @@ from streamhtml._encoding.sniffing import declared_in, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._stored_names import publish
 from streamhtml._stream.head import HeadFinder
-from streamhtml._structured import log_problems, structured_data_of
+from streamhtml._structured import (
+    log_problems,
+    schema_objects_of,
+    script_data_of,
+    structured_data_of,
+)
 from streamhtml._tree import build_tree, check_tree
 from streamhtml._tree.html5.builder import parsed_form_owners
 from streamhtml._tree.lxml_builder import build_lxml_tree

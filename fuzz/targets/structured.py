@@ -15,6 +15,10 @@ from tests.support.structured import URL, document, with_gaps_of
 DICTIONARY = "html.dict"
 LIMITS = Limits(max_result=1_000_000)
 BLOCK = '<script type=application/ld+json>//<![CDATA[\n{"a": [1, "\\"",], /* b */}//]]></script>'
+GRAPH = """<script type=application/ld+json>[{"@type": "A", "@id": "#a", "b": {"@id": "#b"}},
+    {&quot;@id&quot;: "#b", "a": [{"@id": "#a"}]}]</script><meta name=twitter:a content=b>"""
+SCRIPT = r"""<script>a = /x=/ + `${b}`; window["x"] = y = {a: [!0,, .5], 1: '\u{41}\ud83d', /* c */
+    b: JSON.parse("[1]"), c: void 0}</script>"""
 #: extruct ignores <base>, and lxml takes the name of a link for its id.
 NOT_COMPARED = "base, a[name]"
 
@@ -22,7 +26,7 @@ NOT_COMPARED = "base, a[name]"
 def example(rng: Random) -> bytes:
     page = document(rng)
     cut = rng.randrange(len(page))
-    return pack(rng, page[:cut] + rng.choice([soup(rng, 5), BLOCK]) + page[cut:])
+    return pack(rng, page[:cut] + rng.choice([soup(rng, 5), BLOCK, GRAPH, SCRIPT]) + page[cut:])
 
 
 def check(data: bytes) -> None:
@@ -31,6 +35,13 @@ def check(data: bytes) -> None:
         on_html5 = parse(page, encoding="utf-8", url=URL, limits=LIMITS)
         for node in [on_html5.root, *on_html5.root.descendants][:30]:
             json.dumps(node.structured_data())
+            json.dumps(node.schema_objects())
+        try:
+            data = on_html5.script_data("x")
+        except ValueError as error:
+            assert str(error).startswith("script_data() cannot read")  # noqa: PT017
+        else:
+            json.dumps(data)
 
         on_lxml = parse(page, tree="lxml", encoding="utf-8", url=URL, limits=LIMITS)
         stock = stock_selector(page)

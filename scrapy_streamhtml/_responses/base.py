@@ -24,7 +24,11 @@ from scrapy_streamhtml._document.document import Document
 from scrapy_streamhtml._document.rows import chunks_of, rows_of_document
 from scrapy_streamhtml._selector import Selector
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
-from scrapy_streamhtml._selector.content import structured_data_in
+from scrapy_streamhtml._selector.content import (
+    schema_objects_in,
+    script_data_in,
+    structured_data_in,
+)
 from scrapy_streamhtml._selector.fast import root_selector_of
 from scrapy_streamhtml._selector.selector import link_to_follow
 from streamhtml import Limits, Query
@@ -94,11 +98,19 @@ class EngineResponse(TextResponse):
         return document_of(self).extract(query)
 
     def structured_data(self) -> dict[str, list[Any]]:
-        """The page's "json-ld", "microdata" and "opengraph", in the shapes that extruct gives.
+        """The page's "json-ld", "microdata", "opengraph" and "twitter".
 
         It reads the tree that selectors see, so what has been dropped is left out.
         """
         return structured_data_in(document_of(self))
+
+    def schema_objects(self, *types: str) -> list[dict[str, Any]]:
+        """The page's objects of those schema.org types. See `Selector.schema_objects()`."""
+        return schema_objects_in(document_of(self), types)
+
+    def script_data(self, name: str) -> Any:
+        """What the page's scripts hold under a name. See `Selector.script_data()`."""
+        return script_data_in(document_of(self), name)
 
     def aiter_rows(self, query: Query, name: str) -> AsyncIterator[Any]:
         """Yields the items of the query's rows() or every() field `name`, for `async for`.

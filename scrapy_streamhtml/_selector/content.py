@@ -1,5 +1,6 @@
 """The methods with which a selector reads content, whichever library holds its tree."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -57,12 +58,27 @@ class ContentMethods:
         return list(self._read(Reading("records", read)))
 
     def structured_data(self) -> dict[str, list[Any]]:
-        """Return what is at or below the element, under "json-ld", "microdata" and "opengraph".
+        """Return the "json-ld", "microdata", "opengraph" and "twitter" at or below the element.
 
-        Each list has the shape that extruct gives it. A JSON-LD block that cannot be read is left
-        out, with a warning in the log.
+        The first three have the shapes that extruct gives them. A JSON-LD block that cannot be read
+        is left out, with a warning in the log.
         """
-        return _logged(self._read(_STRUCTURED_DATA), self._options())
+        return dict(_logged(self._read(_STRUCTURED_DATA), self._options()))
+
+    def schema_objects(self, *types: str) -> list[dict[str, Any]]:
+        """Return each object of one of those schema.org types, or of any if none is named.
+
+        JSON-LD comes first, then microdata in the same shape. References by `@id` are filled in.
+        """
+        return list(_logged(self._read(_schema_objects(types)), self._options()))
+
+    def script_data(self, name: str) -> Any:
+        """Return the JSON of the `<script>` with this id, or the first literal of this name.
+
+        It runs no code. It returns `None` if there is neither, and raises `ValueError` if the name
+        is assigned only things that are not literals.
+        """
+        return self._read(_script_data(name))
 
     def _read(self, reading: Reading) -> Any:
         return content.read(self.root, reading)
@@ -72,22 +88,47 @@ class ContentMethods:
 
 
 def structured_data_in(document: Document) -> dict[str, list[Any]]:
-    return _logged(document.backend_of(ROOT).read(ROOT, _STRUCTURED_DATA), document.source.options)
+    return dict(_logged(_read_page(document, _STRUCTURED_DATA), document.source.options))
 
 
-def _data_and_problems(arena: engine.Arena, node: int, budget: float) -> tuple[Any, ...]:
+def schema_objects_in(document: Document, types: tuple[str, ...]) -> list[dict[str, Any]]:
+    return list(_logged(_read_page(document, _schema_objects(types)), document.source.options))
+
+
+def script_data_in(document: Document, name: str) -> Any:
+    return _read_page(document, _script_data(name))
+
+
+def _read_page(document: Document, reading: Reading) -> Any:
+    return document.backend_of(ROOT).read(ROOT, reading)
+
+
+def _schema_objects(types: tuple[str, ...]) -> Reading:
+    read = partial(_with_problems, partial(engine.schema_objects_of, types=types))
+    return Reading("schema_objects", read, looks_outside=True)
+
+
+def _script_data(name: str) -> Reading:
+    return Reading("script_data", partial(engine.script_data_of, name=name))
+
+
+def _with_problems(
+    read: Callable[..., Any], arena: engine.Arena, node: int, budget: float
+) -> tuple[Any, ...]:
     """Logs nothing, since STREAMHTML_VERIFY reads a page twice."""
     problems: list[str] = []
-    data = engine.structured_data_of(arena, node, budget, lambda url, found: problems.extend(found))
+    data = read(arena, node, budget, lambda url, found: problems.extend(found))
     return data, arena.url, problems
 
 
-def _logged(found: tuple[Any, ...], options: PageOptions) -> dict[str, list[Any]]:
+def _logged(found: tuple[Any, ...], options: PageOptions) -> Any:
     data, url, problems = found
     if problems:
         engine.log_problems(url, problems)
         options.count("json_ld_skipped", len(problems))
-    return dict(data)
+    return data
 
 
-_STRUCTURED_DATA = Reading("structured_data", _data_and_problems, looks_outside=True)
+_STRUCTURED_DATA = Reading(
+    "structured_data", partial(_with_problems, engine.structured_data_of), looks_outside=True
+)

@@ -27,9 +27,15 @@ def test_a_page_is_one_line_of_json_and_a_broken_block_is_named(run, tree):
         "json-ld": [{"a": 1}],
         "microdata": [{"properties": {"u": "http://a.test/x"}}],
         "opengraph": [],
+        "twitter": [],
     }
     assert errors.startswith("streamhtml: page.html: ")
     assert "block 1" in errors
+
+
+def test_numbers_that_json_lacks_are_null(run):
+    _, output, _ = run('<script type=application/ld+json>{"NaN": [NaN, -Infinity, 1e999]}</script>')
+    assert json.loads(output)["json-ld"] == [{"NaN": [None, None, None]}]
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ TOO_LARGE = {
     "a long base": f"<base href=/{'x' * 2000}/><p itemscope>" + "<link itemprop=a href=b>" * 999,
     "many small JSON values": block("[" + "[]," * 50_000 + "1]"),
     "a long JSON string": block(f'["{"x" * 2_000_000}"]'),
+    "many Twitter cards": "<meta name=twitter:a content>" * 50_000,
     "a long Open Graph value": f"<meta property=og:title content={'x' * 2_000_000}>",
 }
 
@@ -80,6 +81,14 @@ def test_nested_properties_are_not_each_walked(tree):
     html = "<div itemscope>" + "<div itemprop=a>" * 200_000 + "x"
     found = parse(html, tree=tree).structured_data()["microdata"]
     assert found == [{"properties": {"a": ["x"] * 200_000}}]
+
+
+@on_each_tree
+def test_prefixes_are_read_once_however_many_heads_there_are(tree):
+    prefixes = " ".join(f"p{n}: urn:{n}" for n in range(5000))
+    html = f"<html prefix='{prefixes}'>" + "<head><meta property=og:a content=b></head>" * 5000
+    [graph] = parse(html, tree=tree).structured_data()["opengraph"]
+    assert (len(graph["namespace"]), len(graph["properties"])) == (5001, 5000)
 
 
 def test_a_reference_does_not_walk_its_target():

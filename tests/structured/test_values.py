@@ -13,7 +13,7 @@ from tests.support.oracle import needs_libxml2_2_14
 from tests.support.structured import URL, by_extruct, document, with_gaps_of
 
 on_each_tree = pytest.mark.parametrize("tree", ["lxml", "html5"])
-NOTHING = {"json-ld": [], "microdata": [], "opengraph": []}
+NOTHING = {"json-ld": [], "microdata": [], "opengraph": [], "twitter": []}
 
 
 def read(html, syntax, **options):
@@ -31,11 +31,20 @@ def block(text, media_type="application/ld+json"):
 def test_real_pages_give_what_extruct_gives(path):
     html = shared.unzip(path).decode(errors="replace")
     expected = by_extruct(html, get_base_url(html, URL))
-    assert parse(html, tree="lxml", url=URL).structured_data() == expected
+    assert as_extruct_has_it(parse(html, tree="lxml", url=URL).structured_data(), expected)
     page = parse(html, url=URL)
     if path.name == "chi_buildings.html.gz":  # lxml misses the end of one of its items
         expected = by_extruct(page.html, get_base_url(html, URL))
-    assert page.structured_data() == expected
+    assert as_extruct_has_it(page.structured_data(), expected)
+
+
+def as_extruct_has_it(found, expected):
+    """extruct looks for Open Graph only in the head, so ours may go on where its list ends."""
+    for graph in expected["opengraph"]:
+        [ours] = found["opengraph"]
+        assert graph["namespace"].items() <= ours["namespace"].items()
+        assert graph["properties"] == ours["properties"][: len(graph["properties"])]
+    return all(found[syntax] == expected[syntax] for syntax in ("json-ld", "microdata"))
 
 
 @needs_libxml2_2_14
@@ -48,6 +57,7 @@ def test_random_documents_give_what_extruct_gives(seed):
         items += len(expected["microdata"])
         for tree in "lxml", "html5":
             found = parse(html, tree=tree, url=url).structured_data()
+            assert found.pop("twitter") == []
             # As JSON, so that the order of the keys counts too.
             assert json.dumps(with_gaps_of(expected, found)) == json.dumps(expected), (tree, html)
     assert items > 50
@@ -96,6 +106,42 @@ def test_a_block_may_have_several_values(gap):
 
 def test_an_apostrophe_may_be_escaped():
     assert read(block(r"""{"a": "it\'s \\' \\\'"}"""), "json-ld") == [{"a": r"it's \' \'"}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{&quot;a&quot;:&quot;b &amp; c?d&amp;copy=1&quot;}",
+        "&#123;&#34;a&#34;: &#x22;b &amp; c?d&amp;copy=1&#x22;,&#125;",
+        "{&amp;quot;a&amp;quot;:&amp;quot;b &amp;amp; c?d&amp;amp;copy=1&amp;quot;}",
+        '{"a": &quot;b & c?d&copy=1&quot;}',
+    ],
+)
+def test_a_block_may_be_escaped_for_html(text):
+    assert read(block(text), "json-ld") == [{"a": "b & c?d&copy=1"}]
+
+
+def test_references_in_valid_json_stay():
+    assert read(block('{"a": "&quot;"}'), "json-ld") == [{"a": "&quot;"}]
+
+
+@on_each_tree
+def test_meta_tags_are_read_wherever_they_stand(tree):
+    data = parse(
+        "<html prefix='a: urn:a'><meta name=twitter:card content=1><meta name=og:b content=2>"
+        "<body><div><meta property=og:b content=3><meta property=twitter:b value=4></div>"
+        "<meta property=a:c name=twitter:c content=5><meta name=twitter:d></html>"
+        "<html><head><meta property=og:d content=6>",
+        tree=tree,
+    ).structured_data()
+    [graph] = data["opengraph"]
+    assert graph["properties"] == [("og:b", "3"), ("a:c", "5"), ("og:d", "6")]
+    assert data["twitter"] == [("twitter:card", "1"), ("twitter:b", "4"), ("twitter:c", "5")]
+
+
+def test_open_graph_may_be_written_with_name_throughout():
+    [graph] = read("<meta name=og:title content=a><meta name=dc:title content=b>", "opengraph")
+    assert graph["properties"] == [("og:title", "a")]
 
 
 def test_the_type_of_a_block_is_read_as_a_media_type():
@@ -147,6 +193,7 @@ def test_a_cycle_of_references_ends_in_none(tree):
         (URL, "<base target=_top><base href=/c/><base href=/d/>", "x", "https://shop.example/c/x"),
         (None, "<base href=http://b.example/>", "x", "http://b.example/x"),
         (URL, "<base href=http://[>", "x", "https://shop.example/a/x"),
+        ("http://me:secret@a.test/", "", "x", "http://a.test/x"),
         (URL, "", "http://[", "http://["),
         pytest.param(URL, f"<base href={'/b' * 1025}>", "x", "https://shop.example/a/x", id="long"),
     ],
@@ -181,6 +228,7 @@ def test_a_node_gives_what_is_at_or_below_it_and_follows_references_out(tree):
         "json-ld": [{"n": 1}],
         "microdata": [{"properties": {"shop": "Acme"}}],
         "opengraph": [],
+        "twitter": [],
     }
     assert offer.children[0].structured_data() == NOTHING | {"json-ld": [{"n": 1}]}
     assert offer.children[1].structured_data() == NOTHING

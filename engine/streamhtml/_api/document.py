@@ -11,7 +11,7 @@ from streamhtml._api.source_map import SourceMap
 from streamhtml._content import walk
 from streamhtml._dom import inspection, navigation
 from streamhtml._dom.arena import QUIRKS_MODES, Arena
-from streamhtml._structured import structured_data_of
+from streamhtml._structured import schema_objects_of, script_data_of, structured_data_of
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tokenizer.positions import Position
 from streamhtml._tokenizer.tokens import Doctype
@@ -100,8 +100,16 @@ class Document:
         return walk.markdown_of(*self._place(), include_hidden, links, images)
 
     def structured_data(self) -> dict[str, list[Any]]:
-        """The whole page's JSON-LD, microdata and Open Graph. See `Node.structured_data()`."""
+        """The whole page's JSON-LD, microdata and `<meta>` data. See `Node.structured_data()`."""
         return structured_data_of(*self._place())
+
+    def schema_objects(self, *types: str) -> list[dict[str, Any]]:
+        """The whole page's objects of those schema.org types. See `Node.schema_objects()`."""
+        return schema_objects_of(*self._place(), types=types)
+
+    def script_data(self, name: str) -> Any:
+        """What the page's scripts hold under a name. See `Node.script_data()`."""
+        return script_data_of(*self._place(), name=name)
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
@@ -314,12 +322,27 @@ class Node:
         return walk.records_of(*self._place(), include_hidden)
 
     def structured_data(self) -> dict[str, list[Any]]:
-        """Returns what is at or below this node, under "json-ld", "microdata" and "opengraph".
+        """Returns the "json-ld", "microdata", "opengraph" and "twitter" at or below this node.
 
-        Each list has the shape that extruct gives it. A JSON-LD block that cannot be read is left
-        out, with a warning to the `streamhtml` logger.
+        The first three have the shapes that extruct gives them. A JSON-LD block that cannot be read
+        is left out, with a warning to the `streamhtml` logger.
         """
         return structured_data_of(*self._place())
+
+    def schema_objects(self, *types: str) -> list[dict[str, Any]]:
+        """Returns each object of one of those schema.org types, or of any if none is named.
+
+        JSON-LD comes first, then microdata in the same shape. References by `@id` are filled in.
+        """
+        return schema_objects_of(*self._place(), types=types)
+
+    def script_data(self, name: str) -> Any:
+        """Returns the JSON of the `<script>` with this id, or the first literal of this name.
+
+        It runs no code. It returns `None` if there is neither, and raises `ValueError` if the name
+        is assigned only things that are not literals.
+        """
+        return script_data_of(*self._place(), name=name)
 
     def css(self, query: str) -> list[Any]:
         """Returns the nodes that match a CSS selector, among this node and its descendants.

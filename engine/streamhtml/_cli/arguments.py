@@ -122,7 +122,7 @@ def _parser() -> argparse.ArgumentParser:
         "--structured-data",
         dest="method",
         const="structured_data",
-        help="print each page's JSON-LD, microdata and Open Graph; takes no selector",
+        help="print each page's JSON-LD, microdata and meta tags; takes no selector",
     )
     option("--url", type=_url, help="the page's address, to make links absolute")
     option("--json", action="store_true", help="print each value as JSON")

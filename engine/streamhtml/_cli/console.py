@@ -24,7 +24,7 @@ class Console:
             sys.stdout.reconfigure(errors="backslashreplace")
         # Unless the output is UTF-8, let JSON do the escaping: backslashreplace is not valid JSON.
         is_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
-        self._to_json = json.JSONEncoder(ensure_ascii=not is_utf8).encode
+        self._to_json = json.JSONEncoder(ensure_ascii=not is_utf8, allow_nan=False).encode
         self._shares_screen = sys.stdout.isatty()
         self._progress: tqdm[NoReturn] | None = None
 
@@ -32,7 +32,7 @@ class Console:
         """Prints a value on one line, with its control characters escaped."""
         if self._shares_screen:
             self._erase_progress()
-        print(_one_line(self._to_json(value) if as_json else str(value)))
+        print(_one_line(self._as_json(value) if as_json else str(value)))
 
     def complain(self, message: str) -> None:
         sys.stdout.flush()
@@ -65,6 +65,13 @@ class Console:
     def discard_output(self) -> None:
         """Redirects standard output after a failed write, so that Python does not retry at exit."""
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def _as_json(self, value: object) -> str:
+        """JSON has no NaN or Infinity, so they are written as null, as JavaScript writes them."""
+        try:
+            return self._to_json(value)
+        except ValueError:
+            return self._to_json(json.loads(json.dumps(value), parse_constant=lambda _: None))
 
     def _erase_progress(self) -> None:
         if self._progress is not None:

@@ -25,4 +25,4 @@ cdef class Markup:
     cpdef int charge(self, int64_t characters, int64_t values) except -1
     cpdef int charge_text(self, str text) except -1
     cdef Node top(self) except -1
-    cdef str absolute(self, str url)
+    cpdef str absolute(self, str url)

@@ -3,24 +3,18 @@
 cimport cython
 
 from streamhtml._base.meter cimport RESULT_OVERHEAD, RESULTS_WITHOUT_OVERHEAD, size_of_text
-from streamhtml._base.spans cimport Span, find_id, length_of, word
-from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE
+from streamhtml._base.spans cimport Span, find_any, find_id, length_of, word
+from streamhtml._dom.arena cimport NO_NODE
 from streamhtml._dom.inspection cimport check
 from streamhtml._dom.values cimport string_value
 from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
 from streamhtml._tokenizer.names cimport NameId
-from streamhtml._tokenizer.tags cimport (
-    TAG_BASE,
-    TAG_BODY,
-    TAG_HEAD,
-    TAG_HTML,
-    TAG_META,
-    TAG_NOSCRIPT,
-    TAG_SCRIPT,
-)
+from streamhtml._tokenizer.tags cimport TAG_BASE, TAG_HEAD, TAG_HTML, TAG_META, TAG_SCRIPT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, decode
 
 from urllib.parse import urljoin
+
+from streamhtml._content.urls import base_for_addresses
 
 cdef enum:
     BYTES_PER_STEP = 32
@@ -61,6 +55,19 @@ cdef class Markup:
         self.meter.spend(len(text) // BYTES_PER_STEP)
         return self.charge(size_of_text(text), 1)
 
+    def charge_pairs(self, list pairs not None):
+        for key, value in pairs:
+            self.charge_text(key)
+            self.charge_text(value)
+
+    def total(self):
+        """The characters and the values that have been charged."""
+        return self.charged.characters, self.charged.values
+
+    def forget_charges(self):
+        """For when what has been read is only the material of the result."""
+        self.charged = Size(0, 0)
+
     cpdef str attribute(self, Node element, const char* name):
         """None if there is none. `name` is in lower case."""
         check(self.arena, element)
@@ -79,15 +86,40 @@ cdef class Markup:
     def scripts(self):
         return elements_named(self, TAG_SCRIPT, self.root)
 
-    def heads(self):
-        """For each head: the elements whose `prefix` applies to it, and its <meta> elements."""
-        cdef Node head, parent
-        cdef list heads = []
-        for head in elements_named(self, TAG_HEAD, self.root):
-            parent = self.arena.parent(head)
-            is_in_html = parent != NO_NODE and self.arena.nodes.name[parent] == TAG_HTML
-            heads.append(([parent, head] if is_in_html else [head], metas_of(self, head)))
-        return heads
+    def meta_tags(self):
+        """Lists of (key, content): by `property`, by a `name` with a prefix, and Twitter's."""
+        cdef list properties = [], names = [], cards = []
+        cdef Span source
+        for meta in elements_named(self, TAG_META, self.root):
+            source = self.arena.span_of(meta)
+            key = self.attribute(meta, b"property")
+            name = self.attribute(meta, b"name") if may_have_prefix(source) else None
+            if key is None and (name is None or ":" not in name):
+                continue
+            content = self.attribute(meta, b"content")
+            if content is not None:
+                if key is not None:
+                    properties.append((key, content))
+                elif not name.startswith("twitter:"):
+                    names.append((name, content))
+            card = name if name is not None and name.startswith("twitter:") else key
+            if card is not None and card.startswith("twitter:"):
+                content = self.attribute(meta, b"value") if content is None else content
+                if content is not None:
+                    cards.append((card, content))
+        return properties, names, cards
+
+    def prefixes(self):
+        """The `prefix` attributes of the page's <html> and <head> elements."""
+        cdef Node top = self.top()
+        declarers = elements_named(self, TAG_HTML, top) + elements_named(self, TAG_HEAD, top)
+        return list(filter(None, [self.attribute(element, b"prefix") for element in declarers]))
+
+    def move_to_top(self):
+        """Makes the whole page the subtree. Returns False if it already was."""
+        cdef Node root = self.root
+        self.root = self.top()
+        return self.root != root
 
     cdef Node top(self) except -1:
         """The document, or the dropped element that `root` is in."""
@@ -97,7 +129,7 @@ cdef class Markup:
             self.meter.spend(1)
         return node
 
-    cdef str absolute(self, str url):
+    cpdef str absolute(self, str url):
         if self.base_url is None:
             self.base_url = find_base_url(self)
         self.meter.spend(STEPS_TO_JOIN_URLS + (len(self.base_url) + len(url)) // BYTES_PER_STEP)
@@ -112,7 +144,7 @@ cdef str joined(str base, str url, str if_invalid):
 
 
 cdef str find_base_url(Markup markup):
-    cdef str url = markup.arena.url or ""
+    cdef str url = base_for_addresses(markup.arena.url)
     for base in elements_named(markup, TAG_BASE, 0):
         href = markup.attribute(base, b"href")
         if href is not None:
@@ -137,37 +169,5 @@ cdef list elements_named(Markup markup, NameId name, Node root):
     return found
 
 
-cdef list metas_of(Markup markup, Node head):
-    """The head's own, and those that the html5 tree has moved from it to the body.
-
-    Without scripting, an image in a <noscript> ends the head, and tracking pixels are written so.
-    What was left of the head is then at the start of the body.
-    """
-    cdef Arena arena = markup.arena
-    cdef list metas = []
-    cdef Node body = arena.next_sibling(head)
-    if (
-        add_metas(markup, head, metas) == TAG_NOSCRIPT
-        and arena.tree_kind == HTML5_TREE
-        and not arena.scripting
-    ):
-        while body != NO_NODE and not arena.is_element(body):
-            body = arena.next_sibling(body)
-        if body != NO_NODE and arena.nodes.name[body] == TAG_BODY:
-            add_metas(markup, body, metas)
-    return metas
-
-
-cdef NameId add_metas(Markup markup, Node parent, list metas) except? 0:
-    """Adds the <meta> children, and returns the name of the last child element."""
-    cdef Arena arena = markup.arena
-    cdef NameId name = 0
-    cdef Node child = arena.first_child(parent)
-    while child != NO_NODE:
-        markup.meter.spend(1)
-        if arena.is_element(child):
-            name = arena.nodes.name[child]
-            if name == TAG_META:
-                metas.append(child)
-        child = arena.next_sibling(child)
-    return name
+cdef inline bint may_have_prefix(Span source) noexcept:
+    return find_any(source.start, source.end, c':', c'&', c'&') < source.end

@@ -15,7 +15,13 @@ from scrapy_streamhtml._engine import DEFAULT_LIMITS, Arena, TreeCopy, contents_
 from streamhtml import Limits
 
 _EARLIER_BASE = etree.XPath("(preceding::base | ancestor::base)[@href][not(ancestor::template)][1]")
-_READS_OUTSIDE = etree.XPath("self::head or descendant-or-self::*[@itemref] or following::base")
+#: Whether an element's data may refer to other items, to declared prefixes or to a later <base>.
+_READS_OUTSIDE = etree.XPath(
+    """following::base or descendant-or-self::*[
+        @itemref or (@itemid and not(descendant::*[@itemprop]))
+        or self::script[contains(., '@id')] or self::meta[@property or @name]
+    ]"""
+)
 
 
 def remember_page(root: Any, url: str | None, limits: Limits) -> None:

@@ -1,3 +1,4 @@
+import json
 import random
 
 import parsel
@@ -8,6 +9,7 @@ from lxml import etree
 
 from scrapy_streamhtml import ItemLoader, Selector, StreamHtmlResponse, StreamLoader
 from streamhtml import Limits, Query, ResultTooLarge, every, first
+from tests.support import shared
 from tests.support.content import blocks
 from tests.support.crawl import crawl, crawling, fetch
 
@@ -56,6 +58,24 @@ def test_options(tree, handed_over):
     assert cell.markdown(include_hidden=True, links=False, images=False) == "*0*1"
     assert (table.records(), table.records(include_hidden=True)) == ([{"a": "1"}], [{"a": "01"}])
     assert table.table(include_hidden=True) == [["a"], ["01"]]
+
+
+@shared.needs("content_reports.jsonl")
+@on_each_tree
+@in_each_state
+def test_public_reports(tree, handed_over):
+    for line in (shared.DATA / "content_reports.jsonl").read_text(encoding="utf-8").splitlines():
+        report = json.loads(line)
+        response = StreamHtmlResponse(
+            "https://example.com/a/b", body=report["body"].encode(), tree=tree
+        )
+        assert not handed_over or response.selector.root is not None
+        found, expected = eval(report["call"], {"response": response}), report["expected"]
+        if isinstance(expected, dict):
+            assert all(part in str(found) for part in expected["contains"]), report["name"]
+            assert not any(part in str(found) for part in expected["lacks"]), report["name"]
+        else:
+            assert json.loads(json.dumps(found)) == expected, report["name"]
 
 
 @crawling

@@ -32,6 +32,7 @@ def data_of_page(base="http://a.test/x/b/"):
             {"properties": {"image": f"{base}i"}},
         ],
         "opengraph": [{"namespace": {"fb": "urn:fb"}, "properties": [("fb:id", "1")]}],
+        "twitter": [],
     }
 
 
@@ -74,8 +75,26 @@ def test_what_was_dropped_is_not_read(tree, handed_over):
         "json-ld": [],
         "microdata": [{"properties": {"url": "http://a.test/x/p", "name": "Tea"}}],
         "opengraph": [],
+        "twitter": [],
     }
     assert dropped[1].structured_data()["json-ld"] == [{"@type": "Product"}]
+
+
+@on_each_tree
+@in_each_state
+def test_schema_objects_and_script_data(tree, handed_over):
+    response = response_of(
+        b"""<script type=application/ld+json>{"@type": "Brand", "@id": "#b", "name": "A"}</script>
+        <div><script>var a = {b: !0}</script><script type=application/ld+json>
+        {"@type": "Product", "brand": {"@id": "#b"}}</script></div>""",
+        tree=tree,
+        handed_over=handed_over,
+    )
+    product = {"@type": "Product", "brand": {"@type": "Brand", "@id": "#b", "name": "A"}}
+    for part in response, response.selector, response.css("div")[0]:
+        assert part.schema_objects("Product") == [product]
+        assert (part.script_data("a"), part.script_data("b")) == ({"b": True}, None)
+    assert response.css("div")[0].schema_objects("Brand") == []
 
 
 def test_edits_in_lxml_are_read():
@@ -117,6 +136,7 @@ async def test_a_crawl_counts_and_logs_the_blocks_that_it_skips(serve, caplog, v
         start_urls = (url,)
 
         def parse(self, response):
+            assert response.script_data("a") is None
             yield response.structured_data()
 
     result = await crawl(Spider, {"STREAMHTML_VERIFY": verify})
