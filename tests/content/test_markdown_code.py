@@ -43,7 +43,7 @@ HIGHLIGHTERS = {
     + each_line("<div class='line number{n}'>{n}</div>")
     + "<td class=code><div class=container>\n <div class=line><code>if</code> <code>a:</code></div>"
     "<div class=line><br></div><div class=line><code>&nbsp;&nbsp;</code>42</div></div></table>",
-    "Prism": f"<pre class=line-numbers><code>{CODE}<span class=line-numbers-rows></pre>",
+    "Prism": f"<pre class=line-numbers>{CODE}<span class=line-numbers-rows></span></pre>",
     "rehype": "<pre>" + each_line("<span class='code-line line-number'>{line}\n</span>") + "</pre>",
     "Prettify": "<pre><ol class=linenums>" + each_line("<li>{line}\n") + "</ol></pre>",
     "list after": f"<pre><code>{CODE.strip()}</code><ul class=pre-numbering><li>1<li>2</ul></pre>",

@@ -16,7 +16,7 @@ from tests.support.crawl import crawl, crawling, fetch
 URL = "http://a.test/x/y"
 PAGE = b"""<!doctype html><base href=b/><h1 id=t>A <i>b</i></h1><pre>\n<code>c  d</code></pre>
 <p>e<!--f--> <a href="g?h='&amp;amp;">i</a><table><tr><th>j<tr><td>k</table>"""
-LINK = "[i](http://a.test/x/b/g?h='\\&amp;)"
+LINK = "[i](http://a.test/x/b/g?h='&amp;amp;)"
 
 in_each_state = pytest.mark.parametrize("handed_over", [False, True], ids=["engine", "lxml"])
 on_each_tree = pytest.mark.parametrize("tree", ["lxml", "html5"])
