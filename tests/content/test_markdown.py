@@ -176,6 +176,7 @@ def test_a_base_that_is_of_no_use_is_ignored(base):
         ("<p><a href=/{}>", "a<p>"),
         ("<a href=/{}><div>", "a<a href=b>c</a>"),
         ("<base href=http://shop.example/{}/>", "<a href=a>a</a> "),
+        ("<picture><source srcset=/{}>", "<img alt=a>"),
         ("<table><tr><td rowspan=0>{}", "<tr><td>a"),
         ("<table><tr><td>{}", "<tr><td colspan=1000>a"),
     ],

@@ -43,6 +43,7 @@ HIGHLIGHTERS = {
     + each_line("<div class='line number{n}'>{n}</div>")
     + "<td class=code><div class=container>\n <div class=line><code>if</code> <code>a:</code></div>"
     "<div class=line><br></div><div class=line><code>&nbsp;&nbsp;</code>42</div></div></table>",
+    "styled": "<table><tr><td class=gutter>1<td class=code>if <b>a:</b>\n\n  <b>42</b></table>",
     "Prism": f"<pre class=line-numbers>{CODE}<span class=line-numbers-rows></span></pre>",
     "rehype": "<pre>" + each_line("<span class='code-line line-number'>{line}\n</span>") + "</pre>",
     "Prettify": "<pre><ol class=linenums>" + each_line("<li>{line}\n") + "</ol></pre>",

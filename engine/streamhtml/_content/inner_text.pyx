@@ -127,6 +127,10 @@ cdef class InnerText(Rendering):
                 p = words_end
         return 0
 
+    cdef int write_indentation(self) except -1 nogil:
+        self.line.space = SPACE_WITH_NEWLINE
+        return True
+
     cdef int finish(self) except -1 nogil:
         cdef Py_ssize_t index, kept = 0
         end_line(self)

@@ -204,8 +204,10 @@ cdef class Markdown(Rendering):
 
     cdef int write_indentation(self) except -1 nogil:
         if self.in_code or self.held:
-            return Rendering.write_indentation(self)
-        return 0 if self.line.is_empty() else self.line.add_space()
+            return False
+        if not self.line.is_empty():
+            self.line.add_space()
+        return True
 
     cdef int leave(self, Box box, int note) except -1 nogil:
         if self.in_code:

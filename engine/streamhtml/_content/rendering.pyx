@@ -148,9 +148,9 @@ cdef class Rendering(Reader):
     cdef int text(self, Span raw, int decoding) except -1 nogil:
         if self.context.content >= FIRST_WITHOUT_TEXT or not length_of(raw):
             return 0
-        if not self.context.is_preformatted and is_indentation(raw):
+        if not self.context.is_preformatted and is_indentation(raw) and self.write_indentation():
             self.skips_newline = False
-            return self.write_indentation()
+            return 0
         self.scratch.size = 0
         view_decoded(&raw, decoding, self.scratch)
         if self.skips_newline:
@@ -174,8 +174,8 @@ cdef class Rendering(Reader):
         return 0
 
     cdef int write_indentation(self) except -1 nogil:
-        """Most texts are only that, so a subclass may have a faster way."""
-        return self.write(word("\n"))
+        """A short cut for what most texts are. If it returns False, write() gets the text."""
+        return False
 
     cdef int leave(self, Box box, int note) except -1 nogil:
         return 0

@@ -42,7 +42,7 @@ cdef class Images:
     cdef Image current, last
     cdef Buffer text, last_text
     cdef Buffer source  # the attributes of the open <picture>'s first <source>
-    cdef bint in_picture
+    cdef bint in_picture  # and before its image
     cdef int64_t open_noscripts
 
     def __cinit__(self):
@@ -80,6 +80,7 @@ cdef int add_image(Markdown m, const Element* element) except -1 nogil:
     cdef ImageTag tag = read_image_tag(element.attributes)
     m.images.start_next()
     find_image_address(m, element, &tag)
+    m.images.source.size = m.images.in_picture = 0
     m.images.current.address_length = m.images.text.size
     m.decode(&tag.alt)
     collapse(tag.alt, m.images.text)
@@ -145,7 +146,9 @@ cdef int find_image_address(Markdown m, const Element* element, ImageTag* tag) e
     m.images.current.is_lazy = not length_of(src)
     if not (tag.may_have_others or m.images.source.size):
         return 0
-    cdef bint will_be_replaced = tag.has_lazy_name or has_lazy_class(tag.classes)
+    cdef bint will_be_replaced = length_of(src) and (
+        tag.has_lazy_name or has_lazy_class(tag.classes)
+    )
     if length_of(src) and not will_be_replaced and not is_placeholder(src, word("")):
         return 0
     cdef Place place = find_other_address(m, element.attributes, &other)
