@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check $(PIP_OPTIONS)
 export PATH := $(PATH):$(abspath $(BIN))
 
 .PHONY: test-upstream build demo markdown save-site proxy reader test test-quick test-long test-data
-.PHONY: test-locks test-oldest lint docs bench check-install sanitize sanitize-build fuzz clean
+.PHONY: test-locks test-oldest lint docs bench article-model check-install sanitize sanitize-build fuzz clean
 
 # Creates the environment on first use, then recompiles whatever has changed.
 build: $(VENV)/installed
@@ -103,6 +103,10 @@ test-upstream: build $(VENV)/with-test
 bench: build $(VENV)/with-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# Trains the model of article() again. ARGS=--cross-validate scores a change without writing it.
+article-model: build $(VENV)/with-train
+	$(BIN)/python -m training $(ARGS)
+
 # Installs the last commit as users do, in new environments. It compiles three times.
 check-install:
 	$(PYTHON) tools/check_install.py $(ARGS)
@@ -116,7 +120,7 @@ SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPT
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
 # These tests reach every compiled module. Those left out spend their time in Python or in lxml.
 SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree css xpath stream extraction \
-	rewriting content structured safety limits plugin/selector plugin/document plugin/links \
+	rewriting content structured article safety limits plugin/selector plugin/document plugin/links \
 	plugin/components/test_rewriting.py) \
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
@@ -132,7 +136,7 @@ sanitize: $(VENV)/with-test sanitize-build
 
 # Needs Clang on Linux. For example: make fuzz TARGETS=xpath MINUTES=1
 # Cython adds 0 to a null pointer in calls without arguments, which Clang would report.
-TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter content structured
+TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter content structured article
 MINUTES ?= 10
 fuzz: $(VENV)/with-test
 	$(BIN)/pip install --quiet atheris

@@ -13,6 +13,7 @@ nav:
       - verifying.md
       - queries.md
       - content.md
+      - article.md
       - links.md
       - stopping-early.md
       - streaming.md

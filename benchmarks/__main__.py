@@ -17,6 +17,7 @@ BENCHMARKS = [
     "query",
     "css",
     "content",
+    "article",
     "traces",
     "fragment",
     "links",

@@ -9,4 +9,5 @@ TARGETS = [
     "rewriter",
     "content",
     "structured",
+    "article",
 ]

@@ -5,6 +5,7 @@ only module to change when the engine's insides move. Compiled modules may also 
 """
 
 from streamhtml._api.counterparts import counterparts
+from streamhtml._article import article_of
 from streamhtml._content.copying import TreeCopy
 from streamhtml._content.walk import contents_of, inner_text_of, markdown_of, records_of, table_of
 from streamhtml._css.function_names import INNER_TEXT, MARKDOWN

@@ -48,7 +48,7 @@ def expected_files(clone: Path) -> set[str]:
     return {
         name.removeprefix("engine/").replace(".pyx", extension)
         for name in tracked
-        if name.endswith((".py", ".pyi", ".pyx", "/py.typed"))
+        if name.endswith((".py", ".pyi", ".pyx", ".bin", "/py.typed"))
     }
 
 

@@ -4,6 +4,7 @@ from streamhtml import _stored_names
 from streamhtml._api.document import Document, Node
 from streamhtml._api.parsing import Parser, parse, parse_fragment
 from streamhtml._api.tokenizer import Tokenizer, tokenize
+from streamhtml._article import Article
 from streamhtml._rewriting.handles import Element, SourceComment, TextFragment
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tokenizer.positions import Position
@@ -37,6 +38,7 @@ from streamhtml.rewriting import Rewriter, Scanner
 __version__ = "0.1.0"
 
 __all__ = [
+    "Article",
     "BudgetExceeded",
     "Comment",
     "ConversionError",

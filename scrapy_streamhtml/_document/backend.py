@@ -39,6 +39,8 @@ class Reading(NamedTuple):
     read: Callable[[Arena, int, float], Any]
     #: Whether the result may depend on the rest of the page.
     looks_outside: bool = False
+    #: Whether it always does.
+    reads_page: bool = False
 
 
 class Backend(Protocol):

@@ -25,13 +25,14 @@ from scrapy_streamhtml._document.rows import chunks_of, rows_of_document
 from scrapy_streamhtml._selector import Selector
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.content import (
+    article_in,
     schema_objects_in,
     script_data_in,
     structured_data_in,
 )
 from scrapy_streamhtml._selector.fast import root_selector_of
 from scrapy_streamhtml._selector.selector import link_to_follow
-from streamhtml import Limits, Query
+from streamhtml import Article, Limits, Query
 
 Self = TypeVar("Self", bound="EngineResponse")
 
@@ -111,6 +112,13 @@ class EngineResponse(TextResponse):
     def script_data(self, name: str) -> Any:
         """What the page's scripts hold under a name. See `Selector.script_data()`."""
         return script_data_in(document_of(self), name)
+
+    def article(self, *, links: bool = True, images: bool = True) -> Article:
+        """Estimates the page's main content, title, authors and date. A callback can yield it.
+
+        It reads the tree that selectors see. `links` and `images` apply to the Markdown.
+        """
+        return article_in(document_of(self), links, images)
 
     def aiter_rows(self, query: Query, name: str) -> AsyncIterator[Any]:
         """Yields the items of the query's rows() or every() field `name`, for `async for`.

@@ -10,6 +10,7 @@ from scrapy_streamhtml._document.backend import Reading
 from scrapy_streamhtml._document.document import Document
 from scrapy_streamhtml._document.lxml import content
 from scrapy_streamhtml._document.state import ROOT
+from streamhtml import Article
 
 
 class ContentMethods:
@@ -80,6 +81,14 @@ class ContentMethods:
         """
         return self._read(_script_data(name))
 
+    def article(self, *, links: bool = True, images: bool = True) -> Article:
+        """Estimate the main content at and below the element, and the whole page's metadata.
+
+        `links` and `images` apply to the Markdown, as they do in `markdown()`.
+        """
+        article: Article = self._read(_article_reading(links, images))
+        return article
+
     def _read(self, reading: Reading) -> Any:
         return content.read(self.root, reading)
 
@@ -99,6 +108,11 @@ def script_data_in(document: Document, name: str) -> Any:
     return _read_page(document, _script_data(name))
 
 
+def article_in(document: Document, links: bool, images: bool) -> Article:
+    article: Article = _read_page(document, _article_reading(links, images))
+    return article
+
+
 def _read_page(document: Document, reading: Reading) -> Any:
     return document.backend_of(ROOT).read(ROOT, reading)
 
@@ -110,6 +124,11 @@ def _schema_objects(types: tuple[str, ...]) -> Reading:
 
 def _script_data(name: str) -> Reading:
     return Reading("script_data", partial(engine.script_data_of, name=name))
+
+
+def _article_reading(links: bool, images: bool) -> Reading:
+    read = partial(engine.article_of, links=links, images=images)
+    return Reading("article", read, reads_page=True)
 
 
 def _with_problems(

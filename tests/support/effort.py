@@ -11,6 +11,7 @@ QUICK, LONG = EFFORT == "quick", EFFORT == "long"
 #: A quick or a sanitized run leaves out the tests whose paths under tests/ start like this.
 #: List a test here if one of its cases takes more than about half a second.
 SLOW = (
+    "article/test_scores.py",
     "base/test_scan.py::test_neon_agrees",
     "content/test_inner_text.py::test_random_pages_read_as_in_chromium",
     "content/test_limits.py::test_nested_matches_are_refused_even",
@@ -19,6 +20,7 @@ SLOW = (
     "css/test_against_browser.py::test_random_selectors",
     "example_project/samples/test_convert.py::test_the_command_",
     "example_project/test_demo.py",
+    "example_project/shop/test_articles.py",
     "example_project/shop/test_many_machines.py",
     "example_project/shop/test_offers.py",
     "example_project/samples/test_proxy.py::test_the_command_",

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from streamhtml._api.selecting import check_query, select
 from streamhtml._api.source_map import SourceMap
+from streamhtml._article import Article, article_of
 from streamhtml._content import walk
 from streamhtml._dom import inspection, navigation
 from streamhtml._dom.arena import QUIRKS_MODES, Arena
@@ -110,6 +111,10 @@ class Document:
     def script_data(self, name: str) -> Any:
         """What the page's scripts hold under a name. See `Node.script_data()`."""
         return script_data_of(*self._place(), name=name)
+
+    def article(self, *, links: bool = True, images: bool = True) -> Article:
+        """The page's main content and its metadata. See `Node.article()`."""
+        return article_of(*self._place(), links, images)
 
     def css(self, query: str) -> list[Any]:
         """Runs a CSS selector on the whole document. See `Node.css()`."""
@@ -343,6 +348,13 @@ class Node:
         is assigned only things that are not literals.
         """
         return script_data_of(*self._place(), name=name)
+
+    def article(self, *, links: bool = True, images: bool = True) -> Article:
+        """Estimates the main content at and below this node, and the whole page's metadata.
+
+        `links` and `images` apply to the Markdown, as they do in `markdown()`.
+        """
+        return article_of(*self._place(), links, images)
 
     def css(self, query: str) -> list[Any]:
         """Returns the nodes that match a CSS selector, among this node and its descendants.

@@ -26,7 +26,7 @@ _LIMIT_NAMES = [field.name for field in fields(Limits)]
 _USAGE = """\
 streamhtml [options] SELECTOR [FILE ...]
        streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]
-       streamhtml [options] --structured-data [FILE ...]"""
+       streamhtml [options] --structured-data | --article [FILE ...]"""
 _DESCRIPTION = """\
 Prints what selectors find in HTML files, or in standard input, as Scrapy would find it.
 A selector is CSS, unless it starts as only XPath can."""
@@ -71,9 +71,10 @@ class _Parser(argparse.ArgumentParser):
 def job_of(arguments: Sequence[str] | None) -> Job:
     options = _parser().parse_intermixed_args(arguments)
     paths = list(options.operands)
-    if options.method == "structured_data":
+    if options.method in ("structured_data", "article"):
         if options.fields or options.rows is not None or options.text or options.kind:
-            raise UsageError("--structured-data reads whole pages, and takes no selector or field")
+            flag = options.method.replace("_", "-")
+            raise UsageError(f"--{flag} reads whole pages, and takes no selector or field")
         paths.insert(0, "/*[1]")
     if options.method and (options.fields or options.text or options.kind is count):
         raise UsageError(f"--{options.method} takes a lone selector, and no --text or --count")
@@ -123,6 +124,12 @@ def _parser() -> argparse.ArgumentParser:
         dest="method",
         const="structured_data",
         help="print each page's JSON-LD, microdata and meta tags; takes no selector",
+    )
+    method(
+        "--article",
+        dest="method",
+        const="article",
+        help="print each page's main content, title, authors and date; takes no selector",
     )
     option("--url", type=_url, help="the page's address, to make links absolute")
     option("--json", action="store_true", help="print each value as JSON")

@@ -1,8 +1,9 @@
 """The outputs that are read from a whole tree, since no field gives them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 
-from streamhtml import Node, Parser
+from streamhtml import Article, Node, Parser
 from streamhtml._cli.arguments import Job
 from streamhtml._cli.reading import Unreadable
 from streamhtml._tree import check_tree
@@ -26,4 +27,4 @@ def read_matches(job: Job, method: str, chunks: Iterable[bytes]) -> Iterator[obj
             value = getattr(match, method)()
         except ValueError as error:
             raise Unreadable(str(error)) from None
-        yield value
+        yield asdict(value) if isinstance(value, Article) else value

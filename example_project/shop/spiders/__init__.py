@@ -1,1 +1,1 @@
-"""The spiders. Only `search` imports the plugin, because it uses the plugin's Query API."""
+"""The spiders. `products` is an ordinary one, and the others use the plugin's own API."""

@@ -44,8 +44,12 @@ def read(root: object, reading: Reading) -> Any:
     if not isinstance(root, etree._Element):
         raise TypeError(f"{reading.name}() reads an element or a text, not {root!r:.100}")
     copier = _Copier(root)
-    if reading.looks_outside and isinstance(root.tag, str) and _READS_OUTSIDE(root):
-        copier.node_for([root, *root.iterancestors()][-1])
+    top = [root, *root.iterancestors()][-1]
+    if reading.reads_page:
+        for each in [*reversed(list(top.itersiblings(preceding=True))), top, *top.itersiblings()]:
+            copier.node_for(each)
+    elif reading.looks_outside and isinstance(root.tag, str) and _READS_OUTSIDE(root):
+        copier.node_for(top)
     node = copier.node_for(root)
     return reading.read(copier.finish(), node, copier.budget)
 

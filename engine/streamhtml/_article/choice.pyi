@@ -1,0 +1,16 @@
+from array import array
+from typing import final
+
+from streamhtml._article.measures import Measures
+
+@final
+class Choice:
+    def __new__(cls, m: Measures, probabilities: array[float], has_scripts: bool) -> Choice: ...
+    @property
+    def expected_size(self) -> float: ...
+    @property
+    def best(self) -> float: ...
+    @property
+    def first(self) -> int: ...
+    @property
+    def last(self) -> int: ...

@@ -1,0 +1,3 @@
+from streamhtml._article.choice import Choice
+
+def write_excerpt(choice: Choice, links: bool, images: bool) -> tuple[str, str]: ...

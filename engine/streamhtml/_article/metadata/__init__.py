@@ -1,0 +1,1 @@
+"""Ranks what a page says of its title, authors and date, in its tags and in its text."""

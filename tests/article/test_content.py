@@ -1,0 +1,168 @@
+import pickle
+from dataclasses import asdict
+
+import pytest
+
+from streamhtml import Article, parse
+from tests.support.articles import (
+    HEADLINE,
+    PARAGRAPHS,
+    TEXT,
+    URL,
+    article_of,
+    page,
+    page_with,
+    paragraphs,
+)
+
+BEFORE, AFTER = "\n\n".join(PARAGRAPHS[:2]), "\n\n".join(PARAGRAPHS[2:])
+
+
+def test_a_news_page_gives_its_paragraphs_and_nothing_else():
+    assert article_of(page()) == Article(title=HEADLINE, language="en", text=TEXT, markdown=TEXT)
+
+
+@pytest.mark.parametrize(
+    "clutter",
+    [
+        '<div class="ad-slot">Advertisement</div>',
+        '<aside><h3>Read more</h3><a href="/a">Bridge tolls to rise again next year</a></aside>',
+        '<p><strong>Read more:</strong> <a href="/a">Bridge tolls to rise again next year</a></p>',
+        '<form class="newsletter"><p>Sign up for our newsletter.</p><input name="mail"></form>',
+        '<p style="display:none">A paragraph that no reader sees, though it is a long one.</p>',
+        "<script>var text = 'A script is not part of what the reader of this page sees.'</script>",
+        '<div class="share"><img src="/mail.png" alt="Mail"></div>',
+    ],
+)
+def test_what_interrupts_the_text_is_left_out(clutter):
+    article = article_of(page_with(clutter))
+    assert article.text == article.markdown == TEXT
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        ("<h2>Fares</h2>", "## Fares"),
+        ("<h2>Fares</h2><h3>2026</h3>", "## Fares\n\n### 2026"),
+        (
+            "<ul><li>Cars<li>x<li><a href=b>B</a></ul>",
+            "- Cars\n- x\n- [B](https://news.example/town/b)",
+        ),
+        ("<ol start=3><li>Board<ul><li>Wait</ul><li>Sail</ol>", "3. Board\n   - Wait\n4. Sail"),
+        (
+            "<table><tr><th>Pier<th>Time<tr><td><td>01:30</table>",
+            "| Pier | Time |\n| --- | --- |\n|  | 01:30 |",
+        ),
+        ("<pre><button>Copy</button><code>if x:\n    y()</code></pre>", "```\nif x:\n    y()\n```"),
+        ("<hr>", "---"),
+    ],
+)
+def test_structures_between_paragraphs_stay_whole(markup, markdown):
+    assert article_of(page_with(markup)).markdown == f"{BEFORE}\n\n{markdown}\n\n{AFTER}"
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "<p><img src=boat.jpg alt=Boat></p>",
+        "<figure><img src=boat.jpg alt=Boat><figcaption>Photo: Ann Lee</figcaption></figure>",
+        "<div class=wp-caption><img src=boat.jpg alt=Boat>Photo: Ann Lee / Agency</div>",
+    ],
+)
+def test_an_image_is_kept_without_its_caption(figure):
+    article = article_of(page_with(figure, head='<base href="/media/">'))
+    assert article.text == TEXT
+    assert (
+        article.markdown == f"{BEFORE}\n\n![Boat](https://news.example/media/boat.jpg)\n\n{AFTER}"
+    )
+
+
+def test_links_and_images_can_be_left_out():
+    markup = page(paragraphs().replace("Islanders", "<a href=i>Islanders</a><img src=i.png>"))
+    assert "[Islanders](https://news.example/town/i)" in article_of(markup, images=False).markdown
+    assert "![](https://news.example/town/i.png)" in article_of(markup, links=False).markdown
+    assert article_of(markup, links=False, images=False).markdown == TEXT
+
+
+def test_runs_of_text_stay_apart_when_what_separated_them_is_dropped():
+    article = article_of(page('<div class="ad">Advertisement</div>'.join(PARAGRAPHS)))
+    assert article.text.splitlines() == PARAGRAPHS
+    assert article.markdown == TEXT
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<table><tr><td><a href=/>Home</a><br><a href=/a>About</a><td>{}<tr><td>© 2004</table>",
+        "<ul><li>{}</li></ul>",
+        "<blockquote>{}</blockquote>",
+    ],
+)
+def test_what_only_holds_the_content_does_not_shape_its_markdown(layout):
+    assert article_of(layout.format("<br><br>".join(PARAGRAPHS))).markdown == TEXT
+
+
+@pytest.mark.parametrize(
+    ("language", "headline", "sentence"),
+    [
+        (
+            "ja",
+            "夜行フェリーが復活",
+            "港の委員会は月曜日、夜行フェリーを{}月から再び運航すると発表した。",
+        ),
+        ("zh", "夜间渡轮恢复运营", "港口委员会周一宣布，夜间渡轮将从{}月起恢复运营，每晚两班。"),
+    ],
+)
+def test_languages_without_spaces(language, headline, sentence):
+    texts = [sentence.format(month) + sentence.format(month + 4) for month in range(1, 5)]
+    article = article_of(page(paragraphs(texts), headline=headline, language=language))
+    assert (article.title, article.text) == (headline, "\n\n".join(texts))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        '<div id="root"></div>',
+        '<div id="app">Loading…</div>',
+        "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>",
+        "<noscript><strong>We're sorry but this app doesn't work properly without JavaScript "
+        "enabled. Please enable it to continue.</strong></noscript><div id=app></div>",
+        "<div id=root><p>This site needs JavaScript. Please turn it on in your browser's settings "
+        "and reload the page.</p></div>",
+        "<nav><a href=/>Home</a> <a href=/a>About</a></nav><main id=app></main>"
+        "<footer>© 2026 Example Limited. All rights reserved. Registered in England.</footer>",
+    ],
+)
+def test_a_shell_for_scripts_has_no_content(body):
+    article = article_of(f"<title>App</title><body>{body}<script src=app.js></script>")
+    assert (article.title, article.text, article.markdown) == ("App", "", "")
+
+
+@pytest.mark.parametrize("script", ["", "<script src=stats.js></script>"])
+def test_a_short_page_is_no_shell(script):
+    text = "The pier is closed today."
+    assert article_of(f"<h1>Notice</h1><p>{text}</p>{script}").text == text
+
+
+def test_content_for_readers_without_scripts_is_found():
+    markup = f"<div id=app></div><noscript>{paragraphs()}</noscript><script src=app.js></script>"
+    assert article_of(markup).text == TEXT
+
+
+def test_a_node_gives_its_own_content_and_the_pages_metadata():
+    document = parse(page(), url=URL)
+    comment = document.css_first("#comments").article()
+    assert comment.text.endswith("the same thing years ago.")
+    assert PARAGRAPHS[0] not in comment.text
+    assert comment.title == HEADLINE
+    assert document.css_first(".story-body").article() == document.article()
+    assert document.css_first(".story-body p").article().text == PARAGRAPHS[0]
+    assert document.css_first(".story-body p").children[0].article().text == PARAGRAPHS[0]
+
+
+def test_an_article_is_stored_under_its_public_name():
+    article = article_of(page())
+    stored = pickle.dumps(article)
+    assert b"._" not in stored
+    assert pickle.loads(stored) == article == Article(**asdict(article))

@@ -1,0 +1,1 @@
+"""Trains and scores the model behind `article()`. See docs/article.md."""
