@@ -120,8 +120,8 @@ SANITIZED_RUN = PYTHONPATH=$(abspath build/$@/lib) PYTHONMALLOC=malloc UBSAN_OPT
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2:quarantine_size_mb=32
 # These tests reach every compiled module. Those left out spend their time in Python or in lxml.
 SANITIZED_TESTS = $(addprefix tests/,api encoding tokenizer tree css xpath stream extraction \
-	rewriting content structured article safety limits plugin/selector plugin/document plugin/links \
-	plugin/components/test_rewriting.py) \
+	rewriting content structured article xml safety limits plugin/selector plugin/document \
+	plugin/links plugin/components/test_rewriting.py) \
 	--ignore=tests/tree/test_lxml_rules.py \
 	-k "not (generated_urls_give_scrapys_links or a_crawl_spider_follows)"
 
@@ -136,7 +136,7 @@ sanitize: $(VENV)/with-test sanitize-build
 
 # Needs Clang on Linux. For example: make fuzz TARGETS=xpath MINUTES=1
 # Cython adds 0 to a null pointer in calls without arguments, which Clang would report.
-TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter content structured article
+TARGETS ?= tokenizer lxml_tree html5_tree xpath stream rewriter content structured article xml
 MINUTES ?= 10
 fuzz: $(VENV)/with-test
 	$(BIN)/pip install --quiet atheris

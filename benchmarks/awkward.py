@@ -4,7 +4,7 @@ import multiprocessing
 import resource
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from benchmarks.harness import Setup, print_table
-from corpus.awkward import MARKER, SHAPES, SWALLOWS_MARKER
+from corpus.awkward import MARKER, SHAPES, SWALLOWS_MARKER, XML_SHAPES
 from streamhtml import LimitExceeded, Parser, Query, Rewriter, every, first, parse
 
 SIZES = (10**6, 10**7)
@@ -22,6 +22,7 @@ CHUNK = 256
 SHORTEST, SMALLEST = 1e-3, 1e6
 
 LINKS = Query({"links": every("a::attr(href)")})
+XML_LINKS = Query({**LINKS.fields, "markup": every("item")}, tree="xml")
 MARKDOWN = Query({"page": first("html::markdown")})
 REWRITER = Rewriter().on("a[href]", element=lambda a, _: a.set_attribute("rel", "x"))
 
@@ -60,16 +61,23 @@ LANES: dict[str, Callable[[bytes], object]] = {
     "Rewriter": REWRITER.rewrite,
     "Rewriter, chunks": lambda page: b"".join(REWRITER.iter_rewrite(_chunks(page))),
 }
+XML_LANES: dict[str, Callable[[bytes], object]] = {
+    "xml": lambda page: parse(page, tree="xml").css("a::attr(href)"),
+    "xml, Query": lambda page: XML_LINKS.extract(page)["links"],
+    "xml, Query, chunks": lambda page: _fed(XML_LINKS.session(), page)["links"],
+}
 
 
 def outcome(lane: str, page: bytes) -> object:
     try:
-        return LANES[lane](page)
+        return (LANES | XML_LANES)[lane](page)
     except LimitExceeded:
         return LimitExceeded
 
 
 def right_outcome(shape: str, lane: str, page: bytes) -> object:
+    if lane in XML_LANES:
+        return ["/marker"]
     if shape == "reopened_formatting" and lane.startswith("html5"):
         return LimitExceeded
     if lane in ("html5, text", "html5, microdata", "Markdown, chunks"):
@@ -108,13 +116,15 @@ def _in_new_process(shape: str, lane: str, file: Path) -> Cost:
         return pool.submit(_measure, shape, lane, file).result()
 
 
-def _measure_lanes(shape: str, rounds: int) -> Iterator[list[list[Cost]]]:
+def _measure_lanes(
+    shape: str, make: Callable[[int], bytes], lanes: Iterable[str], rounds: int
+) -> Iterator[list[list[Cost]]]:
     """For each lane, the cost of each size in each round. The sizes alternate."""
     with TemporaryDirectory() as folder:
         files = [Path(folder, str(size)) for size in SIZES]
         for file, size in zip(files, SIZES, strict=True):
-            file.write_bytes(SHAPES[shape](size))
-        for lane in LANES:
+            file.write_bytes(make(size))
+        for lane in lanes:
             yield [[_in_new_process(shape, lane, file) for file in files] for _ in range(rounds)]
 
 
@@ -129,13 +139,20 @@ def run(setup: Setup) -> None:
     if sys.platform != "linux":
         print("The awkward pages are skipped: their memory is capped and measured as on Linux.\n")
         return
+    _report("Awkward pages", SHAPES, list(LANES), setup.rounds)
+    _report("Awkward XML", XML_SHAPES, list(XML_LANES), setup.rounds)
+
+
+def _report(
+    title: str, shapes: Mapping[str, Callable[[int], bytes]], lanes: list[str], rounds: int
+) -> None:
     times, sizes = [], []
-    for shape in SHAPES:
+    for shape, make in shapes.items():
         times.append([shape])
         sizes.append([shape])
-        for pairs in _measure_lanes(shape, setup.rounds):
+        for pairs in _measure_lanes(shape, make, lanes, rounds):
             times[-1].append(_cell([(a.seconds, b.seconds) for a, b in pairs], SHORTEST))
             sizes[-1].append(_cell([(a.growth, b.growth) for a, b in pairs], SMALLEST))
     note = f"at 10 MB, and against 1 MB; chunks of {CHUNK} bytes"
-    print_table(f"Awkward pages: CPU milliseconds {note}", ["", *LANES], times)
-    print_table(f"Awkward pages: growth in resident MB {note}", ["", *LANES], sizes)
+    print_table(f"{title}: CPU milliseconds {note}", ["", *lanes], times)
+    print_table(f"{title}: growth in resident MB {note}", ["", *lanes], sizes)

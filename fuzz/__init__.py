@@ -10,4 +10,5 @@ TARGETS = [
     "content",
     "structured",
     "article",
+    "xml",
 ]

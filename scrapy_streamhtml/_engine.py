@@ -39,7 +39,7 @@ from streamhtml._structured import (
     script_data_of,
     structured_data_of,
 )
-from streamhtml._tree import build_tree, check_tree
+from streamhtml._tree import build_tree, check_html_tree
 from streamhtml._tree.html5.builder import parsed_form_owners
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml._xpath.checker import Function
@@ -63,6 +63,6 @@ from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction.fields import Found, Kind
-from streamhtml.extraction.query import find_in_one_pass, find_in_tree, result_of
+from streamhtml.extraction.query import find_in_one_pass, find_in_tree, query_for, result_of
 from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, check_limits
 from streamhtml.rewriting import adapted_to_tree

@@ -107,6 +107,20 @@ class NotInProfile(StreamHtmlError, ValueError):
         return "the {1!r} profile keeps no {0}: parse with profile={2!r}".format(*self.args)
 
 
+class IncompleteDocument(StreamHtmlError, ValueError):
+    """An XML document ends before its root element closes, or has none."""
+
+    def __init__(self, root: str | None) -> None:
+        super().__init__(root)
+        #: The name of the root element, or `None` if there is none.
+        self.root = root
+
+    def __str__(self) -> str:
+        if self.root is None:
+            return "the document ends before any root element: it is empty, cut short or not XML"
+        return f"the document ends before its root element <{self.root:.100}> closes"
+
+
 class ConversionError(StreamHtmlError, ValueError):
     """A field's `convert` function or `item` class raised an exception.
 

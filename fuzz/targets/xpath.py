@@ -49,7 +49,7 @@ def check(data: bytes) -> None:
 
 def has_mistake(query: str) -> bool:
     """Whether a query that is well-formed would fail if all of it were evaluated."""
-    checker = Checker(dict(DEFAULT_NAMESPACES), dict(types_of(VARIABLES)))
+    checker = Checker(dict(DEFAULT_NAMESPACES), dict(types_of(VARIABLES)), False)
     return can_fail(checker.check(parse_xpath(query)))
 
 

@@ -7,7 +7,7 @@ from scrapy.statscollectors import StatsCollector
 from scrapy_streamhtml._crawl.call_sites import find_call_site
 from scrapy_streamhtml._crawl.report import Usage
 from scrapy_streamhtml._crawl.verifying import Verifier
-from scrapy_streamhtml._engine import DEFAULT_LIMITS, check_limits, check_tree
+from scrapy_streamhtml._engine import DEFAULT_LIMITS, check_html_tree, check_limits
 from streamhtml import Limits
 
 
@@ -25,7 +25,7 @@ class PageOptions:
     verifier: Verifier | None = None
 
     def __post_init__(self) -> None:
-        check_tree(self.tree)
+        check_html_tree(self.tree)
         check_limits(self.limits)
 
     def count(self, stat: str, amount: int = 1) -> None:

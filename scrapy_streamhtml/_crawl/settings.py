@@ -8,7 +8,7 @@ from typing import Any
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from scrapy_streamhtml._engine import check_tree
+from scrapy_streamhtml._engine import check_html_tree
 from streamhtml import Limits, Rewriter
 
 _SIZE_LIMITS = ("max_input", "max_token", "max_depth", "max_nodes", "max_result")
@@ -59,7 +59,7 @@ def read_boolean(settings: BaseSettings, name: str, default: bool) -> bool:
 
 def read_tree(settings: BaseSettings, name: str, default: str) -> str:
     with _name_in_errors(settings, name):
-        return check_tree(settings.get(name, default))
+        return check_html_tree(settings.get(name, default))
 
 
 def read_rewriter(settings: BaseSettings, name: str) -> Rewriter | None:

@@ -18,7 +18,7 @@ from scrapy_streamhtml._document.native import NativeBackend
 from scrapy_streamhtml._document.source import Source
 from scrapy_streamhtml._document.state import ROOT, DocumentState
 from scrapy_streamhtml._document.verified import VerifiedBackend
-from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, result_of
+from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, query_for, result_of
 from scrapy_streamhtml.errors import HandoverError
 from streamhtml import Query
 
@@ -82,6 +82,7 @@ class Document(DocumentState):
         return self._lxml_with(node).element(node)
 
     def extract(self, query: Query) -> dict[str, Any]:
+        query = query_for(query, is_xml=False)
         options, backend = self.source.options, self.backend_of(ROOT)
         if query.named_tree not in (None, options.tree):
             backend = self.native

@@ -185,10 +185,10 @@ def test_asking_for_what_a_profile_lacks_names_the_one_that_has_it():
     ("call", "error", "message"),
     [
         (lambda: parse(None), TypeError, "str or bytes"),
-        (lambda: parse("", tree="html"), ValueError, "'lxml' or 'html5'"),
+        (lambda: parse("", tree="html"), ValueError, "'lxml', 'html5' or 'xml'"),
         (lambda: parse("", profile="full"), ValueError, "navigable"),
         (lambda: parse(b"", encoding="klingon"), LookupError, "klingon"),
-        (lambda: Parser(tree="html"), ValueError, "'lxml' or 'html5'"),
+        (lambda: Parser(tree="html"), ValueError, "'lxml', 'html5' or 'xml'"),
         (lambda: Parser(limits=5), TypeError, "Limits"),
         (lambda: parse_fragment("", context="<tr>"), ValueError, "name of an element"),
         (lambda: parse_fragment("", context=None), TypeError, "name of an element"),

@@ -19,14 +19,14 @@ enum { LONGEST = 70, ALIGNMENTS = 16 };
 enum { ID = 0x01020304 };
 
 /* Bytes that some scan stops at, and their neighbours in value. */
-static const uint8_t INTERESTING[] = "<=>/!sSr&\r\n !\"'(\x1f\x7f\x80\xbc\xff";
+static const uint8_t INTERESTING[] = "<=>/!sSr&\t\v\r\n !\"'(\x1f\x7f\x80\xbc\xff";
 static const char *const SEQUENCES[] = {"</s", "</S", "<!", "</t", "<s", "</", "&#1", "&#", "&a;"};
 static const uint32_t IDS[] = {ID, ID & 0xFFFF, ID | 0xFF000000, 0};
 
 #define PICK(array) (array)[rand() % (sizeof(array) / sizeof(*(array)))]
 
-#define COMPARE(kernel, scan, p, end, ...)                                               \
-    if (kernel##_##scan(p, end, __VA_ARGS__) != portable_##scan(p, end, __VA_ARGS__)) {  \
+#define COMPARE(kernel, scan, ...)                                                       \
+    if (kernel##_##scan(__VA_ARGS__) != portable_##scan(__VA_ARGS__)) {                  \
         printf(#kernel "_" #scan " differs on %d items at %p\n", (int)(end - p), (void *)p); \
         exit(1);                                                                         \
     }
@@ -59,6 +59,7 @@ static void fill_sieve(void) {
         COMPARE(kernel, find_any, p, end, '=', '>', 0)                          \
         COMPARE(kernel, find_delimiter, p, end, '/', '>')                       \
         COMPARE(kernel, find_encoded, p, end, '&')                              \
+        COMPARE(kernel, find_control, p, end)                                   \
         COMPARE(kernel, find_end_tag, p, end, 's')                              \
         COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", 0)               \
         COMPARE(kernel, find_trigram, p, end, (sh_bytes)"</s", 1)               \

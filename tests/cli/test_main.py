@@ -151,24 +151,45 @@ def test_a_damaged_gzipped_file_is_named(run, damage):
     assert error.startswith("streamhtml: page.gz: it cannot be decompressed with gzip: ")
 
 
+FEED = """<?xml version="1.0"?><rss><item><link>/1</link><g:price><![CDATA[4 €]]></g:price></item>
+<item><link>/2</link><pubDate>Monday</pubDate></item></rss>"""
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
-    ("start", "is_xml"),
+    ("line", "printed"),
     [
-        ('<?xml version="1.0"?>\r\n<?xml-stylesheet href="a"?><!-- <html> --><rss>', True),
-        ("\n<feed xmlns='http://www.w3.org/2005/Atom'>", True),
-        ("<rdf:RDF>", True),
-        ("<?xml version='1.0'?><!DOCTYPE catalog><catalog>", True),
-        ("<?xml version='1.0'?><svg>", True),
-        ("<?xml version='1.0'?><!DOCTYPE html><html>", False),
-        ('<?xml encoding="utf-8"?><div>', False),
-        ("<my-app><rss>", False),
+        ("link::text", ["/1", "/2"]),
+        ("--first //pubDate", ["<pubDate>Monday</pubDate>"]),
+        ("--rows item --field 'p=g|price::text'", ['{"p": "4 €"}', '{"p": null}']),
+        ("--field p=//g:price --text", ['{"p": "4 €"}']),
+        ("pubdate", []),
+        ("--tree lxml pubdate::text", ["Monday"]),
     ],
 )
-def test_xml_is_read_with_a_warning(run, start, is_xml, encoding):
-    status, printed, errors = run("--count item page.html", f"{start}<item>".encode(encoding))
-    assert (status, printed) == (0, ["1"])
-    assert ["it is XML but is read as HTML" in error for error in errors] == [True] * is_xml
+def test_xml_is_read_as_xml(run, line, printed, encoding):
+    assert run(f"{line} page.html", FEED.encode(encoding)) == (0, printed, [])
+
+
+def test_xml_that_does_not_start_as_such_needs_its_tree_named(run):
+    page = "<shop><link>/1</link></shop>"
+    status, printed, [hint] = run("link::text page.html", page)
+    assert (status, printed) == (0, [])
+    assert hint.endswith("but does with --tree xml")
+    assert run("link::text --tree xml page.html", page) == (0, ["/1"], [])
+
+
+def test_xml_that_is_cut_short_fails_after_its_complete_rows(run):
+    status, printed, [error] = run("link::text page.html", FEED[: FEED.index("2<")])
+    assert (status, printed) == (1, ["/1"])
+    assert error.endswith("ends before its root element <rss> closes")
+
+
+@pytest.mark.parametrize("line", ["item --records", "--structured-data", "item::markdown"])
+def test_what_reads_only_html_fails_on_xml(run, line):
+    status, printed, [error] = run(f"{line} page.html", FEED)
+    assert (status, printed) == (1, [])
+    assert "XML" in error
 
 
 def test_too_large_a_result_is_refused(run):

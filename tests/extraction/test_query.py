@@ -210,7 +210,7 @@ def test_the_html5_tree_is_a_browsers_and_is_not_streamed():
     assert list(query.iter_rows("cells", page)) == expected["cells"]
     assert Query(fields).extract(page)["cells"] == []
     assert not query.streamable
-    assert query.explain().startswith("On the DOM: only lxml's tree can be streamed")
+    assert query.explain().startswith("On the DOM: the html5 tree cannot be streamed")
     with pytest.raises(ValueError, match="oak"):
         Query(fields, tree="oak")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpus.awkward import SHAPES, SWALLOWS_MARKER
+from corpus.awkward import SHAPES, SWALLOWS_MARKER, XML_SHAPES
 from streamhtml import BudgetExceeded, Limits, Query, count, every, first, parse
 from tests.support import memory
 from tests.support.effort import LONG, QUICK
@@ -23,6 +23,14 @@ def test_every_lane_reads_to_the_end(shape, size):
         with memory.at_most(awkward.MEMORY_CAP):
             is_right = awkward.outcome(lane, page) == awkward.right_outcome(shape, lane, page)
         assert is_right, lane
+
+
+@pytest.mark.parametrize("shape", XML_SHAPES)
+def test_every_lane_reads_xml_to_the_end(shape):
+    page = XML_SHAPES[shape](SIZE)
+    for lane in awkward.XML_LANES:
+        with memory.at_most(awkward.MEMORY_CAP):
+            assert awkward.outcome(lane, page) == ["/marker"], lane
 
 
 FIELDS = {

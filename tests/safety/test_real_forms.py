@@ -78,6 +78,8 @@ MISLABELLED = {
 }
 FORMS = READABLE | NO_PAGES | MISLABELLED
 QUERIES = [Query(FIELDS), Query(FIELDS, tree="html5")]
+#: For pages that are cut, since XHTML looks like XML until its root has come.
+ON_LXML = Query(FIELDS, tree="lxml")
 
 
 def in_the_library(body, charset):
@@ -103,7 +105,7 @@ def assert_same_as_stock(body, charset):
         assert ours.xpath(query).getall() == stock.xpath(query).getall(), body
     # With w3lib 2.5, a failed guess gives text that is not in the encoding that Scrapy reports.
     if html_to_unicode(f"charset={stock.encoding}", body)[1] == stock.text:
-        assert QUERIES[0].extract(body, encoding=stock.encoding) == expected, body
+        assert ON_LXML.extract(body, encoding=stock.encoding) == expected, body
     assert "streamhtml/lxml_handovers" not in stats
 
 
@@ -145,9 +147,7 @@ def test_whole_or_cut_anywhere_it_gives_what_scrapy_gives(form):
     ends = range(min(len(body), 450))
     for end in {*(ends if LONG else ends[list(FORMS).index(form) % 3 :: 3]), len(body)}:
         start = body[:end]
-        assert QUERIES[0].extract(start, encoding=charset) == in_chunks(
-            QUERIES[0], [start], charset
-        )
+        assert ON_LXML.extract(start, encoding=charset) == in_chunks(ON_LXML, [start], charset)
         if charset or not start.endswith(b"<meta"):  # There w3lib panics, in stock Scrapy too.
             assert_same_as_stock(start, charset)
 

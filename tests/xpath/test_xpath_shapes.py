@@ -45,18 +45,21 @@ def members(rng, times):
 
 
 @pytest.mark.usefixtures("templates_at_once")
-def test_a_filled_template_is_the_plan_of_its_query():
-    options = (compiler.DEFAULT_NAMESPACES, ())
+@pytest.mark.parametrize("is_xml", [False, True])
+def test_a_filled_template_is_the_plan_of_its_query(is_xml):
+    options = (compiler.DEFAULT_NAMESPACES, (), is_xml)
     for query in members(random.Random(0), 10):
         afresh = outline_or_error(compiler._compile, query, *options)
         assert outline_or_error(compiler.compile_xpath, query, *options) == afresh, query
 
 
 @pytest.mark.usefixtures("templates_at_once")
-def test_a_filled_template_streams_as_its_query_does():
+@pytest.mark.parametrize("is_xml", [False, True])
+def test_a_filled_template_streams_as_its_query_does(is_xml):
+    options = (is_xml, False, False)
     for query in members(random.Random(1), 8):
-        afresh = outline_or_error(_selectors._restate, query, False, False)
-        assert outline_or_error(_selectors._streamed, query, False, False) == afresh, query
+        afresh = outline_or_error(_selectors._restate, query, *options)
+        assert outline_or_error(_selectors._streamed, query, *options) == afresh, query
 
 
 @needs_libxml2_2_14
@@ -91,7 +94,7 @@ def counted_cache(calls):
         return compiler._compile(query, *options)
 
     cache = shapes.ShapeCache(compile, compiler.checked_expression, steering.in_plans)
-    return lambda query: cache.compile(query, compiler.DEFAULT_NAMESPACES, ())
+    return lambda query: cache.compile(query, compiler.DEFAULT_NAMESPACES, (), False)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from streamhtml._encoding.charsets import check_encoding
 from streamhtml._encoding.sniffing import choose_at_start
 from streamhtml._encoding.transcoding import Chunk, frozen, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
-from streamhtml._tree import TREES, Tree, build_tree, check_tree
+from streamhtml._tree import Tree, build_tree, check_tree
 from streamhtml._tree.html5.builder import build_html5_tree
 from streamhtml._tree.lxml_builder import build_lxml_tree
 from streamhtml.errors import InputTooLarge
@@ -45,7 +45,8 @@ def parse(
     """Parses a page into a `Document`.
 
     The tree is the one that a browser builds, or with `tree="lxml"` the one that lxml builds. With
-    `scripting`, the html5 tree treats the content of `<noscript>` as raw text.
+    `scripting`, the html5 tree treats the content of `<noscript>` as raw text. `tree="xml"` reads
+    XML, and raises `IncompleteDocument` if that ends before its root element closes.
 
     Bytes are decoded by their byte order mark if they have one, else by `encoding`, else by the
     encoding that the page declares. Failing all three, the encoding is guessed.
@@ -56,7 +57,7 @@ def parse(
     `"navigable"` keeps every node, `"source_mapped"` adds positions, and `"diagnostic"` adds
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
-    has_defaults = limits is None and profile == "navigable" and tree in TREES
+    has_defaults = limits is None and profile == "navigable" and tree in ("html5", "lxml")
     if not (
         has_defaults
         and type(html) is bytes
@@ -118,7 +119,7 @@ class Parser:
         limits: Limits | None = None,
     ) -> None:
         check_encoding(encoding)
-        self._limits = _check_options(profile, limits)
+        self._limits = _check_options(tree, profile, limits)
         self._parse = partial(
             parse,
             tree=check_tree(tree),
@@ -165,9 +166,11 @@ class Parser:
         return self._document
 
 
-def _check_options(profile: str, limits: Limits | None) -> Limits:
+def _check_options(tree: str, profile: str, limits: Limits | None) -> Limits:
     if profile not in _PROFILES:
         raise ValueError(f"profile must be one of {_PROFILES}, not {profile!r}")
+    if tree == "xml" and profile == "diagnostic":
+        raise ValueError("the 'diagnostic' profile lists the errors of HTML, so it cannot read XML")
     return check_limits(limits) or DEFAULT_LIMITS
 
 
@@ -182,11 +185,11 @@ def _read(
     profile: str,
     limits: Limits | None,
 ) -> Document:
-    limits = _check_options(profile, limits)
+    limits = _check_options(tree, profile, limits)
     url = check_url(url)
     check_input(html, limits)
     html = frozen(html)  # A source map reads it later.
-    page = to_utf8(html, encoding)
+    page = to_utf8(html, encoding, is_xml=tree == "xml")
     errors: list[ParseError] | None = [] if profile == "diagnostic" else None
     arena = build_tree(
         page.data,

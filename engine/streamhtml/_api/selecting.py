@@ -28,7 +28,7 @@ def select(
     check_query(xpath)
     with quote_query_in_errors(xpath):
         values = bind_variables(variables)
-    plan = compile_xpath(xpath, variables=types_of(values))
+    plan = compile_xpath(xpath, variables=types_of(values), is_xml=arena.tree == "xml")
     try:
         found = plan.evaluate(arena, context, limits.budget or inf, values)
     except regex.ERRORS as error:

@@ -13,10 +13,12 @@ from streamhtml._encoding.transcoding import Utf8Page
 from streamhtml._tokenizer.positions import LineIndex, Position
 
 _STRIDE = 256
+#: The runs of bytes that are deleted before each tree is built.
+_DELETED = {"lxml": re.compile(b"\0+"), "xml": re.compile(b"[\0-\x08\x0b\x0c\x0e-\x1f]+")}
 
 
 class SourceMap:
-    """Maps offsets back through the transcoding, stripping and NUL removal done before parsing.
+    """Maps offsets back through the transcoding, stripping and deleting done before parsing.
 
     Each index is built when it is first needed. No lock is held meanwhile, as cached_property would
     hold one for all instances on Python 3.11, so two threads that race both build it.
@@ -25,27 +27,27 @@ class SourceMap:
     def __init__(self, original: str | bytes, page: Utf8Page, arena: Arena) -> None:
         self._page = page
         self._skipped = arena.source_start
-        self._lost_nuls = arena.tree == "lxml"
+        self._deleted = _DELETED.get(arena.tree)
         self._lines = LineIndex(page.data, page.start if arena.tree == "lxml" else self._skipped)
-        self._nuls: list[tuple[int, int]] | None = None
+        self._gaps: list[tuple[int, int]] | None = None
         self._transcoded = None
         if isinstance(original, bytes) and page.encoding not in (None, "utf-8"):
             self._transcoded = _Transcoded(original, page)
 
     def position(self, offset: int) -> Position:
         offset += self._skipped
-        if self._lost_nuls:
-            nuls = self._nuls = self._nuls or self._find_nuls()
-            offset += nuls[bisect_right(nuls, offset, key=itemgetter(0)) - 1][1]
+        if self._deleted:
+            gaps = self._gaps = self._gaps or self._find_gaps(self._deleted)
+            offset += gaps[bisect_right(gaps, offset, key=itemgetter(0)) - 1][1]
         position = self._lines.position(offset)
         if self._transcoded is None:
             return position
         return position._replace(offset=self._transcoded.original_offset(offset))
 
-    def _find_nuls(self) -> list[tuple[int, int]]:
-        """Pairs of an offset and how many NULs were removed before it, for the lxml tree."""
+    def _find_gaps(self, deleted: re.Pattern[bytes]) -> list[tuple[int, int]]:
+        """Pairs of an offset and how many bytes were deleted before it."""
         runs = [(0, 0)]
-        for run in re.finditer(b"\0+", self._page.data):
+        for run in deleted.finditer(self._page.data):
             missing = runs[-1][1]
             runs.append((run.start() - missing, missing + len(run[0])))
         return runs

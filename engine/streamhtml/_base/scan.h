@@ -58,6 +58,12 @@ SH_INLINE sh_bytes portable_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
     return p;
 }
 
+/* A control character that XML forbids: any but tab, LF and CR. */
+SH_INLINE sh_bytes portable_find_control(sh_bytes p, sh_bytes end) {
+    while (p < end && (*p >= ' ' || *p == '\t' || *p == '\n' || *p == '\r')) p++;
+    return p;
+}
+
 /* "<!", "</" before a lower-case letter in either case, a "<" too near the end to tell, or a NUL. */
 SH_INLINE sh_bytes portable_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {
     for (; p < end && *p != 0; p++) {
@@ -257,6 +263,10 @@ SH_INLINE sh_bytes sh_find_near_delimiter(sh_bytes p, sh_bytes end, uint8_t a) {
 
 SH_INLINE sh_bytes sh_find_encoded(sh_bytes p, sh_bytes end, uint8_t a) {
     return SH_AVX512_OR_WIDEST(find_encoded, p, end, a);
+}
+
+SH_INLINE sh_bytes sh_find_control(sh_bytes p, sh_bytes end) {
+    return SH_WIDEST(find_control, p, end);
 }
 
 SH_INLINE sh_bytes sh_find_end_tag(sh_bytes p, sh_bytes end, uint8_t letter) {

@@ -47,6 +47,11 @@ KERNEL(sh_bytes, find_encoded)(sh_bytes p, sh_bytes end, uint8_t a) {
     return NARROWER(find_encoded)(p, end, a);
 }
 
+KERNEL(sh_bytes, find_control)(sh_bytes p, sh_bytes end) {
+    SCAN(AND_NOT(AT_MOST(v, 0x1F), OR(OR(IS(v, '\t'), IS(v, '\n')), IS(v, '\r'))), 0)
+    return NARROWER(find_control)(p, end);
+}
+
 /* Minified scripts are full of "<", so the two bytes after it are compared in the same step. */
 KERNEL(sh_bytes, find_end_tag)(sh_bytes p, sh_bytes end, uint8_t letter) {
 #define END_TAG AND(IS(second, '/'), IS(OR(third, SPLAT(0x20)), letter))

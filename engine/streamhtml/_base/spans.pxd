@@ -16,6 +16,7 @@ cdef extern from "scan.h" nogil:
     Bytes find_delimiter "sh_find_delimiter"(Bytes p, Bytes end, uint8_t a, uint8_t b)
     Bytes find_near_delimiter "sh_find_near_delimiter"(Bytes p, Bytes end, uint8_t a)
     Bytes find_encoded "sh_find_encoded"(Bytes p, Bytes end, uint8_t a)
+    Bytes find_control "sh_find_control"(Bytes p, Bytes end)
     Bytes find_end_tag "sh_find_end_tag"(Bytes p, Bytes end, uint8_t letter)
     Bytes find_trigram "sh_find_trigram"(Bytes p, Bytes end, Bytes three, bint any_reference)
     Bytes find_letters "sh_find_letters"(Bytes p, Bytes end, Bytes three)

@@ -28,14 +28,15 @@ streamhtml [options] SELECTOR [FILE ...]
        streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]
        streamhtml [options] --structured-data | --article [FILE ...]"""
 _DESCRIPTION = """\
-Prints what selectors find in HTML files, or in standard input, as Scrapy would find it.
+Prints what selectors find in HTML or XML files, or in standard input, as Scrapy would find it.
 A selector is CSS, unless it starts as only XPath can."""
 _EXAMPLES = """\
 examples:
   streamhtml 'a::attr(href)' page.html
   streamhtml article::markdown --url https://example.com/ page.html
   streamhtml --field name=h1::text --list images=//img/@src page.html
-  streamhtml --rows li.offer --field price=.price::text feed.html.gz"""
+  streamhtml --rows li.offer --field price=.price::text list.html.gz
+  streamhtml --rows item --field url=link::text --field 'price=g|price::text' feed.xml"""
 
 
 class UsageError(Exception):
@@ -136,7 +137,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--xpath", action="store_true", help="read every selector as XPath")
     option("--explain", action="store_true", help="say whether the query streams; read nothing")
     option("--encoding", type=_encoding, help="overrule what the page declares")
-    option("--tree", choices=TREES, help="lxml's tree, by default, or a browser's")
+    option("--tree", choices=TREES, help="by default, xml for XML and otherwise lxml")
     option(
         "--limit",
         action="append",
@@ -188,7 +189,7 @@ def _field(kind: Callable[..., Field], selector: str, options: argparse.Namespac
     text = {"text": options.text} if kind in (first, every) else {}
     field = kind(xpath=selector, **text) if is_xpath else kind(selector, **text)
     try:
-        Query({"": field})
+        Query({"": field}, tree="xml" if options.tree == "xml" else None)
     except ValueError as error:
         language = "XPath" if is_xpath else "CSS (for XPath, add --xpath)"
         raise UsageError(f"cannot use {selector!r} as {language}: {error.__cause__}") from None

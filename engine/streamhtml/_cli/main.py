@@ -74,7 +74,7 @@ class _Complaints(logging.Handler):
 
 def _print_page(job: Job, path: str, name: str, console: Console) -> None:
     with opened(path) as file:
-        chunks = page_chunks(file, job.encoding, lambda text: console.complain(f"{name}: {text}"))
+        chunks = page_chunks(file, job.encoding)
         other_tree = OtherTree(job, console.following(chunks, name, size_of(file)))
         for value in _values(job, other_tree):
             console.print(value, as_json=job.as_json)

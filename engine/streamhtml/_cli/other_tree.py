@@ -1,6 +1,7 @@
-"""Notices that a selector which found nothing would match in the other tree.
+"""Notices that a selector which found nothing would match in another tree.
 
-A selector copied from a browser often names a <tbody> that only the html5 tree has.
+A selector copied from a browser often names a <tbody> that only the html5 tree has, and XML that
+does not start as such is read as HTML.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +11,7 @@ from streamhtml import Query
 from streamhtml._cli.arguments import Job
 from streamhtml._tree import TREES
 from streamhtml.errors import LimitExceeded
+from streamhtml.extraction._detecting import is_xml
 from streamhtml.extraction.fields import Field, Fields, Kind
 
 #: A larger page gets no hint, so that the command can stream it in little memory.
@@ -43,22 +45,25 @@ class OtherTree:
             pass
         if self._page is None:
             return None
-        query = self._job.query
-        other = next(tree for tree in TREES if tree != query.tree)
-        try:
-            result = Query(query.fields, tree=other, limits=query.limits).extract(
-                bytes(self._page), encoding=self._job.encoding
-            )
-        except (LimitExceeded, ValueError):
-            return None
-        matched = set(_matched(result))
-        for path, field in self._unmatched.items():
-            if path in matched:
-                return (
-                    f"{field.selector!r} matches nothing in the {query.tree} tree, "
-                    f"but does with --tree {other}"
-                )
+        page = bytes(self._page)
+        tree = self._job.query.named_tree or ("xml" if is_xml(page, self._job.encoding) else "lxml")
+        # Reading XML as HTML is never the remedy.
+        for other in [] if tree == "xml" else [each for each in TREES if each != tree]:
+            matched = self._matched_in(page, other)
+            for path, field in self._unmatched.items():
+                if path in matched:
+                    return (
+                        f"{field.selector!r} matches nothing in the {tree} tree, "
+                        f"but does with --tree {other}"
+                    )
         return None
+
+    def _matched_in(self, page: bytes, tree: str) -> set[FieldPath]:
+        try:
+            query = Query(self._job.query.fields, tree=tree, limits=self._job.query.limits)
+            return set(_matched(query.extract(page, encoding=self._job.encoding)))
+        except (LimitExceeded, ValueError):
+            return set()
 
     def _keep(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         for chunk in chunks:

@@ -1,19 +1,16 @@
-"""Reads a file in chunks, and refuses one that is clearly not HTML."""
+"""Reads a file in chunks, and refuses one that is clearly neither HTML nor XML."""
 
 import gzip
 import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO, cast
 
-from streamhtml._api.tokenizer import tokenize
 from streamhtml._cli.arguments import STANDARD_INPUT
 from streamhtml._encoding.sniffing import choose_at_start
-from streamhtml._tokenizer.known_names import ELEMENT_NAMES
-from streamhtml._tokenizer.tokens import Comment, StartTag
 from streamhtml.extraction._iterating import chunks_of
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
@@ -33,9 +30,6 @@ _MISTAKES = {
 #: among them.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 1024
-_XML_ROOTS = ("rss", "feed", "rdf:rdf", "urlset", "sitemapindex", "opml")
-#: How far the root element is looked for.
-_PROLOGUE = 8192
 
 
 class Unreadable(Exception):
@@ -60,18 +54,10 @@ def size_of(file: BinaryIO) -> int:
     return os.fstat(file.fileno()).st_size if is_known else 0
 
 
-def page_chunks(
-    file: BinaryIO, encoding: str | None, warn: Callable[[str], None]
-) -> Iterator[bytes]:
-    """Yields the file's chunks, and warns if it is XML."""
+def page_chunks(file: BinaryIO, encoding: str | None) -> Iterator[bytes]:
     chunks = _chunks(file)
     start = next(chunks, b"")
     _check_start(start[:_SAMPLE], has_encoding=choose_at_start(start, encoding)[0] is not None)
-    if _is_xml(start[:_PROLOGUE], encoding):
-        warn(
-            "it is XML but is read as HTML, where <link> is empty, CDATA is a comment and names "
-            "are in lower case"
-        )
     yield start
     yield from chunks
 
@@ -96,15 +82,3 @@ def _check_start(start: bytes, *, has_encoding: bool) -> None:
             "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
             "encoding, as in --encoding utf-16le"
         )
-
-
-def _is_xml(start: bytes, encoding: str | None) -> bool:
-    """Whether the root is that of a feed or a sitemap, or is declared as XML and is not XHTML."""
-    is_declared = False
-    for token in tokenize(start, encoding=encoding):
-        if isinstance(token, Comment):
-            is_declared |= token.data.startswith("?xml")
-        elif isinstance(token, StartTag):
-            is_html = token.name in ELEMENT_NAMES and token.name not in ("svg", "math")
-            return token.name in _XML_ROOTS or (is_declared and not is_html)
-    return False

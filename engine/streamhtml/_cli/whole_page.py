@@ -7,6 +7,7 @@ from streamhtml import Article, Node, Parser
 from streamhtml._cli.arguments import Job
 from streamhtml._cli.reading import Unreadable
 from streamhtml._tree import check_tree
+from streamhtml.extraction._detecting import Detector
 from streamhtml.extraction.fields import Kind
 
 
@@ -16,8 +17,12 @@ def read_matches(job: Job, method: str, chunks: Iterable[bytes]) -> Iterator[obj
     [field] = query.fields.values()
     tree = check_tree(query.tree)
     parser = Parser(tree=tree, encoding=job.encoding, url=job.url, limits=query.limits)
+    detector = Detector(job.encoding)
     for chunk in chunks:
         parser.feed(chunk)
+        detector.feed(chunk)
+    if tree == "xml" or (detector.close() and query.named_tree is None):
+        raise Unreadable(f"it is XML, and --{method.replace('_', '-')} reads only HTML")
     [root, *_] = parser.close().xpath("/*")
     matches = root.xpath(field.selector) if field.css is None else root.css(field.css)
     for match in matches[:1] if field.kind is Kind.FIRST else matches:

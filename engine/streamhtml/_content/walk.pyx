@@ -45,6 +45,7 @@ cdef class Walk:
     """The content that one call reads from one tree, within one budget. It charges no result."""
 
     def __cinit__(self, Arena arena not None, Meter meter not None):
+        arena.require_html()
         self.arena = arena
         self.meter = meter
         self.options = default_options()

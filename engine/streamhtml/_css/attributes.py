@@ -43,7 +43,7 @@ def attribute_condition(test: Attribute, target: Target) -> str:
     if test.operator == "!=":
         # As in parsel, a missing attribute differs from every value but the empty one.
         differs = negation(attribute_condition(test._replace(operator="="), target))
-        return differs if test.value else all_of([attribute(test.name), differs])
+        return differs if test.value else all_of([attribute(test.name, target), differs])
     condition = _condition(test, target)
     if test.in_any_namespace and test.name in _PREFIXED:
         prefixed = _condition(test._replace(name=_PREFIXED[test.name]), target)
@@ -52,11 +52,12 @@ def attribute_condition(test: Attribute, target: Target) -> str:
 
 
 def _condition(test: Attribute, target: Target) -> str:
-    node = attribute(test.name)
+    node = attribute(test.name, target)
     if not test.operator:
         return node
     exact = _comparison(node, test.operator, test.value)
-    if not test.value or test.flag == "s" or not (test.flag or test.name in CASELESS):
+    is_caseless = test.name in CASELESS and target is not Target.XML
+    if not test.value or test.flag == "s" or not (test.flag or is_caseless):
         return exact
     # Most elements lack the attribute, which is much quicker to find out.
     caseless = [node, _comparison(in_lower_case(node), test.operator, ascii_lower(test.value))]

@@ -142,6 +142,8 @@ _OF_ANY_ELEMENT: dict[str, Callable[[Target], str]] = {
 
 #: The pseudo-classes without parentheses that pseudo_class_condition() takes.
 NAMES = frozenset(_OF_HTML_ELEMENTS) | frozenset(_OF_ANY_ELEMENT)
+#: Those of them that mean something in XML.
+IN_XML = frozenset(["empty", "root", "scope"])
 
 
 def pseudo_class_condition(test: PseudoClass, element_name: str, target: Target) -> str:
@@ -154,6 +156,8 @@ def pseudo_class_condition(test: PseudoClass, element_name: str, target: Target)
         case ("lang", ranges) if target is Target.START_TAGS:
             has_language = any_of(tag_state("own language", each) for each in ranges)
             return f"ancestor-or-self::*[@lang][1][{has_language}]"
+        case ("lang", ranges) if target is Target.XML:
+            return any_of(f"lang({literal(each)})" for each in ranges)
         case ("lang", ranges):
             return any_of(state("language", each) for each in ranges)
         case ("checked", _) if target is Target.START_TAGS:

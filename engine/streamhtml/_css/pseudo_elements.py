@@ -4,29 +4,32 @@ from collections.abc import Callable
 
 from streamhtml._css.function_names import INNER_TEXT, MARKDOWN
 from streamhtml._css.syntax import PseudoElement, Selector
-from streamhtml._css.writing import FALSE, ascii_lower, attribute
+from streamhtml._css.writing import FALSE, Target, attribute
 
-#: Takes the XPath of the elements and the text in the parentheses. Gives the XPath of the results.
-Reader = Callable[[str, str], str]
+#: Takes the XPath of the elements, the text in the parentheses and the target. Gives the XPath of
+#: the results.
+Reader = Callable[[str, str, Target], str]
 
 
-def _text(elements: str, _: str) -> str:
+def _text(elements: str, *_: object) -> str:
     if elements.endswith("descendant-or-self::*"):
         return elements.removesuffix("*") + "text()"
     return f"{elements}/text()"
 
 
-def _attr(elements: str, name: str) -> str:
-    return f"{elements}/{attribute(ascii_lower(name))}"
+def _attr(elements: str, name: str, target: Target) -> str:
+    return f"{elements}/{attribute(name, target)}"
 
 
 #: Every pseudo-element that gives results. The parser and the translator both go by this table.
 READERS: dict[str, Reader] = {
     "text": _text,
     "attr": _attr,
-    "inner-text": lambda elements, _: f"{INNER_TEXT}({elements})",
-    "markdown": lambda elements, _: f"{MARKDOWN}({elements})",
+    "inner-text": lambda elements, *_: f"{INNER_TEXT}({elements})",
+    "markdown": lambda elements, *_: f"{MARKDOWN}({elements})",
 }
+#: Those of them that mean something in XML.
+IN_XML = frozenset(["attr", "text"])
 
 WITH_ONE_COLON = frozenset(["after", "before", "first-letter", "first-line"])
 _OF_BROWSERS = WITH_ONE_COLON | frozenset(
@@ -58,6 +61,7 @@ def reads_only_context(selector: Selector) -> bool:
     return selector.is_bare and name in ("inner-text", "markdown")
 
 
-def results_of(elements: str, pseudo_element: PseudoElement) -> str:
-    reader = READERS.get(pseudo_element.name)
-    return reader(elements, pseudo_element.argument or "") if reader else f"{elements}[{FALSE}]"
+def results_of(elements: str, pseudo_element: PseudoElement, target: Target) -> str:
+    if reader := READERS.get(pseudo_element.name):
+        return reader(elements, pseudo_element.argument or "", target)
+    return f"{elements}[{FALSE}]"

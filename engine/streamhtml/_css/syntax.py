@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Attribute(NamedTuple):
-    """`[name]`, or `[name=value]` with any operator. The name is in lower case."""
+    """`[name]`, or `[name=value]` with any operator. The name is like a Compound's."""
 
     name: str
     operator: str = ""
@@ -57,7 +57,8 @@ class Compound(NamedTuple):
     #: What joins it to the compound before: " ", ">", "+" or "~". The first one has " ", unless it
     #: is in `:has()` and was written with another.
     combinator: str
-    #: In lower case. Empty for any element.
+    #: Empty for any element. In HTML it is in lower case. In XML it is as in the document, such as
+    #: "g:price", or has a wildcard: "*|price" or "g|*".
     name: str
     tests: tuple[Simple, ...]
 

@@ -31,8 +31,7 @@ from streamhtml._css.writing import (
     Target,
     all_of,
     any_of,
-    is_plain_name,
-    literal,
+    has_name,
     negation,
     where,
 )
@@ -46,23 +45,28 @@ _LONGEST_REPEATED = 50_000
 
 
 @lru_cache(maxsize=256)
-def translate(css: str, target: Target) -> str:
-    """Raises one of cssselect's errors for a selector that is invalid or not supported."""
+def translate(css: str, target: Target, start: str = "") -> str:
+    """Raises one of cssselect's errors for a selector that is invalid or not supported.
+
+    With a `start` of "/", a selector without :scope searches the document, whatever the context.
+    """
     try:
-        return " | ".join(map(_Translator(target).path, parse(css)))
+        selectors = parse(css, is_xml=target is Target.XML)
+        return " | ".join(map(_Translator(target, start).path, selectors))
     except RecursionError:
         raise ExpressionError("The selector is nested too deeply") from None
 
 
 class _Translator:
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, start: str) -> None:
         self.target = target
+        self.start = start
 
     def path(self, selector: Selector) -> str:
         compounds = selector.compounds
         start = next((i for i, each in enumerate(compounds) if SCOPE in each.tests), None)
         if start is None:
-            start, steps = 0, [self.step("descendant-or-self", compounds[0])]
+            start, steps = 0, [self.start + self.step("descendant-or-self", compounds[0])]
         else:
             steps = [self.scope(compounds[: start + 1])]
         steps += [self.along(_FORWARD, each.combinator, each) for each in compounds[start + 1 :]]
@@ -71,8 +75,8 @@ class _Translator:
         if pseudo_elements.reads_only_context(selector):
             steps = ["self::node()"]
         elif pseudo_elements.includes_ancestor(selector):
-            steps[-1] = "descendant-or-self::*"
-        return pseudo_elements.results_of("/".join(steps), selector.pseudo_element)
+            steps[-1] = self.start * (len(steps) == 1) + "descendant-or-self::*"
+        return pseudo_elements.results_of("/".join(steps), selector.pseudo_element, self.target)
 
     def scope(self, compounds: tuple[Compound, ...]) -> str:
         """The first step of a selector that names :scope, given its compounds up to that one."""
@@ -107,7 +111,7 @@ class _Translator:
         return where(self.step(axes[combinator], compound), further)
 
     def step(self, axis: str, compound: Compound) -> str:
-        if is_plain_name(compound.name):
+        if self.target.is_plain_name(compound.name):
             return where(f"{axis}::{compound.name}", self.tests(compound))
         return where(f"{axis}::*", self.condition(compound))
 
@@ -115,8 +119,10 @@ class _Translator:
         name = compound.name
         if not name:
             return self.tests(compound)
-        has_name = f"self::{name}" if is_plain_name(name) else f"name() = {literal(name)}"
-        return all_of([has_name, self.tests(compound)])
+        is_named = (
+            f"self::{name}" if self.target.is_plain_name(name) else has_name(name, self.target)
+        )
+        return all_of([is_named, self.tests(compound)])
 
     def tests(self, compound: Compound) -> str:
         return all_of([self.test(test, compound.name) for test in compound.tests])
@@ -143,7 +149,7 @@ class _Translator:
             raise ExpressionError("The selectors after 'of' are too long or nested too deeply")
         if not nth.of_type:
             count = f"count({where(f'{axis}::*', is_counted)})"
-        elif is_plain_name(element_name):
+        elif self.target.is_plain_name(element_name):
             count = f"count({axis}::{element_name})"
         else:
             count = f"{LATER_OF_TYPE if nth.from_end else EARLIER_OF_TYPE}()"

@@ -12,8 +12,8 @@ from streamhtml._css.function_names import NAMESPACE, STATE, TAG_STATE, UNQUOTE
 TRUE, FALSE = "true()", "false()"
 
 _LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)
-#: Whether XPath can take a name as a name test. It reads a colon as the end of a prefix.
-is_plain_name = re.compile(r"[a-z_][a-z0-9_.-]*").fullmatch
+_PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_.-]*")
+_PLAIN_XML_NAME = re.compile(r"[a-z_][\w.-]*(?::[a-z_][\w.-]*)?", re.ASCII | re.IGNORECASE)
 
 
 class Target(Enum):
@@ -25,10 +25,15 @@ class Target(Enum):
     HTML5_QUIRKS = auto()
     #: A Scanner or a Rewriter, which knows no namespaces and cannot wait for later markup.
     START_TAGS = auto()
+    XML = auto()
 
     @property
     def has_namespaces(self) -> bool:
         return self is Target.HTML5 or self is Target.HTML5_QUIRKS
+
+    def is_plain_name(self, name: str) -> bool:
+        """Whether XPath can take it as a name test. In HTML, a colon would end a prefix."""
+        return bool((_PLAIN_XML_NAME if self is Target.XML else _PLAIN_NAME).fullmatch(name))
 
 
 def ascii_lower(text: str) -> str:
@@ -46,8 +51,17 @@ def literal(text: str) -> str:
     return f'"{text}"' if "'" in text else f"'{text}'"
 
 
-def attribute(name: str) -> str:
-    return f"@{name}" if is_plain_name(name) else f"@*[name() = {literal(name)}]"
+def has_name(name: str, target: Target) -> str:
+    """A name in XML may have "*" for its prefix, or for what follows that."""
+    if target is Target.XML and name.startswith("*|"):
+        return f"local-name() = {literal(name[2:])}"
+    if target is Target.XML and name.endswith("|*"):
+        return f"starts-with(name(), {literal(name[:-2] + ':')})"
+    return f"name() = {literal(name)}"
+
+
+def attribute(name: str, target: Target = Target.LXML) -> str:
+    return f"@{name}" if target.is_plain_name(name) else f"@*[{has_name(name, target)}]"
 
 
 def all_of(conditions: Iterable[str]) -> str:

@@ -23,7 +23,7 @@ cdef enum:
 
 # In the order of TREE_NAMES, NAMESPACES and QUIRKS_MODES.
 cdef enum TreeKind:  # whose rules built a tree, and so also how it is read
-    LXML_TREE, HTML5_TREE
+    LXML_TREE, HTML5_TREE, XML_TREE
 cdef enum:
     HTML, SVG, MATHML
 cdef enum:
@@ -39,7 +39,7 @@ cdef class Arena:
     cdef Bytes source
     cdef readonly Py_ssize_t source_start  # how many bytes of the page come before the source
     cdef readonly Py_ssize_t source_length
-    cdef int decoding  # FROM_STR or 0
+    cdef int decoding  # the flags FROM_STR and AS_XML, where they apply
     cdef Buffer extra  # text that is not one span of the source
     cdef Buffer origins  # where in the source each part of `extra` came from
     cdef Buffer links  # a Link of editing.pxd for each node. It is None until a node is dropped
@@ -51,6 +51,7 @@ cdef class Arena:
     cdef readonly int64_t max_result  # of the Limits that it was parsed under
     cdef public str url  # of the page, or None. Whoever has it parsed sets this before any reading.
 
+    cdef int require_html(self) except -1
     cdef int set_source(self, object owner, Span source) except -1
     cdef int grow(self, Meter meter) except -1 nogil
     cdef int continue_text(self, Span raw, int64_t offset, int decoding) except -1 nogil

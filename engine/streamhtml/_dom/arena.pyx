@@ -16,7 +16,7 @@ from streamhtml._base.buffer cimport out_of_memory
 from streamhtml._base.sanitizer cimport room_for
 from streamhtml._tokenizer.text cimport DECODED, append_decoded
 
-TREE_NAMES = ("lxml", "html5")
+TREE_NAMES = ("lxml", "html5", "xml")
 NAMESPACES = ("html", "svg", "math")
 QUIRKS_MODES = ("no", "limited", "quirks")
 
@@ -80,6 +80,15 @@ cdef class Arena:
             + self.origins.capacity
             + self.names.custom.nbytes()
         )
+
+    cdef int require_html(self) except -1:
+        """For the readers of content, which go by what HTML's elements mean."""
+        if self.tree_kind == XML_TREE:
+            raise ValueError(
+                "this reads only HTML, and the document is XML. For HTML inside it, give that "
+                "element's text to parse()"
+            )
+        return 0
 
     cdef int set_source(self, object owner, Span source) except -1:
         """`owner` keeps the bytes alive and unchanged. Nodes hold offsets into them."""

@@ -3,17 +3,18 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE, SVG, Arena
+from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE, SVG, XML_TREE, Arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.foreign_names cimport element_spelling
 from streamhtml._dom.html5_writer cimport Html5Writer
 from streamhtml._dom.lxml_writer cimport LxmlWriter
 from streamhtml._dom.values cimport attribute_dict, doctype_of, instruction_target, string_value
+from streamhtml._dom.xml_writer cimport XmlWriter
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._base.meter cimport WIDEST_CHARACTER, size_as_text, size_of_text
 from streamhtml._base.spans cimport Span, length_of
 from streamhtml._tokenizer.tags cimport COMMENT, DOCTYPE, DOCUMENT, FRAGMENT, INSTRUCTION, TEXT
-from streamhtml._tokenizer.text cimport to_str
+from streamhtml._tokenizer.text cimport decode, to_str
 
 from streamhtml._dom.arena import NAMESPACES
 from streamhtml.errors import ResultTooLarge
@@ -32,18 +33,23 @@ cdef enum:
 
 @cython.final
 cdef class Writers:
-    """A serializer for each kind of tree. The two share an output buffer and an attribute list."""
+    """A serializer for each kind of tree. They share an output buffer and an attribute list."""
 
     cdef LxmlWriter lxml
     cdef Html5Writer html5
+    cdef XmlWriter xml
 
     def __cinit__(self):
         self.lxml = LxmlWriter()
         self.html5 = Html5Writer(self.lxml.out, self.lxml.attributes)
+        self.xml = XmlWriter()
+        self.xml.out, self.xml.attributes = self.lxml.out, self.lxml.attributes
 
     cdef int subtree(self, Arena arena, Node node) except -1:
         if arena.tree_kind == HTML5_TREE:
             return self.html5.subtree(arena, node)
+        if arena.tree_kind == XML_TREE:
+            return self.xml.subtree(arena, node)
         return self.lxml.subtree(arena, node)
 
 
@@ -66,6 +72,7 @@ cdef void give_back(Writers writers) noexcept:
         + writers.lxml.decoded.capacity
         + writers.lxml.escaped.capacity
         + writers.html5.decoded.capacity
+        + writers.xml.decoded.capacity
         + writers.lxml.attributes.items.capacity
         + writers.lxml.attributes.names.capacity
     )
@@ -140,7 +147,7 @@ def name_of(Arena arena, Node node):
     """The name of an element or a doctype, an instruction's target, or None."""
     check(arena, node)
     if arena.nodes.name[node] == INSTRUCTION:
-        return to_str(instruction_target(arena, node))
+        return decode(instruction_target(arena, node), arena.decoding, Buffer())
     if arena.nodes.name[node] == DOCTYPE:
         return doctype_of(arena, node).name
     return element_name(arena, node)
@@ -148,7 +155,9 @@ def name_of(Arena arena, Node node):
 
 def namespace_of(Arena arena, Node node):
     check(arena, node)
-    return NAMESPACES[arena.namespace_of(node)] if arena.is_element(node) else None
+    if arena.tree_kind == XML_TREE or not arena.is_element(node):
+        return None
+    return NAMESPACES[arena.namespace_of(node)]
 
 
 def as_doctype(Arena arena, Node node):

@@ -4,9 +4,10 @@ cimport cython
 from libc.stdint cimport uint8_t, uint32_t
 
 from streamhtml._dom.values cimport boolean_attribute
-from streamhtml._tokenizer.names cimport mark_names
+from streamhtml._tokenizer.names cimport Names, mark_names
 from streamhtml._base.spans cimport (
     Bytes,
+    Span,
     equal,
     find_any,
     find_byte,
@@ -17,16 +18,7 @@ from streamhtml._base.spans cimport (
     starts_with,
     word,
 )
-from streamhtml._tokenizer.tags cimport (
-    COMMENT,
-    JOINED_TEXT,
-    KNOWN_NAMES,
-    TAG_A,
-    TAG_LI,
-    TAG_SCRIPT,
-    TAG_STYLE,
-    TEXT,
-)
+from streamhtml._tokenizer.tags cimport KNOWN_NAMES, TAG_A, TAG_LI, TAG_SCRIPT, TAG_STYLE
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, first_encoded, view_decoded
 
 cdef enum:
@@ -150,14 +142,9 @@ cdef int append_value(LxmlWriter writer, Span value, int decoding, bint is_url) 
 
 
 @cython.final
-cdef class LxmlWriter:
-    """Appends to `out`, from a tree or from a stream's events."""
-
+cdef class LxmlWriter(Writer):
     def __cinit__(self):
-        self.out = Buffer()
-        self.decoded = Buffer()
         self.escaped = Buffer()
-        self.attributes = AttributeList()
 
     cdef int start_tag(self, Names names, NameId name, Span attributes) except -1 nogil:
         cdef Py_ssize_t index
@@ -189,33 +176,3 @@ cdef class LxmlWriter:
         self.decoded.size = 0
         view_decoded(&raw, decoding, self.decoded)
         return append_escaped_text(self.out, raw)
-
-    cdef int comment(self, Span raw, int decoding) except -1 nogil:
-        self.out.append(word("<!--"))
-        append_decoded(self.out, raw, decoding)
-        return self.out.append(word("-->"))
-
-    cdef int subtree(self, Arena arena, Node root) except -1 nogil:
-        cdef Node end = arena.nodes.end[root]
-        cdef Node outside = arena.nodes.parent[root] if arena.is_element(root) else root
-        cdef Node node = root
-        cdef Node current = outside  # the innermost element that is open
-        cdef NameId name
-        cdef bint is_empty
-        while node < end:
-            name = arena.nodes.name[node]
-            is_empty = arena.is_element(node)
-            if is_empty:
-                self.start_tag(arena.names, name, arena.span_of(node))
-                current = node
-            elif name == TEXT or name == JOINED_TEXT:
-                name = arena.nodes.name[arena.nodes.parent[node]]
-                self.text(arena.span_of(node), arena.decoding_of(node), name)
-            elif name == COMMENT:
-                self.comment(arena.span_of(node), arena.decoding_of(node))
-            node = arena.skip_dropped(node + 1, end)
-            while current != outside and arena.nodes.end[current] <= node:
-                self.end_tag(arena.names, arena.nodes.name[current], is_empty)
-                is_empty = False
-                current = arena.nodes.parent[current]
-        return 0

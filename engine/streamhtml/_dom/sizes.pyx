@@ -9,9 +9,11 @@ from libc.stdint cimport uint8_t
 
 from streamhtml._base.meter cimport Meter, size_as_text
 from streamhtml._base.spans cimport Span, is_continuation, is_space, length_of, skip_spaces
-from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE
+from streamhtml._dom.arena cimport HTML5_TREE, NO_NODE, XML_TREE
 from streamhtml._dom.html5_writer cimport Html5Writer
 from streamhtml._dom.lxml_writer cimport LxmlWriter
+from streamhtml._dom.writer cimport Writer
+from streamhtml._dom.xml_writer cimport XmlWriter
 from streamhtml._tokenizer.tags cimport JOINED_TEXT, TEXT
 from streamhtml._tokenizer.text cimport append_decoded
 
@@ -25,21 +27,21 @@ cdef class Sizes:
     """The sizes of markup are exact. Those of `text`, with its spaces normalized, may be low."""
 
     def __cinit__(self, Arena arena not None, Meter meter not None, bint text):
-        cdef LxmlWriter lxml = LxmlWriter()
-        cdef Html5Writer html5 = Html5Writer(lxml.out, lxml.attributes)
+        cdef Writer writer = XmlWriter() if arena.tree_kind == XML_TREE else LxmlWriter()
+        cdef Html5Writer html5 = Html5Writer(writer.out, writer.attributes)
         self.table = Buffer()
         cdef Size* sizes = <Size*>self.table.extend(arena.count * sizeof(Size))
         cdef Node node, parent
         for node in range(arena.count):
             meter.spend(1)
-            lxml.out.size = 0
+            writer.out.size = 0
             if not text:
-                write_own_markup(arena, node, lxml, html5)
+                write_own_markup(arena, node, writer, html5)
             elif arena.nodes.name[node] == TEXT or arena.nodes.name[node] == JOINED_TEXT:
-                append_decoded(lxml.out, arena.span_of(node), arena.decoding_of(node))
-            sizes[node] = size_of(lxml.out.since(0))
+                append_decoded(writer.out, arena.span_of(node), arena.decoding_of(node))
+            sizes[node] = size_of(writer.out.since(0))
             if text:
-                sizes[node].characters -= spare_spaces(lxml.out.since(0))
+                sizes[node].characters -= spare_spaces(writer.out.since(0))
         for node in reversed(range(arena.count)):
             parent = arena.parent(node)
             if parent != NO_NODE:
@@ -52,18 +54,18 @@ cdef class Sizes:
         return size.characters * size.width
 
 
-cdef int write_own_markup(Arena arena, Node node, LxmlWriter lxml, Html5Writer html5) except -1:
+cdef int write_own_markup(Arena arena, Node node, Writer writer, Html5Writer html5) except -1:
     """Writes a node without its children."""
     if arena.first_child(node) == NO_NODE:
         if arena.tree_kind == HTML5_TREE:
             return html5.subtree(arena, node)
-        return lxml.subtree(arena, node)
+        return writer.subtree(arena, node)
     if not arena.is_element(node):
         return 0
     if arena.tree_kind == HTML5_TREE:
         return html5.tags(arena, node)
-    lxml.start_tag(arena.names, arena.nodes.name[node], arena.span_of(node))
-    return lxml.end_tag(arena.names, arena.nodes.name[node], False)
+    writer.start_tag(arena.names, arena.nodes.name[node], arena.span_of(node))
+    return writer.end_tag(arena.names, arena.nodes.name[node], False)
 
 
 cdef Size size_of(Span utf8) noexcept:

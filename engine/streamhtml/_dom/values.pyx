@@ -2,7 +2,7 @@
 
 from cpython.unicode cimport PyUnicode_1BYTE_DATA
 
-from streamhtml._dom.arena cimport HTML, NO_NODE
+from streamhtml._dom.arena cimport HTML, NO_NODE, XML_TREE
 from streamhtml._dom.foreign_names cimport attribute_spelling
 from streamhtml._tokenizer.attributes cimport next_attribute
 from streamhtml._tokenizer.names cimport NameId
@@ -19,7 +19,7 @@ from streamhtml._base.spans cimport (
 from streamhtml._tokenizer.tags cimport COMMENT, INSTRUCTION, JOINED_TEXT, TEXT
 from streamhtml._tokenizer.text cimport ATTRIBUTE_VALUE, append_decoded, append_name, decode, to_str
 
-from streamhtml._tokenizer.doctype import read_doctype
+from streamhtml._tokenizer.doctype import read_doctype, read_xml_doctype
 
 cdef extern from "Python.h":
     bint is_ascii "PyUnicode_IS_ASCII"(str text)
@@ -110,6 +110,8 @@ cdef inline bint is_spelt(str name, Span written) noexcept:
 cdef inline str attribute_name(Arena arena, Node element, Span written, Buffer scratch):
     """Pages repeat a few names, and a str that is used again need not be made or hashed."""
     cdef size_t length = length_of(written)
+    if arena.tree_kind == XML_TREE:
+        return decode(written, arena.decoding, scratch)
     if length > LONGEST_CACHED_NAME or arena.namespace_of(element) != HTML:
         return decoded_name(arena, element, written, scratch)
     cdef size_t place = (31 * written.start[0] + 7 * written.end[-1] + length) % CACHED_NAMES
@@ -149,4 +151,6 @@ cdef Span instruction_target(Arena arena, Node instruction) noexcept nogil:
 
 cdef object doctype_of(Arena arena, Node doctype):
     text = decode(arena.span_of(doctype), arena.decoding, Buffer())
+    if arena.tree_kind == XML_TREE:
+        return read_xml_doctype(text)
     return read_doctype(text, cut_short=arena.reaches_end(doctype))

@@ -2,6 +2,8 @@
 
 The order is w3lib's: a byte order mark, the encoding that the caller gives, the one that the page
 declares, and last a guess. https://html.spec.whatwg.org/#encoding-sniffing-algorithm
+
+XML declares its encoding only in its XML declaration. A <meta> in it is part of someone's text.
 """
 
 import codecs
@@ -25,11 +27,16 @@ _LONGEST_HEAD = 64 * 1024
 #: has not ended.
 _WINDOW = 1024
 _END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
+_XML_DECLARATION = re.compile(rb"""[^<]*<\?xml\s[^<>]*?encoding\s*=\s*["']\s*([\w.:-]+)\s*["']""")
 
 
-def choose_encoding(page: bytes, given: str | None) -> tuple[str, bytes]:
+def choose_encoding(page: bytes, given: str | None, *, is_xml: bool = False) -> tuple[str, bytes]:
     """The encoding of a whole page, and its byte order mark or b""."""
     encoding, mark = choose_at_start(page, given)
+    if is_xml and not encoding:
+        sniffer = Sniffer(None, is_xml=True)
+        sniffer.feed(page, final=True)
+        encoding = sniffer.encoding or "utf-8"
     return encoding or _readable(_declared_or_guessed(page)), mark
 
 
@@ -44,11 +51,22 @@ def declared_in(start: bytes) -> str | None:
 
     Only complete tags count. Otherwise "iso-8859-15", cut short, could be read as "iso-8859-1".
     """
-    encoding = html_body_declared_encoding(start[: start.rfind(b">") + 1])
+    return _unless_wide(html_body_declared_encoding(start[: start.rfind(b">") + 1]))
+
+
+def _declared_in_xml(start: bytes) -> str | None:
+    declaration = _XML_DECLARATION.match(start)
+    return _unless_wide(look_up_encoding(declaration[1].decode())) if declaration else None
+
+
+def _unless_wide(encoding: str | None) -> str | None:
+    """A declaration that could be read as ASCII is not in UTF-16, whatever it says."""
     return "utf-8" if encoding and encoding.startswith(("utf-16", "utf-32")) else encoding
 
 
-def _declared_or_guessed(page: bytes) -> str:
+def _declared_or_guessed(page: bytes, *, is_xml: bool = False) -> str:
+    if is_xml:
+        page = page.replace(b"<", b" ")  # so that no <meta> is found
     if USES_PYTHON_CODECS:
         return declared_in(page) or _guess(page)
     return w3lib.encoding.html_encoding(None, safe_for_w3lib(page))
@@ -87,11 +105,12 @@ class Sniffer:
     bytes alone, never on how they were split into chunks.
     """
 
-    def __init__(self, encoding: str | None) -> None:
+    def __init__(self, encoding: str | None, *, is_xml: bool = False) -> None:
         #: None while all that has passed is plain.
         self.encoding: str | None = None
         self.mark = b""
         self._given = encoding
+        self._is_xml = is_xml
         self._past_mark = False
         self._head = b""
         self._plain = 0
@@ -120,7 +139,7 @@ class Sniffer:
             # Most pages declare UTF-8 early. Then there is no need to find where the plain bytes
             # end.
             start = self._head + data[: _WINDOW - self._plain]
-            if _plain_length(start) == _WINDOW and declared_in(start) == "utf-8":
+            if _plain_length(start) == _WINDOW and self._declared_in(start) == "utf-8":
                 self._head, self._plain, self.encoding = start, _WINDOW, "utf-8"
                 return data
 
@@ -141,18 +160,21 @@ class Sniffer:
             return self.encoding
         length = min(offset, len(self._head))
         if length != self._declared[0]:
-            self._declared = length, declared_in(self._head[:length])
+            self._declared = length, self._declared_in(self._head[:length])
         return self._declared[1]
+
+    def _declared_in(self, start: bytes) -> str | None:
+        return _declared_in_xml(start) if self._is_xml else declared_in(start)
 
     def _choose(self, held: bytes, final: bool) -> str | None:
         sample = self._head + held[: self._window]
-        if declared := declared_in(sample):
+        if declared := self._declared_in(sample):
             return declared
         if len(held) < self._window:
-            return _declared_or_guessed(sample) if final else None
+            return _declared_or_guessed(sample, is_xml=self._is_xml) if final else None
         # UTF-8 that is cut inside a character would not be recognised.
         _, whole_characters = codecs.utf_8_decode(sample, "replace", False)
-        guess = _declared_or_guessed(sample[:whole_characters])
+        guess = _declared_or_guessed(sample[:whole_characters], is_xml=self._is_xml)
         if guess == "utf-8" or self._window == _LONGEST_HEAD or _END_OF_HEAD.search(sample):
             return guess
         self._window *= 2

@@ -25,11 +25,11 @@ class Utf8Page(NamedTuple):
     encoding: str | None
 
 
-def to_utf8(page: Chunk, encoding: str | None = None) -> Utf8Page:
+def to_utf8(page: Chunk, encoding: str | None = None, *, is_xml: bool = False) -> Utf8Page:
     page, encoding = frozen(page), check_encoding(encoding)
     if isinstance(page, str):
         return Utf8Page(page.encode("utf-8", "surrogatepass"), 0, None)
-    encoding, mark = choose_encoding(page, encoding)
+    encoding, mark = choose_encoding(page, encoding, is_xml=is_xml)
     start = len(mark)
     if encoding == "utf-8":
         return Utf8Page(page, start, encoding)
@@ -49,7 +49,9 @@ def frozen(chunk: Chunk) -> str | bytes:
 class Transcoder:
     """Chunks in, UTF-8 out. The output, once joined, does not depend on how the input was split."""
 
-    def __init__(self, encoding: str | None = None, *, drops_str_mark: bool = False) -> None:
+    def __init__(
+        self, encoding: str | None = None, *, drops_str_mark: bool = False, is_xml: bool = False
+    ) -> None:
         """With `drops_str_mark`, a leading U+FEFF in a str is dropped, as the tree builders do.
 
         A str has one if it was decoded from a file with a byte order mark.
@@ -57,7 +59,7 @@ class Transcoder:
         #: Whether the chunks are str. None until one that is not empty has come.
         self.from_str: bool | None = None
         self._drops_str_mark = drops_str_mark
-        self._sniffer = Sniffer(check_encoding(encoding))
+        self._sniffer = Sniffer(check_encoding(encoding), is_xml=is_xml)
         self._decoder: codecs.IncrementalDecoder | None = None
 
     @property

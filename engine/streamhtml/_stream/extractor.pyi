@@ -22,6 +22,7 @@ class Extraction:
         limits: Limits | None,
         from_str: bool,
         url: str | None,
+        may_be_cut: bool = False,
         find_stop: bool = False,
     ) -> Extraction: ...
     @property

@@ -16,9 +16,12 @@ from libc.string cimport memcpy
 from streamhtml._content.reader cimport Element
 from streamhtml._content.readings cimport Readings
 from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN, Format
-from streamhtml._dom.arena cimport LXML_TREE
+from streamhtml._dom.arena cimport XML_TREE
 from streamhtml._dom.lxml_writer cimport LxmlWriter
+from streamhtml._dom.writer cimport Writer
+from streamhtml._dom.xml_writer cimport XmlWriter
 from streamhtml._xpath.matching cimport normalize_space
+from streamhtml._stream.feed cimport Feed, XmlFeed
 from streamhtml._stream.gates cimport FALSE, PENDING, TRUE, Truth
 from streamhtml._stream.lxml_feed cimport LxmlFeed
 from streamhtml._stream.matcher cimport Hit, Matcher, Owner
@@ -42,8 +45,9 @@ from streamhtml._base.meter cimport (
 )
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Span, length_of, span_at, span_of, word
-from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, TEXT
+from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, INSTRUCTION, TEXT
 from streamhtml._tokenizer.text cimport (
+    AS_XML,
     ATTRIBUTE_VALUE,
     DECODED,
     FROM_STR,
@@ -53,6 +57,7 @@ from streamhtml._tokenizer.text cimport (
     view_decoded,
 )
 from streamhtml._tree.nesting cimport FORGET_NAMES, Listener, OpenElements
+from streamhtml._tree.xml_nesting cimport XmlNesting
 
 from streamhtml._css import function_names
 from streamhtml.errors import ResultTooLarge
@@ -77,24 +82,38 @@ cdef class Extraction:
 
     With `find_stop` it collects no values. Once the query is done, it reads on to the end of a tag
     or comment and stops there, so that the place does not depend on how the input was split.
+    `may_be_cut` is as in build_tree().
     """
 
     cdef Extractor extractor
-    cdef LxmlFeed input
+    cdef Feed input
     cdef Meter meter
     cdef StopAtMarkup stop
 
     def __cinit__(
-        self, Schema schema not None, limits, bint from_str, str url, bint find_stop=False
+        self,
+        Schema schema not None,
+        limits,
+        bint from_str,
+        str url,
+        bint may_be_cut=False,
+        bint find_stop=False,
     ):
+        cdef bint is_xml = schema.program.tree_kind == XML_TREE
+        cdef int decoding = (FROM_STR if from_str else 0) | (AS_XML if is_xml else 0)
+        cdef Sink sink
         self.meter = one_pass_meter(limits)
-        self.extractor = Extractor(schema, self.meter, FROM_STR if from_str else 0, url)
-        cdef Sink sink = FastLxmlNesting(self.extractor, self.extractor.stack)
+        self.extractor = Extractor(schema, self.meter, decoding, url)
+        if is_xml:
+            sink = XmlNesting(self.extractor, self.extractor.stack, may_be_cut)
+        else:
+            sink = FastLxmlNesting(self.extractor, self.extractor.stack)
         if find_stop:
             sink = self.stop = StopAtMarkup(sink, self.extractor)
         else:
             self.extractor.collector = Collector(schema, self.meter)
-        self.input = LxmlFeed(Machine(sink, self.meter))
+        machine = Machine(sink, self.meter)
+        self.input = XmlFeed(machine) if is_xml else LxmlFeed(machine)
         self.extractor.begin(not find_stop)
         empty_log(self.extractor)
 

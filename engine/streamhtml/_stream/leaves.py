@@ -22,9 +22,11 @@ from streamhtml._xpath.syntax import (
     walk,
 )
 
-_NAMES = ("name", "local-name", "namespace-uri")
+#: Functions that need the elements around their node.
+_SEARCH_THE_PAGE = ("id", "xml namespace-uri", *OF_ELEMENT)
+_NAMES = ("name", "local-name", "namespace-uri", "xml local-name")
 #: Functions whose result depends on more than their arguments.
-_LOOK_AROUND = ("id", "position", "last", "re:match", *OF_ELEMENT)
+_LOOK_AROUND = ("position", "last", "re:match", *_SEARCH_THE_PAGE)
 
 
 def has_attribute(name: str) -> AttributeTest:
@@ -67,7 +69,7 @@ def _is_on_tag(expression: Expression) -> bool:
 
 
 def _is_local_call(expression: Expression) -> bool:
-    return isinstance(expression, Call) and expression.name not in ("id", *OF_ELEMENT)
+    return isinstance(expression, Call) and expression.name not in _SEARCH_THE_PAGE
 
 
 class OnFirstNode(NamedTuple):

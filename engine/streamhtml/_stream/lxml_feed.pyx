@@ -5,7 +5,7 @@ It strips whitespace from both ends, deletes NULs and drops a byte order mark.
 
 cimport cython
 
-from streamhtml._base.spans cimport Bytes, is_continuation, length_of, span, span_at, word
+from streamhtml._base.spans cimport Bytes, Span, is_continuation, length_of, span, span_at, word
 from streamhtml._tree.lxml_input cimport skip_python_spaces, trailing_python_spaces
 
 cdef enum:
@@ -20,10 +20,8 @@ cdef Span INVALID_BYTE = word(b"\xff")
 
 @cython.final
 @cython.no_gc
-@cython.freelist(4)
-cdef class LxmlFeed:
-    def __cinit__(self, Machine machine not None):
-        self.machine = machine
+cdef class LxmlFeed(Feed):
+    def __cinit__(self):
         self.held = Buffer()
 
     cdef int feed(self, Span chunk) except -1 nogil:

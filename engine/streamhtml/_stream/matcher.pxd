@@ -46,7 +46,7 @@ cdef class Matcher:
     cdef Meter meter
     cdef Gates gates
     cdef Pool owners
-    cdef TreeKind tree_kind  # names and attribute values are read as in this tree
+    cdef TreeKind tree_kind  # the program's
     # The owner of each entry that has been removed, or None if the caller does not count holds.
     cdef Buffer released
 

@@ -15,7 +15,7 @@ from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from streamhtml._dom.arena cimport HTML5_TREE, LXML_TREE, NO_NODE, new_arena
+from streamhtml._dom.arena cimport LXML_TREE, NO_NODE, XML_TREE, new_arena
 from streamhtml._dom.columns cimport Node
 from streamhtml._dom.values cimport lxml_value
 from streamhtml._xpath.evaluator cimport Plan
@@ -57,7 +57,7 @@ from streamhtml._stream.program cimport (
     sift,
     step_bit,
 )
-from streamhtml._tokenizer.attributes cimport Attribute, find_attribute
+from streamhtml._tokenizer.attributes cimport Attribute, find_attribute, find_xml_attribute
 from streamhtml._base.spans cimport (
     Bytes,
     equal,
@@ -82,7 +82,7 @@ include "matcher_parts/text_conditions.pxi"
 
 cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding):
     """A matcher for selectors that can be decided at a start tag, so that every hit is final."""
-    cdef Matcher matcher = Matcher(program, HTML5_TREE, meter, decoding, sizeof(Owner))
+    cdef Matcher matcher = Matcher(program, meter, decoding, sizeof(Owner))
     cdef int32_t selector
     for selector in range(program.selector_count):
         matcher.start_at_document(matcher.add_owner(selector), True)
@@ -95,15 +95,10 @@ cdef Matcher start_tag_matcher(Program program, Meter meter, int decoding):
 @cython.freelist(4)
 cdef class Matcher:
     def __cinit__(
-        self,
-        Program program not None,
-        TreeKind tree_kind,
-        Meter meter not None,
-        int decoding,
-        Py_ssize_t owner_size,
+        self, Program program not None, Meter meter not None, int decoding, Py_ssize_t owner_size
     ):
         self.program = program
-        self.tree_kind = tree_kind
+        self.tree_kind = program.tree_kind
         self.meter = meter
         self.waiting = program.counting_bits
         self.names = Names(decoding)

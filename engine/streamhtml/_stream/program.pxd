@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from streamhtml._dom.arena cimport TreeKind
 from streamhtml._tokenizer.names cimport NameId
 from streamhtml._base.spans cimport Bytes, Span
 from streamhtml._xpath.clues cimport Clue
@@ -63,6 +64,7 @@ cdef struct Path:
 
 @cython.final
 cdef class Program:
+    cdef TreeKind tree_kind  # names and attribute values are read as in this tree
     cdef Step* steps
     cdef Test* tests
     cdef Path* paths

@@ -3,13 +3,23 @@
 cimport cython
 from libc.stdint cimport UINT32_MAX
 
+from streamhtml._dom.arena cimport XML_TREE
 from streamhtml._xpath.clues cimport clue_to
 from streamhtml._xpath.matching cimport comparison_code, match_code
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.names cimport Names
 from streamhtml._base.spans cimport span_of
-from streamhtml._tokenizer.tags cimport COMMENT, FIRST_ELEMENT, KNOWN_NAMES, NO_NAME, TEXT
+from streamhtml._tokenizer.tags cimport (
+    COMMENT,
+    FIRST_ELEMENT,
+    INSTRUCTION,
+    KNOWN_NAMES,
+    NO_NAME,
+    TEXT,
+)
+from streamhtml._tokenizer.text cimport AS_XML
 
+from streamhtml._dom.arena import TREE_NAMES
 from streamhtml._stream import patterns, tables as described
 from streamhtml._xpath import syntax
 
@@ -51,6 +61,7 @@ cdef dict IDS = {
     syntax.Test.NODE: (TEXT, UINT32_MAX),
     syntax.Test.TEXT: (TEXT, TEXT),
     syntax.Test.COMMENT: (COMMENT, COMMENT),
+    syntax.Test.INSTRUCTION: (INSTRUCTION, INSTRUCTION),
 }
 cdef object NAME_TEST = syntax.Test.NAME
 cdef Clue NO_CLUE = Clue(NULL, 0, False, False)
@@ -61,7 +72,7 @@ cdef NodeTest node_test(Names names, wanted) except *:
     cdef NameId lowest, highest
     if wanted.test is NAME_TEST:
         spelling = (<str?>wanted.name).encode()
-        if spelling == spelling.lower():
+        if names.decoding & AS_XML or spelling == spelling.lower():
             return NodeTest(names.add(span_of(spelling)), 0)
     lowest, highest = IDS.get(wanted.test, (NO_NAME, NO_NAME))
     return NodeTest(lowest, highest - lowest)
@@ -104,8 +115,9 @@ cdef void fill_sieve(Program program) noexcept:
 cdef class Program:
     """Immutable, so that any number of matchers can share it."""
 
-    def __cinit__(self, tables):
-        cdef Names names = Names()
+    def __cinit__(self, tables, str tree):
+        self.tree_kind = TREE_NAMES.index(tree)
+        cdef Names names = Names(AS_XML if self.tree_kind == XML_TREE else 0)
         cdef NameId name
         cdef int32_t index
         self.owned = []
@@ -132,7 +144,8 @@ cdef class Program:
                 self.text(test.name), self.text(test.value), NO_CLUE,
                 test.offset, test.modulus, test.bound,
             )
-        find_clues(self)
+        if self.tree_kind != XML_TREE:
+            find_clues(self)
         if sifts_quickly():
             fill_sieve(self)
         text_tests = [

@@ -169,6 +169,8 @@ def _condition(predicate: Expression, subject: NodeTest) -> Condition:
     if leaves.reads_only_text(predicate):
         if subject.test in (Test.NODE, Test.COMMENT):
             raise NotStreamable("it tests the text of comments")
+        if subject.test is Test.INSTRUCTION:
+            raise NotStreamable("it tests the text of processing instructions")
         return OnText(predicate)
     condition = _condition_on_other_nodes(predicate)
     _check_size(condition)

@@ -39,4 +39,4 @@ def compile_start_tags(selectors: Iterable[str]) -> Program:
     tables = Tables()
     for selector in selectors:
         tables.add_selector(start_tag_routes(selector))
-    return Program(tables)
+    return Program(tables, "html5")

@@ -29,6 +29,7 @@ cdef class Markup:
 
     def __cinit__(self, Arena arena not None, Node root, double budget):
         check(arena, root)
+        arena.require_html()
         self.arena = arena
         self.root = root
         self.scratch = Buffer()

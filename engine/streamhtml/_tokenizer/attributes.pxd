@@ -5,6 +5,7 @@ from streamhtml._base.interner cimport Interner
 from streamhtml._base.spans cimport (
     Bytes,
     Span,
+    equal,
     equal_ignoring_case,
     find_byte,
     find_delimiter,
@@ -96,5 +97,13 @@ cdef inline bint find_attribute(Span source, Span name, Attribute* found) noexce
     """
     while length_of(source) >= length_of(name) and next_attribute(&source, found):
         if equal_ignoring_case(found.name, name):
+            return True
+    return False
+
+
+cdef inline bint find_xml_attribute(Span source, Span name, Attribute* found) noexcept nogil:
+    """As find_attribute(), but the case of the name matters."""
+    while next_attribute(&source, found):
+        if equal(found.name, name):
             return True
     return False

@@ -2,6 +2,7 @@
 
 import re
 import string
+from dataclasses import replace
 
 from streamhtml._tokenizer.tokens import Doctype
 
@@ -9,6 +10,12 @@ _SPACE = "\t\n\f "
 _NAME = re.compile(f"[{_SPACE}]*([^{_SPACE}]*)[{_SPACE}]*")
 _KEYWORD = re.compile("public|system", re.ASCII | re.IGNORECASE)
 _LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def read_xml_doctype(text: str) -> Doctype:
+    """The name keeps its case, and ends where an internal subset starts."""
+    name = _NAME.findall(text)[0].partition("[")[0]
+    return replace(read_doctype(text, cut_short=False), name=name or None, force_quirks=False)
 
 
 def read_doctype(text: str, *, cut_short: bool) -> Doctype:

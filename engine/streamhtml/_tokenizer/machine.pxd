@@ -18,6 +18,7 @@ cdef enum Skipped:
     CDATA_MARKER  # "<![CDATA[" or "]]>"
     UNFINISHED_START_TAG, UNFINISHED_END_TAG, UNFINISHED_INSTRUCTION
     UNFINISHED_SECTION  # empty: the input ended in CDATA, or in a script after "<!--"
+    DECLARATION, UNFINISHED_MARKUP  # in XML: "<?xml ...?>", and whatever the input ends within
 
 # Spans are undecoded, and valid only during the sink's call. Each byte of the input is in the
 # source of exactly one token.
@@ -26,7 +27,7 @@ cdef struct Token:
     int64_t offset  # of the source, from the start of the input
     Span name  # a tag's name, or a processing instruction's target
     Span data  # a tag's attributes, or what a comment, an instruction or a doctype holds
-    NameId known_name  # of a tag, or NO_NAME
+    NameId known_name  # of a tag of HTML, or NO_NAME
     bint self_closing
     TextMode mode  # of text
     # The token reaches the end of the input so far; if it is text, more of it may follow.
@@ -59,6 +60,7 @@ cdef struct Run:
 
 cdef class Sink:
     cdef bint wants_instructions  # otherwise "<?" always starts a comment
+    cdef bint reads_xml
 
     cdef int start_tag(self, const Token* token) except -1 nogil
     cdef int end_tag(self, const Token* token) except -1 nogil
@@ -68,6 +70,7 @@ cdef class Sink:
     cdef int doctype(self, const Token* token) except -1 nogil
     cdef int skipped(self, const Token* token, Skipped what) except -1 nogil
     cdef int cdata_allowed(self) except -1 nogil
+    cdef int is_open(self, Span name) except -1 nogil
     cdef int end_of_input(self) except -1 nogil
     cdef int read_run(self, Run* run, Meter meter) except -1 nogil
 
@@ -90,6 +93,11 @@ cdef class Machine:
     # Offsets from `start`, which let a state resume in the next chunk.
     cdef Py_ssize_t scanned, name_end
     cdef bint in_end_tag, in_reference
+    # The rest is for XML.
+    cdef bint reads_xml
+    cdef const char* closer  # what ends the current value, or part of a doctype. NULL outside one
+    cdef bint in_subset
+    cdef bint lacks_instruction_end  # the rest of the input has no "?>"
 
     cdef int begin_in(self, TextMode mode, Span last_start_tag) except -1 nogil
     cdef int feed(self, Span chunk) except -1 nogil

@@ -5,6 +5,8 @@ https://html.spec.whatwg.org/multipage/parsing.html#tokenization
 The states here decide where each token ends. What a token says is worked out on demand, by
 text.pyx, attributes.pxd and doctype.py. States of the standard that only spell out a fixed word,
 such as "</script" or "[CDATA[", are a look-ahead that waits until enough bytes have come.
+
+For a sink that `reads_xml`, the states of states/xml/ take the place of HTML's.
 """
 
 cimport cython
@@ -22,6 +24,7 @@ from streamhtml._base.spans cimport (
     find_byte,
     find_end_tag,
     find_nul,
+    find_text,
     is_alpha,
     is_alphanumeric,
     is_continuation,
@@ -50,6 +53,13 @@ cdef enum:
     COMMENT
     BOGUS_COMMENT
     DOCTYPE
+    XML_TAG_NAME
+    XML_ATTRIBUTES
+    XML_ATTRIBUTE_VALUE
+    XML_COMMENT
+    XML_INSTRUCTION
+    XML_DECLARATION
+    XML_DOCTYPE
 
 # What a state returns.
 cdef enum:
@@ -83,6 +93,9 @@ include "states/tag_open.pxi"
 include "states/tags.pxi"
 include "states/comments.pxi"
 include "states/instructions.pxi"
+include "states/xml/text.pxi"
+include "states/xml/tags.pxi"
+include "states/xml/declarations.pxi"
 
 
 cdef class Sink:
@@ -114,6 +127,10 @@ cdef class Sink:
     cdef int cdata_allowed(self) except -1 nogil:
         return False
 
+    cdef int is_open(self, Span name) except -1 nogil:
+        """Whether an element of this name is open. Broken XML is taken to end at its end tag."""
+        return False
+
     cdef int end_of_input(self) except -1 nogil:
         return 0
 
@@ -136,6 +153,7 @@ cdef class Machine:
 
     def __cinit__(self, Sink sink not None, Meter meter not None):
         self.sink = sink
+        self.reads_xml = sink.reads_xml
         self.meter = meter
         self.held = Buffer()
         self.last_start_tag = Buffer()
@@ -248,6 +266,8 @@ cdef inline int count_token(Machine m) except -1 nogil:
 
 
 cdef inline int run_state(Machine m, Run* run) except -1 nogil:
+    if m.reads_xml:
+        return run_xml_state(m)
     if m.state == DATA:
         return data_state(m, run)
     if m.state == TAG_NAME:
@@ -269,6 +289,26 @@ cdef inline int run_state(Machine m, Run* run) except -1 nogil:
     if m.state == DOCTYPE:
         return doctype_state(m)
     return resume_attributes(m)
+
+
+cdef int run_xml_state(Machine m) except -1 nogil:
+    if m.state == DATA:
+        return xml_data_state(m)
+    if m.state == XML_ATTRIBUTES:
+        return xml_attributes_state(m)
+    if m.state == XML_ATTRIBUTE_VALUE:
+        return xml_attribute_value_state(m)
+    if m.state == CDATA_SECTION:
+        return cdata_section_state(m)
+    if m.state == XML_TAG_NAME:
+        return xml_tag_name_state(m)
+    if m.state == XML_COMMENT:
+        return xml_comment_state(m)
+    if m.state == XML_INSTRUCTION:
+        return xml_instruction_state(m)
+    if m.state == XML_DECLARATION:
+        return xml_declaration_state(m)
+    return xml_doctype_state(m)
 
 
 cdef inline Token* take(Machine m, Bytes end) noexcept nogil:

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from streamhtml._base.interner cimport ABSENT
 from streamhtml._base.spans cimport equal, equal_ignoring_case, span_of
 from streamhtml._tokenizer.tags cimport FIRST_ELEMENT, KNOWN_NAMES
-from streamhtml._tokenizer.text cimport append_name, to_str
+from streamhtml._tokenizer.text cimport AS_XML, append_name, first_encoded, to_str
 
 from streamhtml._tokenizer.known_names import ELEMENT_NAMES
 
@@ -77,9 +77,10 @@ cdef int mark_names(uint32_t* table, str names, uint32_t flags) except -1:
 @cython.no_gc
 @cython.freelist(4)
 cdef class Names:
-    """Numbers the known element names, and then the other names of one page, all in lower case.
+    """Numbers the known element names, and then the other names of one page.
 
-    The *_written methods take a name as it is in the input, and decode and lower-case it first.
+    Those of HTML are all in lower case. The *_written methods take a name as it is in the input,
+    and first pass it through append_name().
     """
 
     def __cinit__(self, int decoding=0):
@@ -90,10 +91,9 @@ cdef class Names:
     cdef NameId find(self, Span name) noexcept nogil:
         """The id of exactly this name, or NO_NAME."""
         cdef NameId known = known_name(name, name.end)
-        cdef int index
-        if known != NO_NAME:
-            return known if equal(name, spellings[known]) else NO_NAME
-        index = self.custom.find(name)
+        if known != NO_NAME and equal(name, spellings[known]):
+            return known
+        cdef int index = self.custom.find(name)
         return NO_NAME if index == ABSENT else KNOWN_NAMES + index
 
     cdef NameId find_written(self, Span written) except? 0 nogil:
@@ -103,9 +103,13 @@ cdef class Names:
 
     cdef NameId add(self, Span name) except 0 nogil:
         cdef NameId known = known_name(name, name.end)
-        return known if known != NO_NAME else KNOWN_NAMES + self.custom.add(name)
+        if known != NO_NAME and (not self.decoding & AS_XML or equal(name, spellings[known])):
+            return known
+        return KNOWN_NAMES + self.custom.add(name)
 
     cdef NameId add_written(self, Span written) except 0 nogil:
+        if self.decoding & AS_XML and first_encoded(written, 0) == written.end:
+            return self.add(written)
         self.scratch.size = 0
         append_name(self.scratch, written, self.decoding)
         return self.add(self.scratch.since(0))

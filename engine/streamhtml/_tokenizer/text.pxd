@@ -11,6 +11,9 @@ cdef enum:
     KEEP_NULS = 4
     FROM_STR = 8  # the input was a str, so it is valid except that it may hold lone surrogates
     DECODED = 16  # the span is already decoded
+    # Names keep their case, a reference needs its ";", and whitespace in a value becomes spaces.
+    # It holds for a whole document, so it need not fit in a node's flags.
+    AS_XML = 256
     ATTRIBUTE_VALUE = REFERENCES | IN_ATTRIBUTE
 
 cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil
@@ -18,12 +21,19 @@ cdef int append_name(Buffer out, Span raw, int decoding) except -1 nogil
 cdef int append_code_point(Buffer out, uint32_t code_point) except -1 nogil
 cdef Bytes append_reference(Buffer out, Span rest, int decoding) except NULL nogil
 cdef Bytes skip_written_spaces(Span raw, int decoding, Buffer scratch) except NULL nogil
+cdef Bytes first_encoded_in_xml_value(Span raw) noexcept nogil
 cdef str to_str(Span decoded)
 cdef str decode(Span raw, int decoding, Buffer scratch)
 
 
+cdef inline bint is_xml_value(int decoding) noexcept nogil:
+    return decoding & (AS_XML | IN_ATTRIBUTE) == AS_XML | IN_ATTRIBUTE
+
+
 cdef inline Bytes first_encoded(Span raw, int decoding) noexcept nogil:
     """The first byte that may need decoding, or the end."""
+    if is_xml_value(decoding):
+        return first_encoded_in_xml_value(raw)
     return find_encoded(raw.start, raw.end, c'&' if decoding & REFERENCES else 0)
 
 

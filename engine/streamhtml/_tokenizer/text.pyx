@@ -27,6 +27,7 @@ cdef enum:
     REPLACEMENT_CHARACTER = 0xFFFD
 
 include "states/character_references.pxi"
+include "states/xml/references.pxi"
 
 
 cdef int append_code_point(Buffer out, uint32_t code_point) except -1 nogil:
@@ -55,6 +56,12 @@ cdef inline int measure_character(Bytes p, Bytes end, int decoding) noexcept nog
         if index == end - p or not is_continuation(p[index]):
             return -index
     return length
+
+
+cdef Bytes first_encoded_in_xml_value(Span raw) noexcept nogil:
+    while raw.start < raw.end and c' ' <= raw.start[0] < 0x80 and raw.start[0] != c'&':
+        raw.start += 1
+    return raw.start
 
 
 cdef inline Bytes skip_verbatim(Bytes p, Bytes end, int decoding) noexcept nogil:
@@ -86,10 +93,13 @@ cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil:
         if p[0] == c'&':
             p = append_reference(out, span(p, raw.end), decoding)
         elif p[0] == c'\r':
-            out.append_byte(c'\n')
+            out.append_byte(c' ' if is_xml_value(decoding) else c'\n')
             p += 2 if raw.end - p > 1 and p[1] == c'\n' else 1
         elif p[0] == 0:
             append_code_point(out, 0 if decoding & KEEP_NULS else REPLACEMENT_CHARACTER)
+            p += 1
+        elif p[0] < 0x80:  # a tab or a newline in a value of XML
+            out.append_byte(c' ')
             p += 1
         else:
             append_code_point(out, REPLACEMENT_CHARACTER)
@@ -97,7 +107,9 @@ cdef int append_decoded(Buffer out, Span raw, int decoding) except -1 nogil:
 
 
 cdef int append_name(Buffer out, Span raw, int decoding) except -1 nogil:
-    """Appends a tag's or an attribute's name, with its ASCII letters in lower case."""
+    """Appends a tag's or an attribute's name. In HTML, its ASCII letters are put in lower case."""
+    if decoding & AS_XML:
+        return append_decoded(out, raw, decoding & FROM_STR)
     cdef Py_ssize_t index, mark = out.size
     cdef uint8_t* copy = <uint8_t*>out.extend(length_of(raw))
     for index in range(length_of(raw)):
@@ -145,7 +157,8 @@ cdef str decode(Span raw, int decoding, Buffer scratch):
         return ascii_to_str(raw)
     if decoding & DECODED:
         return to_str(raw)
-    if find_any(encoded, raw.end, 0, c'\r', c'&' if decoding & REFERENCES else 0) == raw.end:
+    encoded = find_any(encoded, raw.end, 0, c'\r', c'&' if decoding & REFERENCES else 0)
+    if encoded == raw.end and not is_xml_value(decoding):
         if decoding & FROM_STR:
             return to_str(raw)
         return PyUnicode_DecodeUTF8(<const char*>raw.start, length_of(raw), "replace")

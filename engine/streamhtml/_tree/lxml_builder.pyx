@@ -2,22 +2,11 @@
 
 cimport cython
 
-from streamhtml._dom.arena cimport DOCUMENT_NODE, LXML_TREE, NO_NODE, Arena, new_arena
-from streamhtml._dom.columns cimport Node
+from streamhtml._dom.arena cimport LXML_TREE, new_arena
 from streamhtml._base.buffer cimport Buffer
 from streamhtml._tokenizer.error_recorder cimport ErrorRecorder
-from streamhtml._tokenizer.machine cimport (
-    WORTH_RELEASING_THE_GIL,
-    Machine,
-    Sink,
-    Token,
-    data_offset,
-    decoding_of,
-)
-from streamhtml._base.meter cimport Meter
-from streamhtml._tokenizer.names cimport NameId
-from streamhtml._base.spans cimport Span, find_nul, length_of, span, span_of
-from streamhtml._tokenizer.tags cimport COMMENT, DOCUMENT
+from streamhtml._tokenizer.machine cimport WORTH_RELEASING_THE_GIL, Machine, Sink
+from streamhtml._base.spans cimport Span, find_nul, span, span_of
 from streamhtml._tokenizer.text cimport FROM_STR
 from streamhtml._tree.lxml_input cimport (
     append_without_nuls,
@@ -25,64 +14,13 @@ from streamhtml._tree.lxml_input cimport (
     skip_python_spaces,
     trailing_python_spaces,
 )
-from streamhtml._tree.nesting cimport KEEP_NAMES, Listener, OpenElements
+from streamhtml._tree.nesting cimport KEEP_NAMES, OpenElements
 
-
-@cython.final
-cdef class Builder(Listener):
-    cdef Arena arena
-    cdef Meter meter
-    cdef Node current
-    cdef bint keeps_comments
-
-    def __cinit__(self, Arena arena not None, Meter meter not None, bint keeps_comments):
-        self.keeps_comments = keeps_comments
-        self.arena = arena
-        self.meter = meter
-        self.current = arena.add(DOCUMENT, NO_NODE, 0, 0, 0, meter)
-
-    cdef int open(self, NameId name, const Token* tag) except -1 nogil:
-        if self.arena.root_element == NO_NODE:
-            self.arena.root_element = self.arena.count
-        if tag != NULL:
-            return listener_open(self, name, tag)
-        self.current = self.arena.add(name, self.current, 0, 0, 0, self.meter)
-        return 0
-
-    cdef int close(self, NameId name) except -1 nogil:
-        return listener_close(self, name)
-
-    cdef int text(self, const Token* token) except -1 nogil:
-        return self.arena.add_text(
-            self.current, token.source, token.offset, decoding_of(token.mode), self.meter
-        )
-
-    cdef int comment(self, const Token* token) except -1 nogil:
-        if not self.keeps_comments:
-            return 0
-        return self.arena.add(
-            COMMENT, self.current, data_offset(token), length_of(token.data), 0, self.meter
-        )
-
-    cdef int end_of_input(self) except -1 nogil:
-        self.arena.nodes.end[DOCUMENT_NODE] = self.arena.count
-        return 0
-
+include "builder.pxi"
 
 ctypedef Builder RunListener
 
 include "lxml_runs.pxi"
-
-
-cdef inline int listener_open(Builder b, NameId name, const Token* tag) except -1 nogil:
-    b.current = b.arena.add(name, b.current, data_offset(tag), length_of(tag.data), 0, b.meter)
-    return 0
-
-
-cdef inline int listener_close(Builder b, NameId name) noexcept nogil:
-    b.arena.nodes.end[b.current] = b.arena.count
-    b.current = b.arena.nodes.parent[b.current]
-    return 0
 
 
 cdef inline int listener_text(Builder b, const Token* text) except -1 nogil:

@@ -26,6 +26,8 @@ cdef class Listener:
     cdef int close(self, NameId name) except -1 nogil
     cdef int text(self, const Token* token) except -1 nogil
     cdef int comment(self, const Token* token) except -1 nogil
+    cdef int instruction(self, const Token* token) except -1 nogil
+    cdef int doctype(self, const Token* token) except -1 nogil
     cdef int end_of_input(self) except -1 nogil
 
 

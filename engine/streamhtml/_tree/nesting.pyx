@@ -1,4 +1,4 @@
-"""What lxml's nesting and the source's nesting share: a stack of open elements, and a listener."""
+"""What the rules that only ever append share: a stack of open elements, and a listener."""
 
 cimport cython
 from libc.stdint cimport INT32_MAX, UINT32_MAX, int64_t
@@ -25,6 +25,13 @@ cdef class Listener:
         return 0
 
     cdef int comment(self, const Token* token) except -1 nogil:
+        return 0
+
+    cdef int instruction(self, const Token* token) except -1 nogil:
+        """Only XML's nesting gives these, and doctypes."""
+        return 0
+
+    cdef int doctype(self, const Token* token) except -1 nogil:
         return 0
 
     cdef int end_of_input(self) except -1 nogil:

@@ -22,6 +22,7 @@ from streamhtml._xpath.syntax cimport (
 from urllib.parse import unquote
 
 from streamhtml._css.function_names import UNQUOTE
+from streamhtml._xpath import xml_names
 from streamhtml._xpath.signatures import (
     BOOLEAN,
     COMPARISONS,
@@ -73,9 +74,10 @@ cdef class Checker:
     cdef dict namespaces
     cdef object variables
     cdef int depth
-    cdef bint in_predicate
+    cdef bint in_predicate, is_xml
 
-    def __cinit__(self, namespaces, variables):
+    def __cinit__(self, namespaces, variables, bint is_xml):
+        self.is_xml = is_xml
         self.namespaces = {**namespaces, "xml": "http://www.w3.org/XML/1998/namespace"}
         self.variables = variables
         self.functions = set()
@@ -113,6 +115,8 @@ cdef class Checker:
             if step.name and step.test is INSTRUCTION:
                 has_target = Call("=", (Call("name", (CONTEXT,)), Constant(step.name)))
                 steps.append(Step(step.axis, step.test, "", (has_target, *predicates)))
+            elif self.is_xml:
+                steps.append(xml_names.step_of(step.where(predicates)))
             elif ":" not in step.name:
                 steps.append(step.where(predicates))
             elif step.name.partition(":")[0] in self.namespaces:
@@ -160,6 +164,8 @@ cdef class Checker:
             for argument in arguments:
                 if isinstance(argument, Failure):
                     return argument
+        if self.is_xml and name in xml_names.FUNCTIONS:
+            return xml_names.call_of(name, arguments[0])
         if name in COMPARISONS:
             return compare(name, arguments[0], arguments[1])
         if name in ("boolean", "number", "string"):

@@ -1,4 +1,6 @@
 # Rules out most tags for an attribute test with one scan, without splitting their attributes.
+#
+# XML has no clues, since a space in one of its values may be written as a tab or a newline.
 
 from libc.stdint cimport uint8_t
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from streamhtml._dom.arena import Arena
 from streamhtml._xpath.checker import TOO_DEEP, Checker, Function
 from streamhtml._xpath.contents import check_places, may_read_content
-from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
+from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath, xml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.optimizer import optimize
 from streamhtml._xpath.parser import ascii_text, check_characters, parse_xpath
@@ -52,43 +52,47 @@ def compile_xpath(
     query: str,
     namespaces: Namespaces = DEFAULT_NAMESPACES,
     variables: Variables = (),
+    is_xml: bool = False,
 ) -> Plan:
     """One plan serves all values of the variables, as long as their types are the same."""
-    return _PLANS.compile(query, namespaces, variables)
+    return _PLANS.compile(query, namespaces, variables, is_xml)
 
 
-def _compile(query: str, namespaces: Namespaces, variables: Variables) -> Plan:
+def _compile(query: str, namespaces: Namespaces, variables: Variables, is_xml: bool) -> Plan:
     for prefix, uri in namespaces:
         if not prefix:
             raise TypeError("empty namespace prefix is not supported in XPath")
         if not uri:
             raise TypeError("setting default namespace is not supported in XPath")
     with quote_query_in_errors(query):
-        checked, functions = _check(query, namespaces, variables)
+        checked, functions = _check(query, namespaces, variables, is_xml)
         return Plan(build(optimize(checked)), _exact(query), functions)
 
 
 @lru_cache(maxsize=1)  # A new shape is checked for its rules, and at once again for its template.
 def _check(
-    query: str, namespaces: Namespaces, variables: Variables
+    query: str, namespaces: Namespaces, variables: Variables, is_xml: bool
 ) -> tuple[Expression, tuple[Function, ...]]:
-    checker = Checker(dict(namespaces), dict(variables))
+    checker = Checker(dict(namespaces), dict(variables), is_xml)
     return checker.check(_parse(query)), tuple(checker.functions)
 
 
 def checked_expression(
-    query: str, namespaces: Namespaces = DEFAULT_NAMESPACES, variables: Variables = ()
+    query: str,
+    namespaces: Namespaces = DEFAULT_NAMESPACES,
+    variables: Variables = (),
+    is_xml: bool = False,
 ) -> Expression:
-    return _check(query, namespaces, variables)[0]
+    return _check(query, namespaces, variables, is_xml)[0]
 
 
 _PLANS = ShapeCache(_compile, checked_expression, steering.in_plans)
 
 
-def expression_of(query: str) -> Expression:
+def expression_of(query: str, *, is_xml: bool = False) -> Expression:
     """Optimizes a query without variables. Errors that lxml raises while it runs are raised now."""
     with quote_query_in_errors(query):
-        checked = checked_expression(query)
+        checked = checked_expression(query, is_xml=is_xml)
         for part in walk(checked):
             if isinstance(part, Failure):
                 raise XPathError(part.message)
@@ -125,10 +129,13 @@ def css_to_xpath(query: str, arena: Arena | None = None) -> str:
     """What CSS means depends on the arena's tree, which by default is lxml's."""
     if arena is not None and arena.tree == "html5":
         return html5_css_to_xpath(query, quirks=arena.in_quirks_mode)
+    if arena is not None and arena.tree == "xml":
+        return xml_css_to_xpath(query)
     return lxml_css_to_xpath(query)
 
 
 def compile_css(query: str, arena: Arena | None = None) -> Plan:
+    """For HTML."""
     return compile_xpath(css_to_xpath(query, arena))
 
 

@@ -41,8 +41,16 @@ def lxml_css_to_xpath(query: str) -> str:
 
 
 def start_tag_css_to_xpath(query: str) -> str:
+    return _translate(query, Target.START_TAGS, "")
+
+
+def xml_css_to_xpath(query: str, *, from_document: bool = False) -> str:
+    return _translate(query, Target.XML, "/" if from_document else "")
+
+
+def _translate(query: str, target: Target, start: str) -> str:
     try:
-        return translate(query, Target.START_TAGS)
+        return translate(query, target, start)
     except SelectorError as error:
         _quote(query, error)
         raise

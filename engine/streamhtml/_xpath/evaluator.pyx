@@ -20,6 +20,7 @@ from streamhtml._dom.arena cimport (
     LXML_TREE,
     NO_NODE,
     SVG,
+    XML_TREE,
 )
 from streamhtml._dom.editing cimport (
     first_visible_child,
@@ -54,6 +55,7 @@ from streamhtml._tokenizer.attributes cimport (
     AttributeList,
     find_attribute,
     find_unusual_attribute,
+    find_xml_attribute,
     next_attribute,
 )
 from streamhtml._base.buffer cimport Buffer
@@ -64,6 +66,7 @@ from streamhtml._base.spans cimport (
     Bytes,
     Span,
     equal,
+    find_byte,
     find_id,
     find_text,
     is_continuation,

@@ -52,7 +52,7 @@ cdef dict CLASSES = {
     evaluator.HasWord: (HAS_WORD,),
     evaluator.Id: ("id",),
     evaluator.Junction: ("and", "or"),
-    evaluator.Name: ("name", "local-name"),
+    evaluator.Name: ("name", "local-name", "xml local-name"),
     evaluator.Namespaced: ("lang", "namespace-uri"),
     evaluator.NormalizeSpace: ("normalize-space",),
     evaluator.Not: ("not",),
@@ -74,6 +74,7 @@ cdef dict CLASSES = {
     evaluator.Total: ("count", "sum"),
     evaluator.Translate: ("translate",),
     evaluator.Union: ("|",),
+    evaluator.XmlNamespace: ("xml namespace-uri",),
 }
 cdef dict CLASS_OF = {name: cls for cls, names in CLASSES.items() for name in names}
 cdef Call IS_LAST = Call("=", (POSITION, Call("last")))

@@ -87,6 +87,7 @@ SIGNATURES = {
     **dict.fromkeys(CONTENT_FUNCTIONS, _takes(NODES, NODES)),
     NAMESPACE: _takes(STRING),
     UNQUOTE: _takes(STRING, STRING),
+    **dict.fromkeys(["xml local-name", "xml namespace-uri"], _takes(STRING, NODES)),
     "set:distinct": _takes(NODES, NODES),
     "set:has-same-node": _takes(BOOLEAN, NODES, NODES),
 }

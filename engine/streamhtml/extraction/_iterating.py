@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol
 
 from streamhtml._encoding.transcoding import Chunk, frozen
-from streamhtml.errors import LimitExceeded
+from streamhtml.errors import IncompleteDocument, LimitExceeded
 from streamhtml.extraction._results import build_item
 from streamhtml.extraction._session import Session
 
@@ -25,8 +25,8 @@ class Readable(Protocol):
 class ItemReader(Session):
     """A session for a query with one list field, which yields each item as soon as it is ready.
 
-    If a limit is exceeded, the items found before that are yielded first. So they do not depend on
-    how the input was split, either.
+    If a limit is exceeded or XML ends too soon, the items found before that are yielded first. So
+    they do not depend on how the input was split, either.
     """
 
     def __init__(self, query: Query, encoding: str | None, url: str | None) -> None:
@@ -46,7 +46,7 @@ class ItemReader(Session):
     def rest(self) -> Iterator[Any]:
         try:
             [values] = self._finish()
-        except LimitExceeded:
+        except (LimitExceeded, IncompleteDocument):
             yield from self._ready()
             raise
         yield from self._build(values)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from cssselect import SelectorError
 
 from streamhtml._css.function_names import OF_ELEMENT
+from streamhtml._dom.arena import Arena
 from streamhtml._stream.patterns import ANY_ELEMENT, ANY_NODE, NotStreamable, Route
 from streamhtml._stream.routes import routes_of
 from streamhtml._xpath.checker import type_of
@@ -19,7 +20,7 @@ from streamhtml._xpath.compiler import (
     plan_of,
 )
 from streamhtml._xpath.contents import split_content
-from streamhtml._xpath.css_meanings import html5_css_to_xpath
+from streamhtml._xpath.css_meanings import html5_css_to_xpath, xml_css_to_xpath
 from streamhtml._xpath.evaluator import Plan
 from streamhtml._xpath.shapes import steering
 from streamhtml._xpath.shapes.xpath import ShapeCache
@@ -72,19 +73,32 @@ def _invalid(field: Field, name: str, error: BaseException) -> ValueError:
     return ValueError(f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}")
 
 
-def streamed(field: Field, name: str, *, in_row: bool) -> Streamed | str:
+def xpath_of(field: Field, arena: Arena | None, *, is_xml: bool, in_row: bool) -> str:
+    """Without an arena, HTML is read as in lxml's tree.
+
+    In XML, CSS searches the whole document. So it finds the items of a feed whose first element is
+    not its root but part of a server's warning.
+    """
+    if field.css is None:
+        return str.__str__(field.selector)
+    if is_xml:
+        return xml_css_to_xpath(field.css, from_document=not in_row)
+    return css_to_xpath(field.css, arena)
+
+
+def streamed(field: Field, name: str, *, is_xml: bool, in_row: bool) -> Streamed | str:
     """How a field streams, or else why it does not. Raises ValueError for an invalid selector."""
     try:
-        xpath = field.selector if field.css is None else css_to_xpath(field.css)
-        return _streamed(xpath, field.kind is Kind.ROWS, in_row)
+        xpath = xpath_of(field, None, is_xml=is_xml, in_row=in_row)
+        return _streamed(xpath, is_xml, field.kind is Kind.ROWS, in_row)
     except (SelectorError, ValueError, RecursionError) as error:
         # parsel's error may blame a part that we understand. Ours is then its cause.
         reason = error.__cause__ if isinstance(error.__cause__, SelectorError) else error
         raise _invalid(field, name, reason) from reason
 
 
-def _restate(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
-    expression, contents = split_content(expression_of(xpath))
+def _restate(xpath: str, is_xml: bool, has_rows: bool, in_row: bool) -> Streamed | str:
+    expression, contents = split_content(expression_of(xpath, is_xml=is_xml))
     if has_rows and (contents != {None} or not _may_select_elements(expression)):
         raise ValueError("rows() needs a selector of elements")
     if len(contents) > 1:
@@ -110,7 +124,11 @@ def _restate(xpath: str, has_rows: bool, in_row: bool) -> Streamed | str:
     return Streamed(tuple(parts), formula)
 
 
-_SHAPES = ShapeCache(_restate, lambda xpath, *_: checked_expression(xpath), steering.on_streams)
+def _check(xpath: str, is_xml: bool, *_: bool) -> Expression:
+    return checked_expression(xpath, is_xml=is_xml)
+
+
+_SHAPES = ShapeCache(_restate, _check, steering.on_streams)
 _streamed = lru_cache(maxsize=RECENT_PLANS)(_SHAPES.compile)
 
 

@@ -6,7 +6,10 @@ It is compiled because chunks may be small, and so may pages.
 from streamhtml._base.guard cimport FeedGuard
 
 from streamhtml._content.urls import check_url
+from streamhtml._encoding.charsets import check_encoding
 from streamhtml._encoding.transcoding import Transcoder
+from streamhtml._stream.prolog import starts_as_html
+from streamhtml.extraction._detecting import Detector
 from streamhtml.extraction._results import build_result
 from streamhtml.limits import check_input
 
@@ -23,7 +26,9 @@ cdef class Session:
     cdef readonly object _extraction  # made for the first text, when it is known to be str or not
     cdef public bint _iterates  # see Extraction.iterate()
     cdef FeedGuard guard
-    cdef object transcoder, url
+    cdef object transcoder, encoding, url
+    cdef bint awaits_tree  # the query names none, and the page has not yet shown whether it is XML
+    cdef object detector
     cdef bint from_str
     cdef object feed_utf8  # the extraction's feed(), once bytes are known to be UTF-8
     cdef object page  # for a query that needs a tree
@@ -35,11 +40,11 @@ cdef class Session:
 
     def __init__(self, query, encoding, url=None):
         self._query = query
-        self._lane = query._stream_lane
+        self.encoding = check_encoding(encoding)
         self.url = None if url is None else check_url(url)
-        self.transcoder = Transcoder(encoding)
-        if self._lane is None:
-            self.page = bytearray()
+        self.awaits_tree = query._tree is None
+        if not self.awaits_tree:
+            begin(self)
 
     @property
     def done(self):
@@ -77,7 +82,38 @@ cdef class Session:
         return finish(self)
 
 
+cdef int begin(Session session) except -1:
+    session._lane = session._query._stream_lane
+    session.transcoder = Transcoder(session.encoding, is_xml=session._query.tree == "xml")
+    if session._lane is None:
+        session.page = bytearray()
+    return 0
+
+
+cdef int shows_tree(Session session, chunk) except -1:
+    """If it does not, the detector holds the chunk."""
+    if session.detector is None:
+        if starts_as_html(chunk):
+            return True
+        session.detector = Detector(session.encoding)
+    return session.detector.feed(chunk)
+
+
+cdef int choose_tree(Session session) except -1:
+    detector, session.detector = session.detector, None
+    session._query = session._query._for_page(is_xml=detector is not None and detector.close())
+    session.awaits_tree = False
+    begin(session)
+    for chunk in () if detector is None else detector.held:
+        feed_any(session, chunk)
+    return 0
+
+
 cdef int feed_any(Session session, chunk) except -1:
+    if session.awaits_tree:
+        if not shows_tree(session, chunk):
+            return 0
+        choose_tree(session)
     if session._lane is None:
         session.length = check_input(chunk, session._query.limits, session.length)
     if session.done:
@@ -112,6 +148,8 @@ cdef object finish(Session session):
     cdef bint has_failed = True
     session.guard.enter()
     try:
+        if session.awaits_tree:
+            choose_tree(session)
         read(session, session.transcoder.close())
         session.guard.closed = True
         found = read_as_tree(session) if session._lane is None else close_stream(session)

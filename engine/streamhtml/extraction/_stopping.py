@@ -7,8 +7,8 @@ from streamhtml.limits import Limits
 
 def obstacle_to_stopping(query: Query) -> str | None:
     """Why the query can never be done before the page's end, if that is so."""
-    if query.tree != "lxml":
-        return f"only lxml's tree can be streamed, and this one is {query.tree}"
+    if query.tree == "html5":
+        return "the html5 tree cannot be streamed"
     for verdict in all_verdicts(query._verdicts):
         if isinstance(verdict.how, str):
             return f"{_described(verdict)} needs the DOM, because {verdict.how}"

@@ -42,13 +42,13 @@ class Verdict(NamedTuple):
     inner: tuple[Verdict, ...]
 
 
-def judge(fields: Fields, prefix: str = "") -> tuple[Verdict, ...]:
+def judge(fields: Fields, prefix: str = "", *, is_xml: bool) -> tuple[Verdict, ...]:
     return tuple(
         Verdict(
             prefix + name,
             field,
-            streamed(field, prefix + name, in_row=bool(prefix)),
-            judge(field.fields, f"{prefix}{name}."),
+            streamed(field, prefix + name, is_xml=is_xml, in_row=bool(prefix)),
+            judge(field.fields, f"{prefix}{name}.", is_xml=is_xml),
         )
         for name, field in fields
     )
@@ -68,7 +68,7 @@ def _how(verdict: Verdict) -> Streamed:
 class StreamLane:
     """The compiled form of a query whose fields can all be streamed."""
 
-    def __init__(self, verdicts: tuple[Verdict, ...]) -> None:
+    def __init__(self, verdicts: tuple[Verdict, ...], tree: str) -> None:
         self._verdicts = verdicts
         self.has_formulas = any(_how(verdict).formula for verdict in all_verdicts(verdicts))
         tables = Tables()
@@ -89,7 +89,7 @@ class StreamLane:
             groups.append(verdict.inner)
             next_output += inner_outputs
         #: Starts a pass over a page. It takes Extraction's other arguments.
-        self.begin = partial(Extraction, Schema(Program(tables), outputs, page_outputs))
+        self.begin = partial(Extraction, Schema(Program(tables, tree), outputs, page_outputs))
 
     def read(
         self,
@@ -98,8 +98,9 @@ class StreamLane:
         limits: Limits | None,
         url: str | None,
         from_str: bool = False,
+        may_be_cut: bool = False,
     ) -> Found:
-        extraction = self.begin(limits, from_str, url)
+        extraction = self.begin(limits, from_str, url, may_be_cut)
         extraction.close(page, start)
         return self.computed(extraction) if self.has_formulas else extraction.values
 

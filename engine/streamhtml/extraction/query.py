@@ -11,6 +11,7 @@ from streamhtml._content.urls import check_url
 from streamhtml._dom.arena import Arena
 from streamhtml._encoding.transcoding import Chunk, to_utf8
 from streamhtml._tree import build_tree, check_tree
+from streamhtml.extraction import _detecting
 from streamhtml.extraction._iterating import (
     ItemReader,
     Readable,
@@ -34,12 +35,21 @@ class Query:
     If every field can be streamed, a page is read in one pass with no tree. Otherwise it is parsed
     into a compact DOM. `explain()` tells which.
 
-    `tree` is `"lxml"` or `"html5"`, and defaults to `"lxml"`. In Scrapy, a query without its own
-    `tree` or `limits` uses the response's. A query is immutable, and any number of threads may
-    share it.
+    `tree` is `"lxml"`, `"html5"` or `"xml"`. Without one, a page that starts as XML does is read
+    as XML, and any other on lxml's tree. In Scrapy, a query without its own `tree` or `limits` uses
+    the response's. A query is immutable, and any number of threads may share it.
     """
 
-    __slots__ = ("_fields", "_limits", "_single", "_stream_lane", "_tree", "_verdicts")
+    __slots__ = (
+        "_fields",
+        "_limits",
+        "_single",
+        "_stream_lane",
+        "_tree",
+        "_unfit_for_html",
+        "_verdicts",
+        "_xml_twin",
+    )
 
     _fields: Fields
     _tree: str | None
@@ -47,6 +57,9 @@ class Query:
     _verdicts: tuple[Verdict, ...]
     _stream_lane: StreamLane | None
     _single: dict[str, Query]
+    #: For a query that names no tree and has a prefix in a selector: the error that HTML gives.
+    _unfit_for_html: str | None
+    _xml_twin: Query | None
 
     def __init__(
         self,
@@ -60,14 +73,23 @@ class Query:
         assign("_tree", None if tree is None else check_tree(tree))
         assign("_limits", check_limits(limits))
         assign("_single", {})
-        assign("_verdicts", judge(self._fields))
+        assign("_unfit_for_html", None)
+        assign("_xml_twin", None)
+        try:
+            assign("_verdicts", judge(self._fields, is_xml=tree == "xml"))
+        except ValueError as error:
+            if tree is not None or "Undefined namespace prefix" not in str(error):
+                raise
+            assign("_unfit_for_html", str(error))
+        if self._unfit_for_html:
+            assign("_verdicts", judge(self._fields, is_xml=True))
         if self.tree == "html5":
             for verdict in all_verdicts(self._verdicts):
                 check_on_html5_tree(verdict.field, verdict.name)
-        streams = self.tree == "lxml" and not any(
+        streams = self.tree != "html5" and not any(
             isinstance(verdict.how, str) for verdict in all_verdicts(self._verdicts)
         )
-        assign("_stream_lane", StreamLane(self._verdicts) if streams else None)
+        assign("_stream_lane", StreamLane(self._verdicts, self.tree) if streams else None)
 
     @property
     def fields(self) -> Mapping[str, Field]:
@@ -76,12 +98,12 @@ class Query:
 
     @property
     def tree(self) -> str:
-        """The tree whose results the query gives: `"lxml"` or `"html5"`."""
-        return self._tree or "lxml"
+        """The tree that the query names. Otherwise `"lxml"`, or `"xml"` if it reads only XML."""
+        return self._tree or ("xml" if self._unfit_for_html else "lxml")
 
     @property
     def named_tree(self) -> str | None:
-        """The `tree` that the query was given, or `None` if it leaves the choice to a response."""
+        """The `tree` that the query was given, or `None` if it leaves the choice to the page."""
         return self._tree
 
     @property
@@ -96,8 +118,8 @@ class Query:
 
     def explain(self) -> str:
         """Says whether the query is streamed or needs the DOM, and why, with a line per field."""
-        if self.tree != "lxml":
-            lines = [f"On the DOM: only lxml's tree can be streamed, and this one is {self.tree}."]
+        if self.tree == "html5":
+            lines = ["On the DOM: the html5 tree cannot be streamed."]
         else:
             lines = ["Streamed in one pass." if self.streamable else "On the DOM."]
         for name, field, how, _ in all_verdicts(self._verdicts):
@@ -114,14 +136,15 @@ class Query:
         `parse()`. `url` is the page's address, with which `::markdown` makes links absolute.
         """
         url = None if url is None else check_url(url)
-        if self._stream_lane is None:
+        query = self if self._tree else self._for_page(is_xml=_detecting.is_xml(body, encoding))
+        if query._stream_lane is None:
             check_input(body, self._limits)
-        page, start, decoded_from = to_utf8(body, encoding)
+        page, start, decoded_from = to_utf8(body, encoding, is_xml=query.tree == "xml")
         from_str = decoded_from is None
-        if self._stream_lane is None:
-            found = self._read_as_tree(page, start, from_str=from_str, url=url)
+        if query._stream_lane is None:
+            found = query._read_as_tree(page, start, from_str=from_str, url=url)
         else:
-            found = self._stream_lane.read(page, start, self._limits, url, from_str)
+            found = query._stream_lane.read(page, start, self._limits, url, from_str)
         return build_result(self._fields, found)
 
     def session(self, *, encoding: str | None = None, url: str | None = None) -> Session:
@@ -166,6 +189,19 @@ class Query:
             self._single[name] = Query({name: lists[name]}, tree=self._tree, limits=self._limits)
         return self._single[name]
 
+    def _for_page(self, *, is_xml: bool) -> Query:
+        """The query that reads such a page: this one, or one with the same fields for XML."""
+        if self._tree or is_xml == bool(self._unfit_for_html):
+            return self
+        if not is_xml:
+            raise ValueError(
+                f"{self._unfit_for_html}. Only XML has prefixes, and this page is read as HTML. "
+                'If it is XML, give the query tree="xml"'
+            )
+        twin = self._xml_twin or Query(self.fields, tree="xml", limits=self._limits)
+        object.__setattr__(self, "_xml_twin", twin)
+        return twin
+
     def _read_as_tree(
         self, page: bytes, start: int, *, from_str: bool, url: str | None = None
     ) -> Found:
@@ -201,11 +237,16 @@ class Query:
 # The steps of extract(), for the plugin, which has the page as UTF-8 or as a tree already.
 
 
+def query_for(query: Query, *, is_xml: bool) -> Query:
+    """What the other steps take. Raises ValueError if the selectors cannot read such a page."""
+    return query._for_page(is_xml=is_xml)
+
+
 def find_in_one_pass(
-    query: Query, utf8: bytes, start: int, limits: Limits, url: str | None
+    query: Query, utf8: bytes, start: int, limits: Limits, url: str | None, may_be_cut: bool = False
 ) -> Found:
     assert query._stream_lane is not None
-    return query._stream_lane.read(utf8, start, limits, url)
+    return query._stream_lane.read(utf8, start, limits, url, may_be_cut=may_be_cut)
 
 
 def find_in_tree(query: Query, arena: Arena, limits: Limits) -> Found:

@@ -47,7 +47,7 @@ def test_attrib_with_a_name_that_lxml_refuses(name):
 def test_only_a_query_raises_for_a_mistake_that_is_never_evaluated(query):
     assert Selector(PAGE).xpath(query) == parsel.Selector(PAGE).xpath(query) == []
     with pytest.raises(ValueError, match="invalid selector"):
-        Query({"it": every(xpath=query)})
+        Query({"it": every(xpath=query)}, tree="lxml")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ cdef inline int push_capture(Extractor x, Capture capture) except -1 nogil:
 
 
 cdef int make_writer(Extractor x) except -1 with gil:
-    x.writer = LxmlWriter()
+    x.writer = XmlWriter() if x.matcher.tree_kind == XML_TREE else LxmlWriter()
     return 0
 
 

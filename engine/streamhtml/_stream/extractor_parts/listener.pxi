@@ -1,4 +1,4 @@
-# Receives nodes from LxmlNesting, and drives the matcher, the queues and the captures.
+# Receives nodes from LxmlNesting or XmlNesting, and drives the matcher, the queues and the captures.
 
 
 @cython.final
@@ -17,18 +17,18 @@ cdef class Extractor(Listener):
     cdef bint is_done, halts, has_root, in_text
 
     cdef Buffer captures
-    cdef LxmlWriter writer  # made when markup is first captured
+    cdef Writer writer  # made when markup is first captured
     cdef Buffer string  # the text of the nodes whose string-value is captured
     cdef int32_t markup_captures, string_captures
     cdef Buffer markup_loans, string_loans
     cdef Readings readings  # None unless a field reads inner text or Markdown
     cdef bint is_empty  # the innermost open element has no child yet
-    cdef Span comment_data  # while a comment is the current node
+    cdef Span comment_data  # while a comment or a processing instruction is the current node
 
     def __cinit__(self, Schema schema not None, Meter meter not None, int decoding, str url):
         self.schema = schema
         self.meter = meter
-        self.matcher = Matcher(schema.program, LXML_TREE, meter, decoding, sizeof(Slot))
+        self.matcher = Matcher(schema.program, meter, decoding, sizeof(Slot))
         self.matcher.released = Buffer()
         self.stack = OpenElements(self.matcher.names, meter, FORGET_NAMES)
         self.candidates = Pool(sizeof(Candidate))
@@ -105,20 +105,31 @@ cdef class Extractor(Listener):
         return check_captures(self) if self.captures.size else 0
 
     cdef int comment(self, const Token* token) except -1 nogil:
-        cdef int decoding = self.matcher.names.decoding
-        if self.in_text:
-            end_text(self)
-        self.comment_data = token.data
-        if self.matcher.enter(COMMENT, word("")):
-            take_hits(self)
-        if self.markup_captures:
-            self.writer.comment(token.data, decoding)
-            self.is_empty = False
-            check_captures(self)
-        return end_node(self)
+        return read_aside(self, COMMENT, token)
+
+    cdef int instruction(self, const Token* token) except -1 nogil:
+        return read_aside(self, INSTRUCTION, token)
 
     cdef int end_of_input(self) except -1 nogil:
         return end_node(self)
+
+
+cdef int read_aside(Extractor x, NameId kind, const Token* token) except -1 nogil:
+    """Reads a comment or a processing instruction."""
+    if x.in_text:
+        end_text(x)
+    x.comment_data = token.data
+    # It has no attributes, but instruction_target() looks back from where they would be.
+    if x.matcher.enter(kind, span_at(token.data.start, 0)):
+        take_hits(x)
+    if x.markup_captures:
+        if kind == COMMENT:
+            x.writer.comment(token.data, x.matcher.names.decoding)
+        else:
+            x.writer.instruction(token.name, token.data, x.matcher.names.decoding)
+        x.is_empty = False
+        check_captures(x)
+    return end_node(x)
 
 
 cdef int capture_start_tag(

@@ -100,7 +100,7 @@ cdef int take_hit(Extractor x, Hit hit) except -1 nogil:
         return start_row(x, candidate)
     if hit.attribute != NULL:
         return complete_from_source(x, candidate, hit.value, ATTRIBUTE_VALUE)
-    if x.matcher.name == COMMENT and output.reading != MARKUP:
+    if x.matcher.name in (COMMENT, INSTRUCTION) and output.reading != MARKUP:
         return complete_from_source(x, candidate, x.comment_data, 0)
     if output.format != NO_FORMAT and x.matcher.name >= FIRST_ELEMENT:
         return begin_reading(x, candidate, <Format>output.format)

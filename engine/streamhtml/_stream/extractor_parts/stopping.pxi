@@ -17,6 +17,7 @@ cdef class StopAtMarkup(Sink):
 
     def __cinit__(self, Sink sink not None, Extractor extractor not None):
         self.sink = sink
+        self.reads_xml = sink.reads_xml
         self.extractor = extractor
 
     cdef int after(self, const Token* token, int result) noexcept nogil:
@@ -36,11 +37,20 @@ cdef class StopAtMarkup(Sink):
     cdef int comment(self, const Token* token) except -1 nogil:
         return self.after(token, self.sink.comment(token))
 
+    cdef int instruction(self, const Token* token) except -1 nogil:
+        return self.after(token, self.sink.instruction(token))
+
     cdef int text(self, const Token* token) except -1 nogil:
         return self.sink.text(token)
 
     cdef int skipped(self, const Token* token, Skipped what) except -1 nogil:
         return self.sink.skipped(token, what)
+
+    cdef int cdata_allowed(self) except -1 nogil:
+        return self.sink.cdata_allowed()
+
+    cdef int is_open(self, Span name) except -1 nogil:
+        return self.sink.is_open(name)
 
     cdef int end_of_input(self) except -1 nogil:
         return self.sink.end_of_input()

@@ -32,13 +32,19 @@ cdef Truth evaluate_operands(Matcher m, int32_t index, Truth decisive) except -1
     return truth
 
 
+cdef inline bint find_own(Matcher m, Span name, Attribute* found) noexcept nogil:
+    if m.tree_kind == XML_TREE:
+        return find_xml_attribute(m.attributes, name, found)
+    return find_attribute(m.attributes, name, found)
+
+
 cdef inline Span value_of(Matcher m, const Attribute* attribute) noexcept nogil:
     return lxml_value(attribute) if m.tree_kind == LXML_TREE else attribute.value
 
 
 cdef inline int has_attribute(Matcher m, const Test* test) except -1 nogil:
     cdef Attribute found
-    if not may_pass(m.attributes, test.clue) or not find_attribute(m.attributes, test.name, &found):
+    if not may_pass(m.attributes, test.clue) or not find_own(m, test.name, &found):
         return False
     if test.match == EXISTS:
         return True

@@ -84,7 +84,7 @@ cdef inline int pass_step(Matcher m, const Step* step, Handle owner, Truth truth
     cdef Attribute found
     if not length_of(step.attribute):
         return add_hit(m, owner, truth, NULL, step.attribute)
-    if find_attribute(m.attributes, step.attribute, &found):
+    if find_own(m, step.attribute, &found):
         add_hit(m, owner, truth, found.name.start, value_of(m, &found))
     return 0
 

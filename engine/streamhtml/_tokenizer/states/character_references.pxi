@@ -27,11 +27,13 @@ fill_reference_tables()
 
 cdef Bytes append_reference(Buffer out, Span rest, int decoding) except NULL nogil:
     """Appends what the "&" at the start of `rest` stands for, and returns where that ends."""
-    if length_of(rest) > 1 and rest.start[1] == c'#':
-        return numeric_character_reference(out, rest)
     if starts_with(rest, word("&amp;")):  # by far the commonest, since URLs are full of it
         out.append_byte(c'&')
         return rest.start + 5
+    if decoding & AS_XML:
+        return append_xml_reference(out, rest)
+    if length_of(rest) > 1 and rest.start[1] == c'#':
+        return numeric_character_reference(out, rest)
     return named_character_reference(out, rest, decoding)
 
 
@@ -40,19 +42,33 @@ cdef inline Bytes lone_ampersand(Buffer out, Span rest) except NULL nogil:
     return rest.start + 1
 
 
+cdef inline Bytes end_of_name(Span rest, Py_ssize_t longest) noexcept nogil:
+    cdef Bytes p = rest.start + 1
+    while p < rest.end and p - rest.start <= longest and is_alphanumeric(p[0]):
+        p += 1
+    return p
+
+
+cdef inline Bytes append_whole_name(Buffer out, Span rest) except NULL nogil:
+    """Reads a known name that has its ";". Returns the start of `rest` if there is none."""
+    cdef Bytes p = end_of_name(rest, LONGEST_NAME)
+    if p == rest.end or p[0] != c';':
+        return rest.start
+    cdef int index = reference_names.find(span(rest.start + 1, p + 1))
+    if index == ABSENT:
+        return rest.start
+    out.append((<Span*>reference_values.data)[index])
+    return p + 1
+
+
 cdef Bytes named_character_reference(Buffer out, Span rest, int decoding) except NULL nogil:
     cdef Bytes name = rest.start + 1
-    cdef Bytes p = name
-    cdef int index = ABSENT
-    while p < rest.end and p - name < LONGEST_NAME and is_alphanumeric(p[0]):
-        p += 1
-    if p < rest.end and p[0] == c';':
-        index = reference_names.find(span(name, p + 1))
-    if index != ABSENT:
-        out.append((<Span*>reference_values.data)[index])
-        return p + 1
+    cdef Bytes p = append_whole_name(out, rest)
+    cdef int index
+    if p != rest.start:
+        return p
 
-    p = name + min(p - name, <Py_ssize_t>LONGEST_NAME_WITHOUT_SEMICOLON)
+    p = end_of_name(rest, LONGEST_NAME_WITHOUT_SEMICOLON)
     while p > name:
         index = reference_names.find(span(name, p))
         if index != ABSENT:
@@ -64,7 +80,8 @@ cdef Bytes named_character_reference(Buffer out, Span rest, int decoding) except
     return lone_ampersand(out, rest)
 
 
-cdef Bytes numeric_character_reference(Buffer out, Span rest) except NULL nogil:
+cdef inline Bytes read_code_point(Span rest, uint32_t* code_point) noexcept nogil:
+    """Reads the number after "&#". Returns where its digits end, or NULL if it has none."""
     cdef bint hexadecimal = length_of(rest) > 2 and to_lower(rest.start[2]) == c'x'
     cdef Bytes digits = rest.start + 2 + hexadecimal
     cdef Bytes p = digits
@@ -74,10 +91,23 @@ cdef Bytes numeric_character_reference(Buffer out, Span rest) except NULL nogil:
         if code <= LAST_CODE_POINT:
             code = code * (16 if hexadecimal else 10) + digit
         p += 1
+    code_point[0] = code
     if p == digits:
+        return NULL
+    return p
+
+
+cdef inline bint is_scalar_value(uint32_t code) noexcept nogil:
+    return code <= LAST_CODE_POINT and not 0xD800 <= code <= 0xDFFF
+
+
+cdef Bytes numeric_character_reference(Buffer out, Span rest) except NULL nogil:
+    cdef uint32_t code
+    cdef Bytes p = read_code_point(rest, &code)
+    if p == NULL:
         return lone_ampersand(out, rest)
 
-    if code == 0 or code > LAST_CODE_POINT or 0xD800 <= code <= 0xDFFF:
+    if code == 0 or not is_scalar_value(code):
         code = REPLACEMENT_CHARACTER
     elif 0x80 <= code <= 0x9F:
         code = c1_replacements[code - 0x80]

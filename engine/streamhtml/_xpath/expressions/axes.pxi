@@ -72,8 +72,11 @@ cdef class Step:
             return Walk(COMMENT, 0, wanted)
         return Walk(INSTRUCTION if self.test == INSTRUCTION_TEST else NO_NAME, 0, wanted)
 
+    cdef inline bint has_clue(self, Run run) noexcept:
+        return self.clue.three != NULL and run.arena.tree_kind != XML_TREE
+
     cdef inline int follows_clue(self, Run run, Node node) except -1:
-        if self.clue.three == NULL or run.remembers_tag(node):
+        if not self.has_clue(run) or run.remembers_tag(node):
             return True
         run.walked(run.arena.nodes.length[node] // BYTES_PER_STEP)
         return may_pass(run.arena.span_of(node), self.clue)
@@ -178,7 +181,7 @@ cdef class Step:
         cdef Node[<int>BATCH] passed
         cdef Node size, count, index
         cdef Ref* refs
-        cdef bint has_clue = self.clue.three != NULL
+        cdef bint has_clue = self.has_clue(run)
         while node < end and walk.wanted:
             size = min(end - node, <Node>BATCH)
             count = list_passing(run.arena, walk, has_clue, node, node + size, passed)

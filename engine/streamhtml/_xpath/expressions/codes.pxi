@@ -50,7 +50,7 @@ cdef enum:
     ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO
     NEGATE, FLOOR, CEILING, ROUND
     DIFFERENCE, INTERSECTION, LEADING, TRAILING
-    AND, OR, LAST, SUM, AT_START, AFTER, UNSORTED, AS_MARKDOWN
+    AND, OR, LAST, SUM, AT_START, AFTER, UNSORTED, AS_MARKDOWN, LOCAL
 
 cdef dict VARIANTS = {
     "+": ADD,
@@ -74,6 +74,7 @@ cdef dict VARIANTS = {
     "starts-with": AT_START,
     "substring-after": AFTER,
     "unsorted id": UNSORTED,
+    "xml local-name": LOCAL,
     function_names.LATER_OF_TYPE: AFTER,
     function_names.MARKDOWN: AS_MARKDOWN,
 }

@@ -58,6 +58,8 @@ cdef inline int search_tag(
     run.walked(length_of(source) // BYTES_PER_STEP)
     if is_unusual:
         return find_unusual_attribute(source, name, run.arena.decoding, run.scratch, found)
+    if run.arena.tree_kind == XML_TREE:
+        return find_xml_attribute(source, name, found)
     return find_attribute(source, name, found)
 
 

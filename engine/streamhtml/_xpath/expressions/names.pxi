@@ -5,7 +5,7 @@ cdef Names KNOWN = Names()
 
 @cython.final
 cdef class WantedName:
-    """Both trees keep names in lower case. In the html5 tree, a query's may be in any case."""
+    """HTML's trees keep names in lower case. In the html5 tree, a query's may be in any case."""
 
     cdef bytes written, lower_case
     cdef NameId known  # the fixed id of the name as it is written, if it has one
