@@ -71,9 +71,7 @@ def outcome(query: Query, chunks: list[bytes]) -> Any:
 
 def stop(chunks: list[bytes]) -> int | None:
     finder = StopFinder(STOPPING, None)
-    with suppress(IncompleteDocument):
-        return max((finder.feed(chunk) or 0 for chunk in chunks), default=0) or finder.close()
-    return None
+    return max((finder.feed(chunk) or 0 for chunk in chunks), default=0) or finder.close()
 
 
 def read_if_well_formed(page: bytes) -> list[Any] | None:

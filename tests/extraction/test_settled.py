@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from streamhtml import Query, count, every, first, rows
+from streamhtml import IncompleteDocument, Query, count, every, first, rows
 from streamhtml._tree import build_tree
 from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction.query import result_of
@@ -115,4 +115,21 @@ def test_no_rest_of_the_page_changes_an_item_that_was_given(tree):
         whole = iter(Query({"items": field}, tree=tree).extract(page)["items"])
         assert all(item in whole for item in items), (field, page[:cut], page[cut:])
         given += len(items)
+    assert given > 20
+
+
+def test_no_rest_of_an_xml_document_changes_an_item_that_was_given():
+    chance, given = Random(0), 0
+    pieces = [*PIECES, "<col>", "</col>", "<![CDATA[<p>a</p>]]>", "<?p a > b?>"]
+    for _ in trials(8000):
+        page = f"<rss>{''.join(chance.choices(pieces, k=chance.randint(3, 24)))}</rss>"
+        field, cut, items = random_field(chance), chance.randrange(len(page)), []
+        if "inner-text" in field.selector:
+            continue
+        query = Query({"items": field}, tree="xml")
+        with pytest.raises(IncompleteDocument):
+            items.extend(query.iter_rows("items", page[:cut]))
+        whole = iter(query.extract(page)["items"])
+        assert all(item in whole for item in items), (field, page[:cut], page[cut:])
+        given += 0 if query.streamable else len(items)
     assert given > 20

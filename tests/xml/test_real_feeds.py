@@ -148,12 +148,15 @@ def test_entities_are_neither_fetched_nor_expanded(tmp_path):
 
 @pytest.mark.parametrize("last", ["<title><![CDATA[C", "<item id", "<g:price>9", "</channel>"])
 @pytest.mark.parametrize("size", [1, 1000])
-def test_a_feed_that_is_cut_short_gives_its_complete_rows_and_then_raises(last, size):
+@pytest.mark.parametrize("css", ["item", "item:not(:lang(fr))"], ids=["stream", "dom"])
+def test_a_feed_that_is_cut_short_gives_its_complete_rows_and_then_raises(last, size, css):
+    query = Query({"items": rows(css, ITEM)}, tree="xml")
+    assert query.streamable == (css == "item")
     page = CLEAN[: CLEAN.index(last) + len(last)].encode()
     chunks = (page[start : start + size] for start in range(0, len(page), size))
     found = []
     with pytest.raises(IncompleteDocument, match="ends before its root element <rss> closes"):
-        found.extend(Query(FIELDS).iter_rows("items", chunks))
+        found.extend(query.iter_rows("items", chunks))
     assert found == ([TEA, CUP] if last == "</channel>" else [TEA])
 
 

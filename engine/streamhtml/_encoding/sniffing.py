@@ -54,7 +54,7 @@ def declared_in(start: bytes) -> str | None:
     return _unless_wide(html_body_declared_encoding(start[: start.rfind(b">") + 1]))
 
 
-def _declared_in_xml(start: bytes) -> str | None:
+def declared_in_xml(start: bytes) -> str | None:
     declaration = _XML_DECLARATION.match(start)
     return _unless_wide(look_up_encoding(declaration[1].decode())) if declaration else None
 
@@ -164,7 +164,7 @@ class Sniffer:
         return self._declared[1]
 
     def _declared_in(self, start: bytes) -> str | None:
-        return _declared_in_xml(start) if self._is_xml else declared_in(start)
+        return declared_in_xml(start) if self._is_xml else declared_in(start)
 
     def _choose(self, held: bytes, final: bool) -> str | None:
         sample = self._head + held[: self._window]

@@ -46,8 +46,11 @@ class ItemReader(Session):
     def rest(self) -> Iterator[Any]:
         try:
             [values] = self._finish()
-        except (LimitExceeded, IncompleteDocument):
+        except LimitExceeded:
             yield from self._ready()
+            raise
+        except IncompleteDocument:
+            yield from self._ready() if self._lane else self._build(self._find_settled())
             raise
         yield from self._build(values)
 

@@ -25,7 +25,15 @@ from streamhtml._xpath.syntax import (
 from streamhtml.extraction.fields import Field, Kind
 
 #: These look at which nodes there are, and not into them.
-_OF_MEMBERS = ("boolean", "count", "local-name", "name", "namespace-uri")
+_OF_MEMBERS = (
+    "boolean",
+    "count",
+    "local-name",
+    "name",
+    "namespace-uri",
+    "xml local-name",
+    "xml namespace-uri",
+)
 
 
 class _Place(NamedTuple):

@@ -5,12 +5,17 @@ It is compiled because chunks may be small, and so may pages.
 
 from streamhtml._base.guard cimport FeedGuard
 
+from functools import partial
+
 from streamhtml._content.urls import check_url
 from streamhtml._encoding.charsets import check_encoding
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._stream.prolog import starts_as_html
+from streamhtml._tree import build_tree
+from streamhtml.errors import IncompleteDocument
 from streamhtml.extraction._detecting import Detector
 from streamhtml.extraction._results import build_result
+from streamhtml.extraction._settled import find_settled
 from streamhtml.limits import check_input
 
 
@@ -80,6 +85,14 @@ cdef class Session:
 
     def _finish(self):
         return finish(self)
+
+    def _find_settled(self):
+        """After IncompleteDocument from a query that needs a tree: the items that are certain."""
+        query, page, self.page = self._query, self.page, None
+        parse = partial(
+            build_tree, tree="xml", limits=query.limits, from_str=self.from_str, may_be_cut=True
+        )
+        return find_settled(query, page, parse)
 
 
 cdef int begin(Session session) except -1:
@@ -161,7 +174,11 @@ cdef object finish(Session session):
 
 cdef object read_as_tree(Session session):
     page, session.page = bytes(session.page), None
-    return session._query._read_as_tree(page, 0, from_str=session.from_str, url=session.url)
+    try:
+        return session._query._read_as_tree(page, 0, from_str=session.from_str, url=session.url)
+    except IncompleteDocument:
+        session.page = page
+        raise
 
 
 cdef object close_stream(Session session):

@@ -1,5 +1,8 @@
 """Where a page can be cut without changing a query's result."""
 
+from contextlib import suppress
+
+from streamhtml.errors import IncompleteDocument
 from streamhtml.extraction._stream_lane import Verdict, all_verdicts, can_end_early
 from streamhtml.extraction.query import Query
 from streamhtml.limits import Limits
@@ -46,5 +49,6 @@ class StopFinder:
         return self._extraction.stopped_at
 
     def close(self) -> int | None:
-        self._extraction.close()
+        with suppress(IncompleteDocument):  # That is for whoever reads the page to raise.
+            self._extraction.close()
         return self._extraction.stopped_at

@@ -1,4 +1,4 @@
-# Receives nodes from LxmlNesting or XmlNesting, and drives the matcher, the queues and the captures.
+# Receives the nodes of a page, and drives the matcher, the queues and the captures.
 
 
 @cython.final
