@@ -29,8 +29,8 @@ from streamhtml._dom.inspection import (
 )
 from streamhtml._dom.navigation import children_of, parent_of
 from streamhtml._encoding.charsets import is_ascii_compatible, look_up_encoding
-from streamhtml._encoding.sniffing import declared_in, safe_for_w3lib
-from streamhtml._encoding.transcoding import Transcoder
+from streamhtml._encoding.sniffing import declared_in, declared_in_xml, safe_for_w3lib
+from streamhtml._encoding.transcoding import Transcoder, to_utf8
 from streamhtml._stored_names import publish
 from streamhtml._stream.head import HeadFinder
 from streamhtml._structured import (
@@ -59,6 +59,7 @@ from streamhtml._xpath.css_meanings import html5_css_to_xpath, lxml_css_to_xpath
 from streamhtml._xpath.html5_names import with_names_in_any_case
 from streamhtml._xpath.parser import ascii_text
 from streamhtml._xpath.regex import Matched
+from streamhtml.extraction._detecting import Detector, is_xml
 from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized

@@ -9,8 +9,12 @@ from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat.parts import LOADER
 from scrapy_streamhtml._compat.responses import recast
+from scrapy_streamhtml._crawl.page_options import DEFAULT_OPTIONS
+from scrapy_streamhtml._document.attachment import attached_options
 from scrapy_streamhtml._document.lxml.fields import find_with_selectors
+from scrapy_streamhtml._document.xml import extract_xml
 from scrapy_streamhtml._engine import result_of
+from scrapy_streamhtml._http.content_types import is_xml
 from scrapy_streamhtml._responses.base import EngineResponse
 from scrapy_streamhtml._selector import Selector
 from scrapy_streamhtml.response import StreamHtmlResponse
@@ -29,7 +33,7 @@ class StreamLoader(ItemLoader):
     A subclass adds to the fields of its bases, and removes one by setting it to None. Their values
     go through the input processors like those of add_value(). add_css() and add_xpath() work too,
     and only then is the page parsed into a tree. All of them read what the response's css() does,
-    so they do not see what has been dropped.
+    so they do not see what has been dropped. On XML, the fields are read as in extract().
     """
 
     fields: ClassVar[Mapping[str, Field | None]] = {}
@@ -56,18 +60,22 @@ class StreamLoader(ItemLoader):
         parent: BaseLoader | None = None,
         **context: Any,
     ) -> None:
-        page = None
-        if selector is None and parent is None and LOADER.works:
+        page, reads_response = None, selector is None and parent is None
+        if reads_response and LOADER.works:
             page = _on_engine(response)
             if page is not None and self.default_selector_class is Selector:
                 selector = page.selector
         super().__init__(item, selector, response, parent, **context)
-        if parent is not None or self.selector is None:
-            return
-        if page is None:
+        if page is not None:
+            values = page.extract(self.query)
+        elif reads_response and response is not None and is_xml(response):
+            values = extract_xml(
+                response, self.query, attached_options(response) or DEFAULT_OPTIONS
+            )
+        elif parent is None and self.selector is not None:
             values = result_of(self.query, find_with_selectors(self.query, self.selector))
         else:
-            values = page.extract(self.query)
+            return
         for name, value in values.items():
             self.add_value(name, value)
 

@@ -15,14 +15,14 @@ from scrapy_streamhtml._crawl.call_sites import CallSite
 from scrapy_streamhtml._crawl.meta import Meta, meta_of
 from scrapy_streamhtml._crawl.neighbours import Neighbours, size_in_stats
 from scrapy_streamhtml._crawl.page_options import PageOptions
-from scrapy_streamhtml._crawl.report import Report, TextUsage, Usage
+from scrapy_streamhtml._crawl.report import OtherUsage, Report, TextUsage, Usage
 from scrapy_streamhtml._crawl.running import Crawl
 from scrapy_streamhtml._crawl.scheduling import Destinations
-from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._crawl.settings import Options, max_size_of
 from scrapy_streamhtml._crawl.verifying import Verifier
 from scrapy_streamhtml._document.attachment import attach
 from scrapy_streamhtml._engine import DEFAULT_LIMITS
-from scrapy_streamhtml._http.content_types import is_html
+from scrapy_streamhtml._http.content_types import is_html, is_xml, names_xml
 from scrapy_streamhtml._http.encodings import make_readable
 from scrapy_streamhtml._responses import foreign
 from scrapy_streamhtml._responses.base import EngineResponse, adopt
@@ -43,8 +43,8 @@ class StreamHtmlMiddleware:
     """Puts each HTML response on the engine, which parses it on its first query.
 
     An HtmlResponse becomes a StreamHtmlResponse, and another plugin's response stays an instance
-    of its class. The add-on enables this middleware. It also works when it is listed in
-    DOWNLOADER_MIDDLEWARES, at any priority.
+    of its class. So does XML, which gains extract() and aiter_rows(). The add-on enables this
+    middleware. It also works when it is listed in DOWNLOADER_MIDDLEWARES, at any priority.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -53,6 +53,7 @@ class StreamHtmlMiddleware:
             raise NotConfigured
         if options.tree == "lxml":
             libxml2.warn_if_different()
+        self._crawler = crawler
         self._stats = stats = crawler.stats
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
@@ -83,7 +84,7 @@ class StreamHtmlMiddleware:
         """Cuts and rewrites an HTML response if that was asked for, and puts it on the engine."""
         meta = meta_of(request, self._options)
         if isinstance(response, StreamedResponse):
-            self._adopt_stream(response, meta)
+            self._adopt_stream(request, response, meta)
             return response
         received = size_in_stats(response) if self._neighbours.counts_late else None
         result = self._processed(request, response, meta)
@@ -94,7 +95,7 @@ class StreamHtmlMiddleware:
         if not meta.wants_stream:
             return result
         self._fallbacks.note(meta, result)
-        return with_iterators(result, self._page_options(meta))
+        return with_iterators(result, self._page_options(request, meta, OtherUsage(self._report)))
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         """Raises the error for which the plugin abandoned a download, if the handler has not."""
@@ -111,7 +112,7 @@ class StreamHtmlMiddleware:
         if meta.condition and (emptied := self._stopper.emptied(request, result, meta.condition)):
             return emptied
         if not _is_for_engine(result):
-            return result
+            return self._adopted_xml(request, result, meta) if is_xml(result) else result
         page = cast("TextResponse", result)
         if reason := foreign.reason_to_skip(page):
             self._report.note_skipped(reason)
@@ -122,11 +123,12 @@ class StreamHtmlMiddleware:
         if meta.rewriter and self._needs_rewriting(request, page, meta):
             page = rewritten(page.replace(request=request), meta.rewriter, meta.tree, self._options)
             self._stats.inc_value("streamhtml/rewritten")
-        return self._adopted(page, meta)
+        return self._adopted(request, page, meta)
 
-    def _page_options(self, meta: Meta, usage: Usage | None = None) -> PageOptions:
-        """Only a page that has a `usage` is in the report, and may be verified."""
-        is_verified = usage and self._verifier and self._verifier.chooses(meta.tree)
+    def _page_options(
+        self, request: Request, meta: Meta, usage: Usage, *, may_verify: bool = False
+    ) -> PageOptions:
+        is_verified = may_verify and self._verifier and self._verifier.chooses(meta.tree)
         return PageOptions(
             tree=meta.tree,
             limits=self._options.limits,
@@ -134,16 +136,27 @@ class StreamHtmlMiddleware:
             scripting=self._options.scripting,
             usage=usage,
             verifier=self._verifier if is_verified else None,
+            max_size=max_size_of(request, self._crawler),
         )
 
-    def _adopt_stream(self, response: StreamedResponse, meta: Meta) -> None:
-        attach(response, self._page_options(meta))
-        self._stats.inc_value("streamhtml/responses")
-        Usage(self._report).note_query()
+    def _adopt_stream(self, request: Request, response: StreamedResponse, meta: Meta) -> None:
+        if names_xml(response.headers, response.url) is False:
+            self._stats.inc_value("streamhtml/responses")
+            usage = Usage(self._report)
+        else:
+            usage = OtherUsage(self._report)
+        attach(response, self._page_options(request, meta, usage))
+        usage.note_query()
 
-    def _adopted(self, page: TextResponse, meta: Meta) -> EngineResponse:
+    def _adopted_xml(self, request: Request, response: Response, meta: Meta) -> Response:
+        condition = meta.condition and meta.condition.for_xml()
+        if condition and isinstance(response, TextResponse):
+            response = self._stopper.cut(request, response, condition)
+        return with_iterators(response, self._page_options(request, meta, OtherUsage(self._report)))
+
+    def _adopted(self, request: Request, page: TextResponse, meta: Meta) -> EngineResponse:
         usage = Usage(self._report)
-        options = self._page_options(meta, usage)
+        options = self._page_options(request, meta, usage, may_verify=True)
         adopted = adopt(page, _class_for(page), options)
         self._stats.inc_value("streamhtml/responses")
         self._crawl.add(adopted.url, options)

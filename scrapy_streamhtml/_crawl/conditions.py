@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from scrapy_streamhtml._engine import HeadFinder, StopFinder, obstacle_to_stopping
+from scrapy_streamhtml._engine import HeadFinder, StopFinder, obstacle_to_stopping, query_for
 from streamhtml import Field, Limits, Query, first
 
 STOP_AFTER = "streamhtml_stop_after"
@@ -29,6 +29,21 @@ class Condition:
     obstacle: str | None = None
     #: Whether a response that is not HTML is abandoned after its headers.
     wants_only_html: bool = False
+    reads_xml: bool = False
+    #: What it waits for, unless it is one of the conditions that have a name.
+    query: Query | None = None
+
+    def for_xml(self) -> "Condition | None":
+        """What it means for an XML response, which "head" and a query for HTML leave whole."""
+        if self.query is None or self.query.named_tree not in (None, "xml"):
+            return None
+        return _condition_of(self.query, "xml", self.identity)
+
+    @property
+    def may_stop(self) -> bool:
+        """Whether it can be met early on HTML or on XML."""
+        other = self.for_xml() if self.obstacle else self
+        return other is not None and not other.obstacle
 
 
 _NAMED = {
@@ -51,9 +66,17 @@ def condition_for(value: object, tree: str) -> Condition | None:
     if not query.fields:
         raise ValueError(f"{STOP_AFTER} has nothing to wait for: {value!r} has no fields")
     tree = query.named_tree or tree
-    identity = json.dumps([tree, _outline(query.fields)])
-    obstacle = obstacle_to_stopping(query) if tree == "lxml" else _NOT_LXML
-    return Condition(identity, partial(StopFinder, query), obstacle)
+    return _condition_of(query, tree, json.dumps([tree, _outline(query.fields)]))
+
+
+def _condition_of(query: Query, tree: str, identity: str) -> Condition:
+    try:
+        reader = query_for(query, is_xml=tree == "xml")
+        obstacle = _NOT_LXML if tree == "html5" else obstacle_to_stopping(reader)
+    except ValueError as error:
+        reader, obstacle = query, str(error)
+    finder = partial(StopFinder, reader)
+    return Condition(identity, finder, obstacle, reads_xml=tree == "xml", query=query)
 
 
 def _query_of(value: object) -> Query:

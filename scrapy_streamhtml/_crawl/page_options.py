@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from scrapy.settings.default_settings import DOWNLOAD_MAXSIZE
 from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._crawl.call_sites import find_call_site
@@ -23,6 +24,8 @@ class PageOptions:
     usage: Usage | None = field(default=None, compare=False)
     #: The crawl's verifier, if it chose this page.
     verifier: Verifier | None = None
+    #: The most bytes that a gzip file may be unpacked to, or 0 for any.
+    max_size: float = DOWNLOAD_MAXSIZE
 
     def __post_init__(self) -> None:
         check_html_tree(self.tree)
@@ -36,6 +39,11 @@ class PageOptions:
         """The engine is answering something about the page."""
         if self.usage is not None:
             self.usage.note_query()
+
+    def note_xml(self) -> None:
+        """The engine is reading the body as XML."""
+        if self.usage is not None:
+            self.usage.note_xml()
 
     def note_lxml_parse(self, remedy: str | None = None) -> None:
         """lxml is getting a tree of the page, for whoever called into the plugin."""

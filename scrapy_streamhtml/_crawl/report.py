@@ -28,7 +28,7 @@ class Usage:
     def __init__(self, report: "Report") -> None:
         self._report = report
         self._is_queried = self._is_parsed_by_lxml = False
-        report.adopted += not isinstance(self, TextUsage)
+        report.adopted += type(self) is Usage
 
     def note_query(self) -> None:
         if not self._is_queried:
@@ -36,10 +36,28 @@ class Usage:
             self._report.queried += 1
             self._report.stats.inc_value("streamhtml/queried")
 
+    def note_xml(self) -> None:
+        self.note_query()
+
     def note_lxml_parse(self, site: CallSite) -> None:
         self._report.call_sites[site] += 1
         self._report.parsed_by_lxml += not self._is_parsed_by_lxml
         self._is_parsed_by_lxml = True
+
+
+class OtherUsage(Usage):
+    """For a response that is not labelled as HTML. It is counted if it is read as XML."""
+
+    __slots__ = ()
+
+    def note_query(self) -> None:
+        pass
+
+    def note_xml(self) -> None:
+        if not self._is_queried:
+            self._is_queried = True
+            self._report.queried_xml += 1
+            self._report.stats.inc_value("streamhtml/xml_responses")
 
 
 class TextUsage(Usage):
@@ -64,6 +82,7 @@ class Report:
         self.queried = 0
         self.parsed_by_lxml = 0
         self.queried_texts = 0
+        self.queried_xml = 0
         self._is_patched = is_patched
         self._skipped: Counter[str] = Counter()
         check_replacements()
@@ -83,6 +102,8 @@ class Report:
         ]
         if self.queried_texts:
             lines.append(f"The engine also read {self.queried_texts} other pieces of HTML.")
+        if self.queried_xml:
+            lines.append(f"The engine also read {self.queried_xml} XML responses.")
         for reason, number in self._skipped.items():
             lines.append(f"{number} were left to Scrapy, because {_REASONS_TO_SKIP[reason]}.")
         for part in self._failed_parts:
@@ -94,8 +115,8 @@ class Report:
             lines.append(f"{number} lxml parses at {site.place}: {remedy}")
         logger.info("%s", "\n  ".join(lines))
 
-        uses = ("streamhtml/partial_responses", "streamhtml/rewritten")
-        other_work = self.queried_texts or any(map(self.stats.get_value, uses))
+        uses = ("streamhtml/partial_responses", "streamhtml/rewritten", "streamhtml/streamed")
+        other_work = self.queried_texts or self.queried_xml or any(map(self.stats.get_value, uses))
         if not queried and not other_work:
             logger.warning("scrapy-streamhtml did nothing in this crawl: %s", self._why(responses))
 

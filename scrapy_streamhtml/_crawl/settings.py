@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
@@ -92,3 +94,10 @@ def _read_limits(settings: BaseSettings) -> Limits:
             change: Any = {field: int(settings.getfloat(name, getattr(limits, field)))}
             limits = replace(limits, **change)
     return limits
+
+
+def max_size_of(request: Request, crawler: Crawler) -> float:
+    """The DOWNLOAD_MAXSIZE that applies to a request, which is 0 for none."""
+    setting = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+    default = getattr(crawler.spider, "download_maxsize", setting)
+    return request.meta.get("download_maxsize", default) or 0

@@ -1,8 +1,9 @@
 """Turns a body's chunks into rows. Of a body that is cut short, it gives the certain ones."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from scrapy.exceptions import NotSupported
@@ -10,13 +11,23 @@ from scrapy.http import Response
 
 from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._document.document import Document
-from scrapy_streamhtml._document.native import NativeBackend
-from scrapy_streamhtml._document.source import Source
-from scrapy_streamhtml._engine import Transcoder, find_settled, obstacle_to_stopping, result_of
+from scrapy_streamhtml._document.xml import extract_xml, warn_if_xml
+from scrapy_streamhtml._engine import (
+    Arena,
+    Detector,
+    Transcoder,
+    build_tree,
+    find_in_tree,
+    find_settled,
+    obstacle_to_stopping,
+    query_for,
+    result_of,
+)
 from scrapy_streamhtml._http.codings import real_codings
-from scrapy_streamhtml._http.encodings import transcoder_for
+from scrapy_streamhtml._http.encodings import given_encoding
+from scrapy_streamhtml._http.gzip_files import Unpacker
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
-from streamhtml import InputTooLarge, Query
+from streamhtml import IncompleteDocument, InputTooLarge, Query
 
 _CHUNK = 65_536
 _NOT_ASCII = bytes(range(0x80, 0x100))
@@ -33,12 +44,24 @@ async def chunks_of(body: bytes, start: int = 0) -> AsyncGenerator[bytes, None]:
 def rows_of_document(
     document: Document, response: Response, query: Query, name: str
 ) -> AsyncGenerator[Any, None]:
-    """For a body that has been downloaded."""
+    """For HTML that has been downloaded."""
     source = document.source
-    reader = RowReader(response, query, name, source.options)
+    reader = RowReader(response, query, name, source.options, is_xml=False)
+    if query.named_tree == "xml":
+        return rows_of_xml(response, query, name, source.options)
     if document.is_as_downloaded or _is_cut_short(response):
         return reader.read(chunks_of(source.utf8, source.start), Transcoder("utf-8"))
-    return reader.read_edited(document)
+    return reader.read_at_once(document.extract)
+
+
+def rows_of_xml(
+    response: Response, query: Query, name: str, options: PageOptions
+) -> AsyncGenerator[Any, None]:
+    """For XML that has been downloaded."""
+    reader = RowReader(response, query, name, options, is_xml=True)
+    if PARTIAL_FLAG in response.flags:
+        return reader.read_at_once(lambda query: extract_xml(response, query, options))
+    return reader.read(chunks_of(response.body))
 
 
 class _CutShort(Exception):
@@ -46,9 +69,20 @@ class _CutShort(Exception):
 
 
 class RowReader:
-    """Checks its arguments at once, so that a mistake is raised before the body is touched."""
+    """Checks its arguments at once, so that a mistake is raised before the body is touched.
 
-    def __init__(self, response: Response, query: Query, name: str, options: PageOptions) -> None:
+    `is_xml` is what the response's type says. If it is None, the start of the body decides.
+    """
+
+    def __init__(
+        self,
+        response: Response,
+        query: Query,
+        name: str,
+        options: PageOptions,
+        *,
+        is_xml: bool | None,
+    ) -> None:
         if not isinstance(query, Query):
             raise TypeError(f"aiter_rows() takes a streamhtml.Query, not {query!r}")
         if codings := real_codings(response.headers):
@@ -56,14 +90,20 @@ class RowReader:
         self._response = response
         self._name = name
         self._options = options
-        single = query.only(name)
-        tree = single.named_tree or options.tree
-        # A default stands in for a whole list, so it is no item of one.
-        fields = {name: replace(single.fields[name], default=None)}
-        self.query = Query(fields, tree=tree, limits=single.limits or options.limits)
+        self._given = query.only(name)
+        self._is_html = is_xml is False and query.named_tree != "xml"
+        self._chosen = None if is_xml is None else self._choose_query(is_xml=is_xml)
 
-    async def read_edited(self, document: Document) -> AsyncGenerator[Any, None]:
-        for row in document.extract(self.query)[self._name]:
+    def _choose_query(self, *, is_xml: bool) -> Query:
+        given, options = query_for(self._given, is_xml=is_xml), self._options
+        tree = given.named_tree or ("xml" if is_xml else options.tree)
+        # A default stands in for a whole list, so it is no item of one.
+        fields = {self._name: replace(given.fields[self._name], default=None)}
+        return Query(fields, tree=tree, limits=given.limits or options.limits)
+
+    async def read_at_once(self, extract: Callable[[Query], Any]) -> AsyncGenerator[Any, None]:
+        assert self._chosen
+        for row in extract(self._chosen)[self._name]:
             yield row
 
     async def read(
@@ -72,25 +112,65 @@ class RowReader:
         transcoder: Transcoder | None = None,
         *,
         on_row: Callable[[], None] = lambda: None,
+        on_tree: Callable[[], None] = lambda: None,
         has_checksum: bool = False,
     ) -> AsyncGenerator[Any, None]:
-        self._options.note_query()
-        self._options.count("lanes/stream" if self.query.streamable else "lanes/dom")
-        utf8 = self._as_utf8(chunks, transcoder or transcoder_for(self._response.headers))
-        rows: Any = (
-            self.query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
-            if self.query.streamable
-            else self._from_tree(utf8)
-        )
-        async with aclosing(chunks), aclosing(utf8), aclosing(rows):
-            with suppress(_CutShort):
-                async for row in rows:
-                    on_row()
-                    yield row
-                # The rows end with </html>, and whether they were damaged shows only after that.
-                if has_checksum and obstacle_to_stopping(self.query):
-                    async for _ in chunks:
-                        pass
+        """`on_tree` is called if the body will be kept in memory."""
+        body = self._checked_html(chunks) if self._is_html else self._unpacked(chunks)
+        async with aclosing(chunks), aclosing(body):
+            query, opening = (self._chosen, []) if self._chosen else await self._detect(body)
+            self._note_use(query)
+            if not query.streamable:
+                on_tree()
+            transcoder = transcoder or Transcoder(
+                given_encoding(self._response), is_xml=query.tree == "xml"
+            )
+            utf8 = self._as_utf8(_chain(opening, body), transcoder)
+            rows: Any = (
+                query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
+                if query.streamable
+                else self._from_tree(query, utf8)
+            )
+            async with aclosing(utf8), aclosing(rows):
+                with suppress(_CutShort):
+                    async for row in rows:
+                        on_row()
+                        yield row
+                    # The rows end with the root, and damage to them shows only after that.
+                    if (has_checksum or not self._is_html) and obstacle_to_stopping(query):
+                        async for _ in body:
+                            pass
+
+    def _note_use(self, query: Query) -> None:
+        if query.tree == "xml":
+            self._options.note_xml()
+        else:
+            self._options.note_query()
+        self._options.count("lanes/stream" if query.streamable else "lanes/dom")
+
+    async def _checked_html(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
+        opening = await anext(chunks, b"")
+        warn_if_xml(self._response, opening, self._given, self._options)
+        yield opening
+        async for chunk in chunks:
+            yield chunk
+
+    async def _unpacked(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
+        unpacker = Unpacker(self._response, self._options.max_size)
+        async for chunk in chunks:
+            for piece in unpacker.feed(chunk):
+                yield piece
+        if not _is_cut_short(self._response):
+            yield unpacker.close()
+
+    async def _detect(self, body: AsyncIterator[bytes]) -> tuple[Query, list[bytes]]:
+        """The query for this body, and the chunks that it took to tell."""
+        detector, opening = Detector(given_encoding(self._response)), []
+        async for chunk in body:
+            opening.append(chunk)
+            if detector.feed(chunk):
+                break
+        return self._choose_query(is_xml=detector.close()), opening
 
     async def _as_utf8(
         self, chunks: AsyncGenerator[bytes, None], transcoder: Transcoder
@@ -112,10 +192,12 @@ class RowReader:
             raise
         yield transcoder.feed(tail) + transcoder.close()
 
-    async def _from_tree(self, utf8: AsyncGenerator[bytes, None]) -> AsyncGenerator[Any, None]:
+    async def _from_tree(
+        self, query: Query, utf8: AsyncIterator[bytes]
+    ) -> AsyncGenerator[Any, None]:
         """For a query that needs the whole page in memory."""
-        assert self.query.limits
-        body, limit, error = bytearray(), self.query.limits.max_input, None
+        assert query.limits
+        body, limit, error = bytearray(), query.limits.max_input, None
         try:
             async for chunk in utf8:
                 body += chunk
@@ -126,19 +208,31 @@ class RowReader:
         if len(body) > limit:
             raise InputTooLarge(len(body), limit)
         if error is None:
-            [found] = self._parse(bytes(body)).find(self.query)
-        else:
-            found = find_settled(self.query, bytes(body), lambda page: self._parse(page).arena)
-        for row in result_of(self.query, [found])[self._name]:
+            try:
+                [found] = find_in_tree(query, self._parse(query, bytes(body)), query.limits)
+            except IncompleteDocument as cause:
+                error = cause
+        if error is not None:
+            found = find_settled(query, bytes(body), partial(self._parse, query, may_be_cut=True))
+        for row in result_of(query, [found])[self._name]:
             yield row
         if error:
             raise error
 
-    def _parse(self, utf8: bytes) -> NativeBackend:
-        query = self.query
-        assert query.limits
-        options = PageOptions(query.tree, query.limits, scripting=self._options.scripting)
-        return Document.open(Source(utf8, options, url=self._response.url)).native
+    def _parse(self, query: Query, utf8: bytes, *, may_be_cut: bool = False) -> Arena:
+        scripting = self._options.scripting
+        arena = build_tree(
+            utf8, query.tree, query.limits, scripting=scripting, may_be_cut=may_be_cut
+        )
+        arena.url = self._response.url
+        return arena
+
+
+async def _chain(opening: list[bytes], rest: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
+    for chunk in opening:
+        yield chunk
+    async for chunk in rest:
+        yield chunk
 
 
 def _is_cut_short(response: Response) -> bool:

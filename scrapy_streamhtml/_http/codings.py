@@ -19,7 +19,7 @@ Stage = Callable[[bytes], Iterator[bytes]]
 _PIECE = 16_384
 _MOST_CODINGS = 8
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _ZSTD_CHECKSUM_LENGTH = 4
 #: Servers also send names that are no coding, such as "none" and "UTF-8", with a plain body.
 _COMPRESSIONS = frozenset(
@@ -81,8 +81,8 @@ class _Gzip(_Zlib):
     def _begin_member(self, data: bytes) -> bytes:
         if self._after is not None:
             data = (self._after + data).lstrip(b"\0")
-            if not data.startswith(_GZIP_MAGIC):
-                self._after = data[: len(_GZIP_MAGIC)]
+            if not data.startswith(GZIP_MAGIC):
+                self._after = data[: len(GZIP_MAGIC)]
                 return b""
         if data:
             self._stream = zlib.decompressobj(_GZIP_WINDOW)

@@ -1,9 +1,13 @@
-"""Whether a response is HTML. The plugin decides that only here, and as Scrapy does."""
+"""Whether a response is HTML or XML. The plugin decides that only here, and as Scrapy does."""
 
 from urllib.parse import urldefrag
 
 from scrapy.http import Headers, HtmlResponse, JsonResponse, Response, TextResponse, XmlResponse
 from scrapy.responsetypes import responsetypes
+
+from scrapy_streamhtml import _engine as engine
+from scrapy_streamhtml._http.codings import real_codings
+from scrapy_streamhtml._http.gzip_files import opening_of
 
 
 def class_for(headers: Headers, url: str, body: bytes | None = None) -> type[Response]:
@@ -23,6 +27,22 @@ def is_html(response: Response) -> bool:
     if not isinstance(response, TextResponse) or isinstance(response, XmlResponse | JsonResponse):
         return False
     return class_for(response.headers, response.url, response.body) is HtmlResponse
+
+
+def is_xml(response: Response) -> bool:
+    """Under a type that is neither HTML nor XML, such as text/plain or gzip, the body decides."""
+    if isinstance(response, XmlResponse):
+        return True
+    if isinstance(response, HtmlResponse | JsonResponse) or real_codings(response.headers):
+        return False
+    named = names_xml(response.headers, response.url)
+    return engine.is_xml(opening_of(response.body), None) if named is None else named
+
+
+def names_xml(headers: Headers, url: str) -> bool | None:
+    """True for XML and False for HTML. None leaves it to the body."""
+    cls = class_for(headers, url)
+    return cls is XmlResponse if cls in (XmlResponse, HtmlResponse) else None
 
 
 def is_json(headers: Headers) -> bool:

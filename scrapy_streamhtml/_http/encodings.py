@@ -2,13 +2,13 @@
 
 import codecs
 
-from scrapy.http import Headers, HtmlResponse, TextResponse
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from w3lib.encoding import http_content_type_encoding, read_bom, resolve_encoding, to_unicode
 
 from scrapy_streamhtml._compat.text import decoding_of, give_encoding, may_have_given_encoding
 from scrapy_streamhtml._engine import (
-    Transcoder,
     declared_in,
+    declared_in_xml,
     is_ascii_compatible,
     look_up_encoding,
     safe_for_w3lib,
@@ -47,10 +47,16 @@ def header_encoding(headers: Headers) -> str | None:
     return http_content_type_encoding((headers.get("Content-Type") or b"").decode("latin-1"))
 
 
-def transcoder_for(headers: Headers) -> Transcoder:
-    """Turns a body that is still arriving into UTF-8."""
-    label = header_encoding(headers)
-    return Transcoder(look_up_encoding(label) if label else None)
+def given_encoding(response: Response) -> str | None:
+    """What the engine is told when it decodes a body itself: one that is still arriving, or XML.
+
+    Scrapy's own search would miss an XML declaration after blank lines, or heed a <meta> in CDATA.
+    """
+    if isinstance(response, TextResponse):
+        label = settled_encoding(response)
+    else:
+        label = header_encoding(response.headers)
+    return look_up_encoding(label) if label else None
 
 
 def make_readable(response: TextResponse) -> None:
@@ -76,9 +82,9 @@ def settled_encoding(response: TextResponse) -> str | None:
     return header_encoding(response.headers)
 
 
-def encoding_of_cut(response: TextResponse) -> str:
+def encoding_of_cut(response: TextResponse, *, is_xml: bool = False) -> str:
     """What an EncodingSoFar chose for a body that is cut already."""
-    return settled_encoding(response) or _told_by(response.body) or response.encoding
+    return settled_encoding(response) or _told_by(response.body, is_xml) or response.encoding
 
 
 class EncodingSoFar:
@@ -87,8 +93,9 @@ class EncodingSoFar:
     A byte order mark or `settled` decides it. Otherwise it is UTF-8 until a declaration turns up.
     """
 
-    def __init__(self, settled: str | None) -> None:
+    def __init__(self, settled: str | None, *, is_xml: bool) -> None:
         self._settled = settled
+        self._is_xml = is_xml
         self._declared: str | None = None
         self._has_mark = False
 
@@ -112,12 +119,12 @@ class EncodingSoFar:
 
     def is_changed_by(self, page: bytes) -> bool:
         """Looks for a declaration."""
-        self._declared = declared_in(page)
+        self._declared = _declared_in(page, self._is_xml)
         return self.name != "utf-8"
 
     def fits_cut(self, body: bytes) -> bool:
         """A cut body may come back from the cache, and must then tell its encoding by itself."""
-        return bool(self._settled) or _told_by(body) == self.name
+        return bool(self._settled) or _told_by(body, self._is_xml) == self.name
 
 
 def _found_by_scrapy(response: TextResponse) -> str:
@@ -126,11 +133,15 @@ def _found_by_scrapy(response: TextResponse) -> str:
     return HtmlResponse(response.url, headers=response.headers, body=body).encoding
 
 
-def _told_by(body: bytes) -> str | None:
+def _declared_in(page: bytes, is_xml: bool) -> str | None:
+    return declared_in_xml(page) if is_xml else declared_in(page)
+
+
+def _told_by(body: bytes, is_xml: bool) -> str | None:
     # UTF-16 can be valid UTF-8, and ISO-2022-JP is ASCII but for its escapes.
     is_utf8 = body.decode("utf-8", "ignore").encode() == body
     is_plain = is_utf8 and b"\x1b$" not in body and not _is_misread(body, "utf-8")
-    return declared_in(body) or ("utf-8" if is_plain else None)
+    return _declared_in(body, is_xml) or ("utf-8" if is_plain else None)
 
 
 def _is_misread(page: bytes, encoding: str) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scrapy.http import TextResponse
 
 from scrapy_streamhtml._crawl.conditions import Condition, Finder
+from scrapy_streamhtml._http.codings import GZIP_MAGIC
 from scrapy_streamhtml._http.encodings import LONGEST_MARK, EncodingSoFar, settled_encoding
 from scrapy_streamhtml._stopping.transcoding import TranscodingFinder
 from streamhtml import InputTooLarge, Limits
@@ -22,14 +23,15 @@ class Cutter:
     """Takes a page's decompressed bytes until it returns a Cut.
 
     They are read again if a declaration of their encoding turns up before the cut. The cutter gives
-    up if only the whole page can tell its encoding. `encoding` is one that is settled already.
+    up on a gzip file, and if only the whole page can tell its encoding. `encoding` is one that is
+    settled already.
     """
 
     def __init__(self, condition: Condition, limits: Limits, encoding: str | None) -> None:
         self.gave_up = False
         self._condition = condition
         self._limits = limits
-        self._encoding_so_far = EncodingSoFar(encoding)
+        self._encoding_so_far = EncodingSoFar(encoding, is_xml=condition.reads_xml)
         self._next_search = 0
         self._page = bytearray()
         self._finder: Finder | None = None
@@ -65,7 +67,7 @@ class Cutter:
     def _start(self) -> int | None:
         """Reads what has come so far with a new finder."""
         page, encoding = bytes(self._page), self._encoding_so_far
-        if not encoding.fits_start(page):
+        if page.startswith(GZIP_MAGIC) or not encoding.fits_start(page):
             self.gave_up = True
             return None
         self._finder = self._condition.new_finder(self._limits)

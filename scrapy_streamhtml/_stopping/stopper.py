@@ -31,6 +31,10 @@ class Stopper:
         self._reported_obstacles: set[str] = set()
 
     def prepare(self, request: Request, condition: Condition) -> None:
+        if not condition.may_stop:
+            self._report_obstacle(request, condition)
+
+    def _report_obstacle(self, request: Request, condition: Condition) -> None:
         if condition.obstacle and condition.obstacle not in self._reported_obstacles:
             self._reported_obstacles.add(condition.obstacle)
             logger.warning(
@@ -54,11 +58,14 @@ class Stopper:
         return response
 
     def cut(self, request: Request, response: TextResponse, condition: Condition) -> TextResponse:
+        self._report_obstacle(request, condition)
         if condition.obstacle or is_json(response.headers):
             return response
         header_to_flag(response)
         if PARTIAL_FLAG in response.flags:
-            response = response.replace(encoding=encoding_of_cut(response))
+            response = response.replace(
+                encoding=encoding_of_cut(response, is_xml=condition.reads_xml)
+            )
         elif cut := find_cut(response, condition, self._options.limits):
             flags = [*response.flags, PARTIAL_FLAG]
             response = response.replace(body=cut.body, encoding=cut.encoding, flags=flags)

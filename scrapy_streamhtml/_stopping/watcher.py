@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.http import Headers, Response
 from scrapy.utils.httpobj import urlparse_cached
 
 from scrapy_streamhtml._compat.connections import abort_untapped
@@ -18,7 +18,7 @@ from scrapy_streamhtml._compat.parts import STOPPING
 from scrapy_streamhtml._crawl.conditions import Condition
 from scrapy_streamhtml._crawl.meta import meta_of
 from scrapy_streamhtml._crawl.neighbours import Neighbours, size_in_stats
-from scrapy_streamhtml._crawl.settings import Options
+from scrapy_streamhtml._crawl.settings import Options, max_size_of
 from scrapy_streamhtml._http.codings import (
     PACKAGES,
     TooLarge,
@@ -28,7 +28,7 @@ from scrapy_streamhtml._http.codings import (
     real_codings,
     scrapy_decodes,
 )
-from scrapy_streamhtml._http.content_types import class_for, is_another_type
+from scrapy_streamhtml._http.content_types import is_another_type, names_xml
 from scrapy_streamhtml._http.encodings import header_encoding
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
 from scrapy_streamhtml._stopping.cutter import Cutter
@@ -89,12 +89,12 @@ class Watcher:
                 watch.download.give_up()
             return
         condition = meta_of(request, self._options).condition
-        if not condition or condition.obstacle or request.method == "HEAD" or not STOPPING.works:
+        if not (condition and condition.may_stop and STOPPING.works) or request.method == "HEAD":
             return
         if not self._is_listening:
             self._listen()
         own_meta = {_MAX_SIZE: request.meta[_MAX_SIZE]} if _MAX_SIZE in request.meta else {}
-        max_size = own_meta.get(_MAX_SIZE, self._default_max_size()) or 0
+        max_size = max_size_of(request, self._crawler)
         watch = _Watch(condition, self._transport(request), max_size, own_meta)
         self._watches[request] = watch
         if watch.transport is Transport.HTTP11:
@@ -131,13 +131,14 @@ class Watcher:
     def _plan(
         self, download: Download, condition: Condition, headers: Headers, request: Request
     ) -> None:
-        codings = _codings(headers)
+        codings, is_xml = _codings(headers), names_xml(headers, request.url)
+        chosen = condition.for_xml() if is_xml else condition
         if condition.wants_only_html and is_another_type(headers, request.url):
             download.kept = b""
-        elif class_for(headers, request.url) is HtmlResponse:
+        elif is_xml is not None and chosen and not chosen.obstacle:
             self._report_missing_packages(codings, request)
             if self._is_readable(codings):
-                cutter = Cutter(condition, self._options.limits, header_encoding(headers))
+                cutter = Cutter(chosen, self._options.limits, header_encoding(headers))
                 download.search(codings, cutter)
 
     def _is_readable(self, codings: list[bytes]) -> bool:
@@ -198,10 +199,6 @@ class Watcher:
         response.flags[:] = [*(flag for flag in response.flags if flag != "dataloss"), PARTIAL_FLAG]
         self._neighbours.prepare_cache(request, response)
         self._neighbours.correct_stats(received, response)
-
-    def _default_max_size(self) -> int:
-        setting = self._crawler.settings.getint("DOWNLOAD_MAXSIZE")
-        return getattr(self._crawler.spider, "download_maxsize", setting)
 
     def _transport(self, request: Request) -> Transport:
         scheme = urlparse_cached(request).scheme

@@ -29,18 +29,21 @@ class Reading:
         #: Called once the opening has been read, with the page as far as that.
         self.on_opening: Callable[[Reading, Response], Awaitable[None]] | None = None
         self.has_left_downloader = self.is_for_callback = self.is_claimed = False
-        #: Whether the reader keeps all that it is given, as a query that needs a tree does.
-        self.is_kept_whole = False
+        self._is_kept_whole = False
         self._crawler = crawler
         self._kind = _kind_of(response)
         self._retry: Response | None = None
         self._given = 0
         self._digest = sha1(usedforsecurity=False)
 
+    def note_kept_whole(self) -> None:
+        """The reader keeps all that it is given, as a query that needs a tree does."""
+        self._is_kept_whole = True
+
     @property
     def held(self) -> int:
         """About how many bytes are in memory for this body."""
-        return self.stream.held + (self._given if self.is_kept_whole else 0)
+        return self.stream.held + (self._given if self._is_kept_whole else 0)
 
     @property
     def flags(self) -> list[str]:

@@ -15,7 +15,7 @@ from scrapy_streamhtml._compat.responses import recast
 from scrapy_streamhtml._document.attachment import attach, options_of
 from scrapy_streamhtml._document.rows import RowReader
 from scrapy_streamhtml._engine import LARGEST_LIMIT
-from scrapy_streamhtml._http.content_types import class_for
+from scrapy_streamhtml._http.content_types import class_for, names_xml
 from scrapy_streamhtml._http.encodings import make_readable
 from scrapy_streamhtml._responses.base import adopt
 from scrapy_streamhtml._responses.iterating import with_iterators
@@ -59,12 +59,12 @@ class StreamedResponse(Response):
         reading, options = self.reading, options_of(self)
         if not reading.stream.max_size:
             options = replace(options, limits=replace(options.limits, max_input=LARGEST_LIMIT))
-        reader = RowReader(self, query, name, options)
+        reader = RowReader(self, query, name, options, is_xml=names_xml(self.headers, self.url))
         self._claim()
-        reading.is_kept_whole = not reader.query.streamable
         return reader.read(
             self._chunks(),
             on_row=lambda: reading.stream.note_progress(),
+            on_tree=reading.note_kept_whole,
             has_checksum=reading.stream.is_compressed,
         )
 

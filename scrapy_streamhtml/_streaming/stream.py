@@ -31,6 +31,7 @@ from scrapy_streamhtml._compat.versions import (
     data_loss_error,
 )
 from scrapy_streamhtml._crawl.meta import Meta
+from scrapy_streamhtml._crawl.settings import max_size_of
 from scrapy_streamhtml._http.codings import CODING_ERRORS, Decoder, TooLarge, real_codings
 from scrapy_streamhtml._streaming.fallback import obstacle_in_response
 
@@ -62,8 +63,7 @@ class Stream(Tap):
 
         self._owner = crawler
         settings, meta = crawler.settings, request.meta
-        max_size = getattr(crawler.spider, "download_maxsize", settings.getint("DOWNLOAD_MAXSIZE"))
-        self.max_size = meta.get("download_maxsize", max_size) or 0
+        self.max_size = max_size_of(request, crawler)
         timeout = meta.get("download_timeout") or settings.getfloat("DOWNLOAD_TIMEOUT")
         self.timeout = timeout or _FALLBACK_TIMEOUT
         self._fails_on_loss = meta.get(

@@ -1,5 +1,5 @@
 import pytest
-from scrapy.http import HtmlResponse, JsonResponse, Response, XmlResponse
+from scrapy.http import HtmlResponse, JsonResponse, Response, TextResponse
 
 from corpus import written_pages
 from corpus.server import Reply
@@ -55,11 +55,11 @@ async def test_a_body_cut_off_where_w3lib_panics_is_read(serve, meta):
 async def test_other_responses_are_untouched(serve):
     routes = {
         "/json": Reply(b"{}", content_type="application/json"),
-        "/xml": Reply(b"<a/>", content_type="application/xml"),
+        "/text": Reply(b"a <rss>", content_type="text/plain"),
         "/png": Reply(b"\x89PNG\x01", content_type="image/png"),
     }
     result = await fetch(*map(serve(routes).url, routes))
-    assert list(map(type, result.responses)) == [JsonResponse, XmlResponse, Response]
+    assert list(map(type, result.responses)) == [JsonResponse, TextResponse, Response]
     assert "streamhtml/responses" not in result.stats
 
 

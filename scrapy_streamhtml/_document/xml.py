@@ -1,0 +1,45 @@
+"""Runs a query on XML. Selectors read that with lxml, so there is no document to share."""
+
+import logging
+from typing import Any
+
+from scrapy.http import Response
+
+from scrapy_streamhtml import _engine as engine
+from scrapy_streamhtml._crawl.page_options import PageOptions
+from scrapy_streamhtml._http.encodings import given_encoding
+from scrapy_streamhtml._http.gzip_files import unpacked
+from scrapy_streamhtml._http.marks import PARTIAL_FLAG
+from streamhtml import Query
+
+logger = logging.getLogger(__name__)
+
+
+def extract_xml(response: Response, query: Query, options: PageOptions) -> dict[str, Any]:
+    """A query that names one of HTML's trees reads the body as HTML."""
+    query = engine.query_for(query, is_xml=True)
+    limits, url = query.limits or options.limits, response.url
+    body = unpacked(response, options.max_size)
+    utf8, start, _ = engine.to_utf8(body, given_encoding(response), is_xml=True)
+    may_be_cut = PARTIAL_FLAG in response.flags
+    options.note_xml()
+    options.count("lanes/stream" if query.streamable else "lanes/dom")
+    if query.streamable:
+        found = engine.find_in_one_pass(query, utf8, start, limits, url, may_be_cut=may_be_cut)
+    else:
+        arena = engine.build_tree(utf8, query.tree, limits, start=start, may_be_cut=may_be_cut)
+        arena.url = url
+        found = engine.find_in_tree(query, arena, limits)
+    return engine.result_of(query, found)
+
+
+def warn_if_xml(response: Response, opening: bytes, query: Query, options: PageOptions) -> None:
+    """For a response that is labelled as HTML, and so is read as HTML, as css() reads it."""
+    if query.named_tree is None and engine.is_xml(opening, None):
+        options.count("xml_read_as_html")
+        if options.stats is None or options.stats.get_value("streamhtml/xml_read_as_html") == 1:
+            logger.warning(
+                "%s looks like XML, but is served as HTML and is read so. To read it as XML, give "
+                'the Query tree="xml".',
+                response,
+            )
