@@ -32,7 +32,7 @@ def test_members_follow_one_another(coding):
 
 
 @pytest.mark.parametrize(
-    "after", [b"\0\0", b"\x1f", b"<!-- cached -->", b"\n" + gzip.compress(b"!")]
+    "after", [b"\0\0", b"\x1f", b"<!-- cached -->", b"\n" + gzip.compress(b"!", mtime=0)]
 )
 @pytest.mark.parametrize("coding", ["gzip", "deflate"])
 def test_what_follows_the_end_is_ignored_as_in_scrapy(coding, after):
