@@ -29,6 +29,7 @@ BENCHMARKS = [
     "rewrite_memory",
     "feed",
     "streamed_crawl",
+    "xml_feed",
     "scaling",
     "awkward",
     "soak",
@@ -45,7 +46,7 @@ def main() -> None:
     parser.add_argument("--pages", type=Path, help="a folder of *.html or *.html.gz files")
     parser.add_argument("--rounds", type=int, default=5, help="each runs every engine twice")
     parser.add_argument(
-        "--brief", action="store_true", help="no row for each page, and a small streamed_crawl"
+        "--brief", action="store_true", help="no row for each page, and smaller feeds"
     )
     parser.add_argument("--chart", type=Path, help="write the main ratios to this SVG file")
     parser.add_argument(

@@ -4,7 +4,7 @@ import multiprocessing
 import sys
 import time
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -25,6 +25,7 @@ _STOCK_SHARES = (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
 #: The address space that each crawl may use, so that the machine is never short of memory.
 _ADDRESS_SPACE = 6 * 10**9
 _DISTINCT_ROWS = 2000
+CRAWL_HEADER = ["", "MB", "rows", "growth in resident MB", "seconds to the first item", "seconds"]
 
 OFFERS = Query(
     {"offers": rows("tr", {"sku": first("::attr(data-sku)"), "name": first(".name::text")})}
@@ -33,10 +34,10 @@ OFFERS = Query(
 
 @dataclass
 class Table:
-    gzipped: bytes
+    reply: Reply
     size: int
     rows: int
-    #: The sum of _checksum() over the rows.
+    #: The sum of checksum_of() over the rows.
     checksum: int
 
 
@@ -49,8 +50,8 @@ class Outcome:
     growth: int = 0
 
 
-def _checksum(sku: str, name: str) -> int:
-    return zlib.crc32(f"{sku} {name}".encode())
+def checksum_of(offer: Mapping[str, str | None]) -> int:
+    return zlib.crc32(str(sorted(offer.items())).encode())
 
 
 def make_table(size: float) -> Table:
@@ -61,31 +62,33 @@ def make_table(size: float) -> Table:
     ]
     packer = zlib.compressobj(1, wbits=31)
     packed = [packer.compress(b"<!DOCTYPE html><title>Offers</title><table>")]
-    table = Table(b"", 0, 0, 0)
+    table = Table(Reply(b""), 0, 0, 0)
     while table.size < size:
         name, markup = cells[table.rows % _DISTINCT_ROWS]
         row = f'<tr data-sku="{table.rows}">{markup}</td></tr>\n'.encode()
         packed += filter(None, [packer.compress(row)])
-        table.checksum += _checksum(str(table.rows), name)
+        table.checksum += checksum_of({"sku": str(table.rows), "name": name})
         table.size += len(row)
         table.rows += 1
-    table.gzipped = b"".join([*packed, packer.compress(b"</table>"), packer.flush()])
+    gzipped = b"".join([*packed, packer.compress(b"</table>"), packer.flush()])
+    table.reply = Reply(gzipped, headers={"Content-Encoding": "gzip"})
     return table
 
 
 class OffersSpider(Spider):
     name = "offers"
     url: str
-    is_streamed: bool
+    #: None for a crawl by stock Scrapy.
+    query: Query | None
 
     async def start(self) -> AsyncIterator[Request]:
-        if self.is_streamed:
+        if self.query:
             yield Request(self.url, self.parse_stream, meta={"streamhtml_stream": True})
         else:
             yield Request(self.url, self.parse)
 
     async def parse_stream(self, response: Any) -> AsyncIterator[dict[str, str]]:
-        async for offer in response.aiter_rows(OFFERS, "offers"):
+        async for offer in response.aiter_rows(self.query, "offers"):
             yield offer
 
     def parse(self, response: Any) -> Iterator[dict[str, str]]:
@@ -98,13 +101,13 @@ def _memory(name: str) -> int:
     return int(Path("/proc/self/status").read_text().partition(f"{name}:")[2].split()[0]) * 1024
 
 
-def _crawl_here(url: str, is_streamed: bool) -> Outcome:
+def _crawl_here(url: str, query: Query | None) -> Outcome:
     import resource  # Windows has none.
 
     resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE, _ADDRESS_SPACE))
     process = CrawlerProcess(
         {
-            "ADDONS": {"scrapy_streamhtml.Addon": 500} if is_streamed else {},
+            "ADDONS": {"scrapy_streamhtml.Addon": 500} if query else {},
             "STREAMHTML_STREAMING": True,
             "DOWNLOAD_MAXSIZE": 0,
             "HTTPPROXY_ENABLED": False,
@@ -122,29 +125,29 @@ def _crawl_here(url: str, is_streamed: bool) -> Outcome:
     def note(item: dict[str, str]) -> None:
         outcome.first_item = outcome.first_item or time.perf_counter() - started
         outcome.rows += 1
-        outcome.checksum += _checksum(item["sku"], item["name"])
+        outcome.checksum += checksum_of(item)
 
     crawler.signals.connect(start, signals.spider_opened)
     crawler.signals.connect(note, signals.item_scraped)
-    process.crawl(crawler, url=url, is_streamed=is_streamed)
+    process.crawl(crawler, url=url, query=query)
     process.start()
     outcome.seconds = time.perf_counter() - started
     outcome.growth = _memory("VmHWM") - resident
     return outcome
 
 
-def crawl(table: Table, *, is_streamed: bool) -> Outcome | None:
+def crawl(table: Table, query: Query | None) -> Outcome | None:
     """In a process of its own. None if the crawl fails or any item is wrong."""
-    site = Site({"/": Reply(table.gzipped, headers={"Content-Encoding": "gzip"})})
+    site = Site({"/": table.reply})
     with site.running(), ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         try:
-            outcome = pool.submit(_crawl_here, site.url(), is_streamed).result()
+            outcome = pool.submit(_crawl_here, site.url(), query).result()
         except (BrokenProcessPool, MemoryError):
             return None
     return outcome if (outcome.rows, outcome.checksum) == (table.rows, table.checksum) else None
 
 
-def _row(label: str, table: Table, outcome: Outcome | None) -> list[str]:
+def row_of(label: str, table: Table, outcome: Outcome | None) -> list[str]:
     sizes = [label, f"{table.size / 1e6:,.0f}", f"{table.rows:,}"]
     if outcome is None:
         return [*sizes, "fails", "", ""]
@@ -159,15 +162,14 @@ def run(setup: Setup) -> None:
         return
     size = (MEGABYTES if setup.every_page else BRIEF_MEGABYTES) * 1e6
     table = make_table(size)
-    streamed = crawl(table, is_streamed=True)
+    streamed = crawl(table, OFFERS)
     if streamed is None:
         raise SystemExit("The items of the streamed crawl are wrong.")
-    lines = [_row("streamed", table, streamed)]
+    lines = [row_of("streamed", table, streamed)]
     for share in _STOCK_SHARES:
         table = table if share == 1 else make_table(size * share)
-        stock = crawl(table, is_streamed=False)
-        lines.append(_row("stock Scrapy", table, stock))
+        stock = crawl(table, None)
+        lines.append(row_of("stock Scrapy", table, stock))
         if stock:
             break
-    header = ["", "MB", "rows", "growth in resident MB", "seconds to the first item", "seconds"]
-    print_table(title, header, lines)
+    print_table(title, CRAWL_HEADER, lines)

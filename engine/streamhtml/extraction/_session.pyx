@@ -8,7 +8,6 @@ from streamhtml._base.guard cimport FeedGuard
 from functools import partial
 
 from streamhtml._content.urls import check_url
-from streamhtml._encoding.charsets import check_encoding
 from streamhtml._encoding.transcoding import Transcoder
 from streamhtml._stream.prolog import starts_as_html
 from streamhtml._tree import build_tree
@@ -45,8 +44,9 @@ cdef class Session:
 
     def __init__(self, query, encoding, url=None):
         self._query = query
-        self.encoding = check_encoding(encoding)
+        self.encoding = encoding
         self.url = None if url is None else check_url(url)
+        self.transcoder = Transcoder(encoding)
         self.awaits_tree = query._tree is None
         if not self.awaits_tree:
             begin(self)
@@ -97,7 +97,8 @@ cdef class Session:
 
 cdef int begin(Session session) except -1:
     session._lane = session._query._stream_lane
-    session.transcoder = Transcoder(session.encoding, is_xml=session._query.tree == "xml")
+    if session._query._tree == "xml" or session._query._unfit_for_html:
+        session.transcoder = Transcoder(session.encoding, is_xml=True)
     if session._lane is None:
         session.page = bytearray()
     return 0
@@ -114,7 +115,9 @@ cdef int shows_tree(Session session, chunk) except -1:
 
 cdef int choose_tree(Session session) except -1:
     detector, session.detector = session.detector, None
-    session._query = session._query._for_page(is_xml=detector is not None and detector.close())
+    is_xml = detector is not None and detector.close()
+    if is_xml or session._query._unfit_for_html:
+        session._query = session._query._for_page(is_xml=is_xml)
     session.awaits_tree = False
     begin(session)
     for chunk in () if detector is None else detector.held:

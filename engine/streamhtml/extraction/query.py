@@ -10,6 +10,7 @@ from typing import Any, NoReturn, final
 from streamhtml._content.urls import check_url
 from streamhtml._dom.arena import Arena
 from streamhtml._encoding.transcoding import Chunk, to_utf8
+from streamhtml._stream.prolog import starts_as_html
 from streamhtml._tree import build_tree, check_tree
 from streamhtml.extraction import _detecting
 from streamhtml.extraction._iterating import (
@@ -136,10 +137,13 @@ class Query:
         `parse()`. `url` is the page's address, with which `::markdown` makes links absolute.
         """
         url = None if url is None else check_url(url)
-        query = self if self._tree else self._for_page(is_xml=_detecting.is_xml(body, encoding))
+        query, is_xml = self, False
+        if self._tree is not None or self._unfit_for_html or not starts_as_html(body):
+            query = self._for_page(is_xml=not self._tree and _detecting.is_xml(body, encoding))
+            is_xml = query.tree == "xml"
         if query._stream_lane is None:
             check_input(body, self._limits)
-        page, start, decoded_from = to_utf8(body, encoding, is_xml=query.tree == "xml")
+        page, start, decoded_from = to_utf8(body, encoding, is_xml=is_xml)
         from_str = decoded_from is None
         if query._stream_lane is None:
             found = query._read_as_tree(page, start, from_str=from_str, url=url)
