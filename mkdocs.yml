@@ -17,6 +17,7 @@ nav:
       - links.md
       - stopping-early.md
       - streaming.md
+      - xml.md
       - many-machines.md
       - settings.md
   - The engine:

@@ -188,7 +188,7 @@ class Node:
 
     @property
     def namespace(self) -> str | None:
-        """An element's namespace: `"html"`, `"svg"` or `"math"`. `None` for other nodes."""
+        """An HTML element's namespace: `"html"`, `"svg"` or `"math"`. `None` for other nodes."""
         return inspection.namespace_of(self._document._arena(), self._index)
 
     @property
@@ -264,7 +264,7 @@ class Node:
     def html(self) -> str:
         """The node serialized as HTML, with its own tags.
 
-        The html5 tree is written as a browser writes it, and the lxml tree as lxml does.
+        The html5 tree is written as a browser writes it, and the other trees as lxml does.
         """
         return inspection.outer_html(self._document._arena(), self._index)
 
