@@ -45,6 +45,11 @@ class PageOptions:
         if self.usage is not None:
             self.usage.note_xml()
 
+    def note_xml_read_as_html(self, url: str) -> None:
+        self.count("xml_read_as_html")
+        if self.usage is not None:
+            self.usage.note_xml_read_as_html(url)
+
     def note_lxml_parse(self, remedy: str | None = None) -> None:
         """lxml is getting a tree of the page, for whoever called into the plugin."""
         self.count("lxml_handovers")

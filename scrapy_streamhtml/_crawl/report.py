@@ -39,6 +39,15 @@ class Usage:
     def note_xml(self) -> None:
         self.note_query()
 
+    def note_xml_read_as_html(self, url: str) -> None:
+        if not self._report.has_warned_of_xml:
+            self._report.has_warned_of_xml = True
+            logger.warning(
+                "%s looks like XML, but is served as HTML and is read so. To read it and others "
+                'like it as XML, give the Query tree="xml".',
+                url,
+            )
+
     def note_lxml_parse(self, site: CallSite) -> None:
         self._report.call_sites[site] += 1
         self._report.parsed_by_lxml += not self._is_parsed_by_lxml
@@ -83,6 +92,7 @@ class Report:
         self.parsed_by_lxml = 0
         self.queried_texts = 0
         self.queried_xml = 0
+        self.has_warned_of_xml = False
         self._is_patched = is_patched
         self._skipped: Counter[str] = Counter()
         check_replacements()

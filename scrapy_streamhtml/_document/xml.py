@@ -1,6 +1,5 @@
 """Runs a query on XML. Selectors read that with lxml, so there is no document to share."""
 
-import logging
 from typing import Any
 
 from scrapy.http import Response
@@ -11,8 +10,6 @@ from scrapy_streamhtml._http.encodings import given_encoding
 from scrapy_streamhtml._http.gzip_files import unpacked
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
 from streamhtml import Query
-
-logger = logging.getLogger(__name__)
 
 
 def extract_xml(response: Response, query: Query, options: PageOptions) -> dict[str, Any]:
@@ -36,10 +33,4 @@ def extract_xml(response: Response, query: Query, options: PageOptions) -> dict[
 def warn_if_xml(response: Response, opening: bytes, query: Query, options: PageOptions) -> None:
     """For a response that is labelled as HTML, and so is read as HTML, as css() reads it."""
     if query.named_tree is None and engine.is_xml(opening, None):
-        options.count("xml_read_as_html")
-        if options.stats is None or options.stats.get_value("streamhtml/xml_read_as_html") == 1:
-            logger.warning(
-                "%s looks like XML, but is served as HTML and is read so. To read it as XML, give "
-                'the Query tree="xml".',
-                response,
-            )
+        options.note_xml_read_as_html(response.url)

@@ -49,14 +49,15 @@ def test_a_parser_takes_chunks():
 
 
 @pytest.mark.parametrize(
-    "method", ["inner_text", "markdown", "table", "records", "structured_data"]
+    "method", "inner_text markdown table records structured_data schema_objects script_data".split()
 )
 def test_the_readers_of_html_refuse_it(method):
+    arguments = ["Product"] if method in ("schema_objects", "script_data") else []
     document = parse("<table><tr><td>a</td></tr></table>", tree="xml")
     for owner in (document, document.root, document.css_first("table")):
         if hasattr(owner, method):
             with pytest.raises(ValueError, match="reads only HTML, and the document is XML"):
-                getattr(owner, method)()
+                getattr(owner, method)(*arguments)
 
 
 @on_each_lane
