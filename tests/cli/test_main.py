@@ -185,7 +185,9 @@ def test_xml_that_is_cut_short_fails_after_its_complete_rows(run):
     assert error.endswith("ends before its root element <rss> closes")
 
 
-@pytest.mark.parametrize("line", ["item --records", "--structured-data", "item::markdown"])
+@pytest.mark.parametrize(
+    "line", ["item --records", "--structured-data", "--article", "item::markdown"]
+)
 def test_what_reads_only_html_fails_on_xml(run, line):
     status, printed, [error] = run(f"{line} page.html", FEED)
     assert (status, printed) == (1, [])

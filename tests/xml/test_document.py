@@ -49,7 +49,8 @@ def test_a_parser_takes_chunks():
 
 
 @pytest.mark.parametrize(
-    "method", "inner_text markdown table records structured_data schema_objects script_data".split()
+    "method",
+    "inner_text markdown table records structured_data schema_objects script_data article".split(),
 )
 def test_the_readers_of_html_refuse_it(method):
     arguments = ["Product"] if method in ("schema_objects", "script_data") else []
