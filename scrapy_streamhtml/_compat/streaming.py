@@ -9,11 +9,28 @@ from typing import Any
 from scrapy import Request
 from scrapy.core.downloader import Downloader
 from scrapy.http import Response
+from scrapy.utils.defer import maybe_deferred_to_future
 
 
 def downloading(engine: Any) -> Collection[Request]:
     """The requests in Scrapy's own downloader, or in one of its middlewares."""
     return engine.downloader.active if isinstance(engine.downloader, Downloader) else ()
+
+
+def in_middlewares(engine: Any) -> Collection[Request]:
+    slots = engine.downloader.slots.values()
+    return set(downloading(engine)).difference(*(slot.active for slot in slots))
+
+
+async def fetch(engine: Any, request: Request) -> Request | Response:
+    """Unlike engine.download_async(), it counts no further response as received."""
+    try:
+        result: Request | Response = await maybe_deferred_to_future(
+            engine.downloader.fetch(request)
+        )
+        return result
+    finally:
+        _look_for_work(engine)
 
 
 def being_scraped(engine: Any) -> Collection[Request]:

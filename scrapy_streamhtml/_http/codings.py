@@ -20,6 +20,7 @@ _PIECE = 16_384
 _MOST_CODINGS = 8
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 GZIP_MAGIC = b"\x1f\x8b"
+_LONGEST_TRAILER = 8
 _ZSTD_CHECKSUM_LENGTH = 4
 #: Servers also send names that are no coding, such as "none" and "UTF-8", with a plain body.
 _COMPRESSIONS = frozenset(
@@ -45,7 +46,7 @@ class _Zlib:
 
     @property
     def is_midway(self) -> bool:
-        return self._stream is not None
+        return self._stream is not None and not _lacks_only_checksum(self._stream.copy())
 
     def __call__(self, data: bytes) -> Iterator[bytes]:
         while self._stream or (data := self._begin_member(data)):
@@ -66,6 +67,17 @@ class _Zlib:
     def _begin_member(self, data: bytes) -> bytes:
         """Returns the member's first bytes, or none if no member begins yet."""
         raise NotImplementedError
+
+
+def _lacks_only_checksum(stream: "zlib._Decompress") -> bool:
+    """Some servers leave it out. Only zlib's error tells that the data itself has ended."""
+    try:
+        for _ in range(_LONGEST_TRAILER):
+            if stream.decompress(b"\0"):
+                return False
+    except zlib.error as error:
+        return str(error).endswith(("incorrect data check", "incorrect length check"))
+    return stream.eof
 
 
 def _before_damage(stream: "zlib._Decompress", data: bytes) -> bytes:

@@ -20,6 +20,11 @@ def class_for(headers: Headers, url: str, body: bytes | None = None) -> type[Res
     return responsetypes.from_args(headers=decompressed, url=urldefrag(url).url, body=body)
 
 
+def may_be_html(headers: Headers, url: str) -> bool:
+    """For a response whose body has not come."""
+    return class_for(headers, url) in (HtmlResponse, Response)
+
+
 def is_html(response: Response) -> bool:
     """Some plugins give every page the same TextResponse subclass, so the headers count too."""
     if isinstance(response, HtmlResponse):

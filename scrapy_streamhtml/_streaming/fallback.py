@@ -3,14 +3,14 @@
 import logging
 
 from scrapy.crawler import Crawler
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.http import Headers, Response
 
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.streaming import collects_output
 from scrapy_streamhtml._crawl.meta import Meta
 from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._http.codings import can_decode, real_codings
-from scrapy_streamhtml._http.content_types import class_for
+from scrapy_streamhtml._http.content_types import may_be_html
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def obstacle_in_response(meta: Meta, url: str, status: int, headers: Headers) ->
         return "status"
     if not can_decode(real_codings(headers)):
         return "coding"
-    if meta.rewriter and class_for(headers, url) in (HtmlResponse, Response):
+    if meta.rewriter and may_be_html(headers, url):
         return "rewriter"
     return None
 

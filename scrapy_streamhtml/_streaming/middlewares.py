@@ -30,13 +30,17 @@ class DepartureMiddleware(_Middleware):
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if not isinstance(response, StreamedResponse):
             return response
+        # If a middleware has downloaded it for another request, it passes here once for each.
+        reading = response.reading
+        reading.request = request
+        if reading.stream.has_left_downloader:
+            return response
         if response.wanted_class:
             self._fallbacks.count("class", response)
-            response = await response.buffered()
-            return await self._refreshes.follow(request, response)
-        response.reading.has_left_downloader = True
+            return await self._refreshes.follow(request, await response.buffered())
         result = await self._refreshes.follow_in_stream(request, response)
         if result is response:
+            reading.stream.has_left_downloader = True
             self.crawler.stats.inc_value("streamhtml/streamed")
         return result
 

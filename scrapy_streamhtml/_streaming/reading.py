@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from scrapy_streamhtml._compat.streaming import through_middlewares
+from scrapy_streamhtml._compat.streaming import fetch, through_middlewares
 from scrapy_streamhtml._compat.versions import data_loss_error
 from scrapy_streamhtml._document.rows import chunks_of
 from scrapy_streamhtml._streaming.stream import Stream
@@ -22,13 +22,15 @@ class Reading:
     """Is shared by a response and the copies that replace() makes of it."""
 
     def __init__(self, stream: Stream, response: Response, crawler: Crawler) -> None:
-        #: The request that brought the response. The stream's may be a retry of it.
+        #: The request that the engine asked for. The stream's may be a retry or a mirror of it.
         self.request = stream.request
         self.stream = stream
         self.opening = b""
         #: Called once the opening has been read, with the page as far as that.
         self.on_opening: Callable[[Reading, Response], Awaitable[None]] | None = None
-        self.has_left_downloader = self.is_for_callback = self.is_claimed = False
+        #: May raise, to prevent the retry.
+        self.before_retry: Callable[[Reading], None] = lambda reading: None
+        self.is_for_callback = self.is_claimed = False
         self._is_kept_whole = False
         self._crawler = crawler
         self._kind = _kind_of(response)
@@ -92,9 +94,10 @@ class Reading:
         engine, broken = self._crawler.engine, self.stream
         broken.close()
         outcome = await through_middlewares(engine, broken.request, error)
-        if isinstance(outcome, Request):
-            # The engine still counts the very request, which a middleware may have returned.
-            outcome = await engine.download_async(outcome.copy())
+        while isinstance(outcome, Request):
+            self.before_retry(self)
+            # A middleware may have returned the very request that Scrapy still counts.
+            outcome = await fetch(engine, outcome.copy())
         # A stream that no response refers to would be closed.
         self._retry = outcome
         theirs = getattr(outcome, "reading", None)

@@ -1,7 +1,6 @@
 """Follows the meta refresh of a streamed page, by showing its start to the project's middleware."""
 
 from contextlib import aclosing
-from functools import partial
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -11,7 +10,7 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.utils.response import get_meta_refresh
 
 from scrapy_streamhtml._compat.streaming import has_middleware, through_middlewares
-from scrapy_streamhtml._http.content_types import class_for
+from scrapy_streamhtml._http.content_types import may_be_html
 from scrapy_streamhtml._streaming.reading import OPENING_BYTES, Reading
 from scrapy_streamhtml._streaming.response import StreamedResponse
 from streamhtml import StartTag, Text, tokenize
@@ -36,17 +35,19 @@ class Refreshes:
         """Holds the response back only until its body has begun. Reading finds a later refresh."""
         if (
             request.meta.get("dont_redirect")
-            or class_for(response.headers, response.url) not in (HtmlResponse, Response)
+            or not may_be_html(response.headers, response.url)
             or not has_middleware(self._crawler.engine, MetaRefreshMiddleware)
         ):
             return response
         opening = await self._wait_for_opening(response)
-        # Cut off at any point, a refresh may have lost the </noscript> that hides it.
-        if opening is not None and not response.reading.stream.breakage:
-            result = await self.follow(request, response.as_far_as(opening))
-            return result if isinstance(result, Request) else response
-        response.reading.on_opening = partial(self._follow_late, request)
-        return response
+        if opening is None:
+            response.reading.on_opening = self._follow_late
+            return response
+        if error := response.reading.stream.breakage:
+            # No callback has begun, so this is a failed download like any other.
+            return await through_middlewares(self._crawler.engine, request, error)
+        result = await self.follow(request, response.as_far_as(opening))
+        return result if isinstance(result, Request) else response
 
     async def _wait_for_opening(self, response: StreamedResponse) -> bytes | None:
         """All that Scrapy searches, or None if the body has begun and there is no refresh yet."""
@@ -57,8 +58,9 @@ class Refreshes:
                     return None
         return opening
 
-    async def _follow_late(self, request: Request, reading: Reading, page: Response) -> None:
+    async def _follow_late(self, reading: Reading, page: Response) -> None:
         """Rows may have been given, so the callback gets this page as well as the next."""
+        request = reading.request
         result = await self.follow(request, page)
         if not isinstance(result, Request):
             return

@@ -61,12 +61,20 @@ class StreamedResponse(Response):
             options = replace(options, limits=replace(options.limits, max_input=LARGEST_LIMIT))
         reader = RowReader(self, query, name, options, is_xml=names_xml(self.headers, self.url))
         self._claim()
-        return reader.read(
+        rows = reader.read(
             self._chunks(),
             on_row=lambda: reading.stream.note_progress(),
             on_tree=reading.note_kept_whole,
             has_checksum=reading.stream.is_compressed,
         )
+        return self._rows(rows) if reading.on_opening else rows
+
+    async def _rows(self, rows: AsyncGenerator[Any, None]) -> AsyncGenerator[Any, None]:
+        """The rows may end, at </html>, before the chunks do."""
+        async with aclosing(rows):
+            async for row in rows:
+                yield row
+        await self._announce_opening()
 
     def _claim(self) -> None:
         if self.reading.is_claimed:
@@ -128,7 +136,7 @@ class StreamedResponse(Response):
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         """With a `body`, an ordinary response. Without, one that shares this one's stream."""
         changes_class = "body" not in kwargs and cls not in (None, type(self))
-        if args or (changes_class and self.reading.has_left_downloader):
+        if args or (changes_class and self.reading.stream.has_left_downloader):
             refuse("replace() with cls or positional arguments", self)
         fields = {name: getattr(self, name) for name in self.attributes if name != "body"} | kwargs
         if "body" not in kwargs:

@@ -57,7 +57,7 @@ class Stream(Tap):
         self.flags: list[str] = []
         #: The error with which the download broke or stalled, which a retry might get past.
         self.breakage: Exception | None = None
-        self.was_opened = False
+        self.was_opened = self.has_left_downloader = False
         #: Called once no more bytes will arrive. Some may still wait to be read.
         self.on_end: Callable[[], None] = lambda: None
 

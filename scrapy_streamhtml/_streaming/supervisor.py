@@ -14,7 +14,6 @@ from weakref import WeakKeyDictionary, proxy
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 from twisted.internet.task import LoopingCall
 
 from scrapy_streamhtml._compat import streaming as scrapy_state
@@ -38,9 +37,9 @@ class _Entry:
     """A stream whose request has reached the handler, and whose body has not ended."""
 
     slot: Any
+    is_scheduled: bool
     #: None until the headers have come.
     reservation: scrapy_state.Reservation | None = None
-    has_passed_middlewares: bool = False
 
 
 class Supervisor:
@@ -49,15 +48,15 @@ class Supervisor:
         self.scheduled = Scheduled(crawler)
         self._entries: dict[Stream, _Entry] = {}
         self._places = Places()
-        #: The bodies whose callbacks are running, and the bytes that Scrapy counts for them.
-        self._in_callbacks: set[Reading] = set()
+        #: The bodies whose callbacks are running, each with its request as it was before that.
+        self._in_callbacks: dict[Reading, Request] = {}
+        #: The bytes that Scrapy counts for those.
         self._counted = 0
-        self._closing: Closing | None = None
+        self._closing = Closing(self._weak_crawler, self.scheduled)
         self._timer = LoopingCall(self._check)
         self._has_warned = False
         connect = crawler.signals.connect
         connect(self._note_download_begun, signals.request_reached_downloader)
-        connect(self._note_response, signals.response_received)
         connect(self._close_all, signals.spider_closed)
 
     @classmethod
@@ -80,7 +79,7 @@ class Supervisor:
     async def admit(self, stream: Stream) -> None:
         """Waits until the per-domain limit has room for the stream."""
         slot = scrapy_state.download_slot_of(self._execution, stream.request)
-        self._entries[stream] = _Entry(slot)
+        self._entries[stream] = _Entry(slot, is_scheduled=stream.request in self.scheduled)
         stream.on_end = lambda: self._forget(stream)
         await self._places.take(stream, slot)
 
@@ -94,7 +93,8 @@ class Supervisor:
 
     def note_callback(self, reading: Reading) -> None:
         reading.is_for_callback = True
-        self._in_callbacks.add(reading)
+        reading.before_retry = self._interrupt_if_closing
+        self._in_callbacks[reading] = reading.request.copy()
         self._count_memory()
         self._start_timer()
 
@@ -114,26 +114,38 @@ class Supervisor:
     def _check(self) -> None:
         self._note_ended_callbacks()
         self._count_memory()
-        if not self._closing and scrapy_state.is_closing(self._execution):
-            self._closing = Closing(self._weak_crawler, self.scheduled)
-        requests = {reading.stream: reading.request for reading in self._in_callbacks}
+        readings = {reading.stream: reading for reading in self._in_callbacks}
         for stream, entry in self._open_streams():
             if stream not in self._entries:
                 continue
-            if stream not in requests and self._is_abandoned(stream, entry):
+            if stream not in readings and self._is_abandoned(stream):
                 stream.close()
                 continue
             if stream.seconds_unread > _BLOCKED_SECONDS and self._blocks_others(stream, entry):
                 self._step_aside(stream, entry)
-            if self._closing:
-                self._closing.interrupt(stream, requests.get(stream))
+            if scrapy_state.is_closing(self._execution):
+                self._interrupt(stream, entry, readings.get(stream))
         if not (self._entries or self._in_callbacks) and self._timer.running:
             self._timer.stop()
+
+    def _interrupt(self, stream: Stream, entry: _Entry, reading: Reading | None) -> None:
+        if reading:
+            self._closing.interrupt(stream, reading.request, self._in_callbacks[reading])
+        elif entry.is_scheduled:
+            self._closing.interrupt(stream, stream.request, stream.request)
+        else:
+            self._closing.interrupt_later(stream)
+
+    def _interrupt_if_closing(self, reading: Reading) -> None:
+        """An ordinary request's retry would wait in the scheduler for the job to be resumed."""
+        if reading in self._in_callbacks and scrapy_state.is_closing(self._execution):
+            as_it_was = self._in_callbacks[reading]
+            raise self._closing.interrupt(reading.stream, reading.request, as_it_was)
 
     def _note_ended_callbacks(self) -> None:
         running = scrapy_state.being_scraped(self._execution)
         for reading in [each for each in self._in_callbacks if each.request not in running]:
-            self._in_callbacks.remove(reading)
+            del self._in_callbacks[reading]
             if reading.stream in self._entries:
                 reading.stream.close()
 
@@ -143,8 +155,8 @@ class Supervisor:
         scrapy_state.add_to_active_size(self._execution, held - self._counted)
         self._counted = held
 
-    def _is_abandoned(self, stream: Stream, entry: _Entry) -> bool:
-        if not entry.has_passed_middlewares:
+    def _is_abandoned(self, stream: Stream) -> bool:
+        if not stream.has_left_downloader:
             return stream.request not in scrapy_state.downloading(self._execution)
         # It was fetched with engine.download_async(), so no callback's end applies to it.
         return not stream.responses or stream.seconds_unread > stream.timeout
@@ -171,13 +183,9 @@ class Supervisor:
 
     def _note_download_begun(self, request: Request) -> None:
         # A middleware may retry by returning the very request whose response it drops.
-        for stream, entry in self._open_streams():
-            if stream.request is request and not entry.has_passed_middlewares:
+        for stream, _ in self._open_streams():
+            if stream.request is request and not stream.has_left_downloader:
                 stream.close()
-
-    def _note_response(self, response: Response) -> None:
-        for stream, entry in self._entries.items():
-            entry.has_passed_middlewares |= response in stream.responses
 
     def _close_all(self) -> None:
         for stream, _ in self._open_streams():

@@ -114,6 +114,14 @@ async def test_a_wrong_checksum_raises_after_every_row(serve, coding, rest):
     assert "damaged" in str(*result.errors)
 
 
+@pytest.mark.parametrize(("coding", "missing"), [("gzip", 8), ("gzip", 3), ("deflate", 4)])
+@crawling
+async def test_a_missing_checksum_is_no_damage(serve, coding, missing):
+    body = compress(table(900), coding)[:-missing]
+    result = await stream(serve({"/": Reply(body, headers={"Content-Encoding": coding})}).url())
+    assert (result.items, result.errors) == (offers(900), [])
+
+
 @pytest.mark.parametrize("after", [b"\r\n\0\0", b"<!-- cached -->"])
 @pytest.mark.parametrize("coding", ["gzip", "deflate"])
 @crawling

@@ -1,5 +1,6 @@
 """Streams beside the rest of Scrapy: middlewares, connections, proxies, the cache and JOBDIR."""
 
+import asyncio
 import json
 import time
 from urllib.parse import urlsplit
@@ -11,12 +12,14 @@ from scrapy import Request, Spider
 from corpus.server import Reply
 from scrapy_streamhtml._streaming import closing
 from tests.support.crawl import crawl, crawling, finish, start_scrapy
+from tests.support.faults import faulty
 from tests.support.proxy import proxy_for
 from tests.support.stopping import chunks_of, coded
 from tests.support.streaming import (
     STREAM,
     STREAMING,
     Endless,
+    Gated,
     each_row,
     fallbacks,
     offers,
@@ -172,6 +175,70 @@ async def test_a_pause_loses_nothing_of_a_direct_download(serve, tmp_path, monke
     assert first.stats["finish_reason"] == "closespider_itemcount"
     assert len((second if is_endless else first).items) == 200
     assert len(second.responses) == 2 * is_endless
+
+
+class Pausing(Resumable):
+    """Asks for a pause after its first row, and leaves in meta what cannot be stored."""
+
+    async def parse(self, response):
+        response.meta["function"] = lambda: None
+        async for offer in each_row(response):
+            yield offer
+            if self.paths and offer["id"] == 0:
+                self.closing = asyncio.ensure_future(self.crawler.engine.close_spider_async())
+                await asyncio.sleep(0.01)
+
+
+@pytest.mark.parametrize("fault", ["drop", "stall"])
+@crawling
+async def test_a_pause_puts_a_broken_stream_back_and_spends_no_retry(serve, tmp_path, fault):
+    site = serve({"/": lambda visit: faulty(table(5), len(table(2)), fault, chunked=True)})
+    settings = {**STREAMING, "JOBDIR": str(tmp_path / "job"), "CONCURRENT_ITEMS": 1}
+    first = await crawl(Pausing, settings, site=site, paths=["/"])
+    assert (first.errors, len(site.visits)) == ([], 1)
+    site.routes["/"] = table(5)
+    assert (await crawl(Pausing, settings, site=site, paths=[])).items == offers(5)
+
+
+@crawling
+async def test_a_pause_puts_back_only_the_stream_that_is_still_held(serve, tmp_path, monkeypatch):
+    class Slow(Resumable):
+        async def parse(self, response):
+            if response.url.endswith("/slow"):
+                await until(lambda: len(site.visits) == 2)
+                self.closing = asyncio.ensure_future(self.crawler.engine.close_spider_async())
+                await asyncio.sleep(0.3)
+            async for item in super().parse(response):
+                yield item
+
+    monkeypatch.setattr(closing, "_GRACE_SECONDS", 0)
+    held = Gated(b"<title>")
+    site = serve({"/slow": table(1), "/held": held.reply})
+    settings = {**STREAMING, "JOBDIR": str(tmp_path / "job"), "CONCURRENT_REQUESTS_PER_DOMAIN": 2}
+    first = await crawl(Slow, settings, site=site, paths=["/slow", "/held"])
+    held.gate.set()
+    site.routes["/held"] = table(1)
+    second = await crawl(Resumable, settings, site=site, paths=[])
+    assert [item["path"] for item in first.items + second.items] == ["/slow", "/held"]
+
+
+@crawling
+async def test_a_stream_that_a_middleware_fetched_belongs_to_the_callback(serve):
+    class Mirror:
+        @classmethod
+        def from_crawler(cls, crawler):
+            cls.crawler = crawler
+            return cls()
+
+        async def process_request(self, request):
+            if request.url == site.url():
+                mirrored = request.replace(url=site.url("/mirror"))
+                return await self.crawler.engine.download_async(mirrored)
+            return None
+
+    site = serve({"/mirror": Reply(chunks_of(table(200), 99))}, bytes_per_second=20_000)
+    result = await stream(site.url(), settings={"DOWNLOADER_MIDDLEWARES": {Mirror: 500}})
+    assert (result.items, result.errors) == (offers(200), [])
 
 
 SPIDER = """

@@ -4,6 +4,7 @@ import pytest
 from scrapy import Request
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.exceptions import NotSupported
+from scrapy.utils.python import global_object_name
 
 from corpus.server import Reply
 from tests.support.crawl import crawling
@@ -47,7 +48,15 @@ class Choosy(MetaRefreshMiddleware):
     [
         ({}, {"dont_redirect": True}),
         ({"METAREFRESH_ENABLED": False}, {}),
-        ({"DOWNLOADER_MIDDLEWARES": {MetaRefreshMiddleware: None, Choosy: 580}}, {}),
+        (
+            {
+                "DOWNLOADER_MIDDLEWARES": {
+                    global_object_name(MetaRefreshMiddleware): None,
+                    Choosy: 580,
+                }
+            },
+            {},
+        ),
     ],
     ids=["meta", "setting", "subclass"],
 )
@@ -77,9 +86,10 @@ async def test_a_page_whose_body_has_begun_is_not_held_back(serve, start):
     assert result.items == [{"late": False}]
 
 
+@pytest.mark.parametrize("end", [b"", b"</body></html>"])
 @crawling
-async def test_a_refresh_that_comes_after_the_callback_has_begun_is_followed_too(serve):
-    page = Gated(b"<body><p>Moved", REFRESH)
+async def test_a_refresh_that_comes_after_the_callback_has_begun_is_followed_too(serve, end):
+    page = Gated(b"<html><body><p>Moved", REFRESH + end)
 
     def read(response):
         page.gate.set()

@@ -43,6 +43,7 @@ async def test_each_row_is_given_once(host, fault, query):
     result = await stream(site.url(), read=read, meta={"download_timeout": 0.5})
     assert (result.items, result.errors) == (offers(5), [])
     assert result.stats["retry/count"] == result.stats["streamhtml/streams_retried"] == 2
+    assert result.stats["response_received_count"] == 1
 
 
 @crawling
@@ -96,6 +97,14 @@ async def test_two_versions_of_a_page_are_never_spliced(serve, answer):
     [error] = result.errors
     assert (result.items, type(error)) == (offers(2), DataLoss)
     assert reason in str(error)
+
+
+@crawling
+async def test_a_page_that_breaks_before_its_body_may_come_again_changed(serve):
+    pages = [b"<meta name=token content=%d>" % number + PAGE for number in range(2)]
+    site = serve({"/": in_turn(faulty(pages[0], 40, "drop", chunked=True), Reply(pages[1]))})
+    result = await stream(site.url())
+    assert (result.items, result.errors) == (offers(5), [])
 
 
 @crawling
