@@ -21,7 +21,8 @@ cdef int append_name(Buffer out, Span raw, int decoding) except -1 nogil
 cdef int append_code_point(Buffer out, uint32_t code_point) except -1 nogil
 cdef Bytes append_reference(Buffer out, Span rest, int decoding) except NULL nogil
 cdef Bytes skip_written_spaces(Span raw, int decoding, Buffer scratch) except NULL nogil
-cdef Bytes first_encoded_in_xml_value(Span raw) noexcept nogil
+# With a Span for its argument, GCC copies that through memory in every caller, HTML's included.
+cdef Bytes first_encoded_in_xml_value(Bytes p, Bytes end) noexcept nogil
 cdef str to_str(Span decoded)
 cdef str decode(Span raw, int decoding, Buffer scratch)
 
@@ -33,7 +34,7 @@ cdef inline bint is_xml_value(int decoding) noexcept nogil:
 cdef inline Bytes first_encoded(Span raw, int decoding) noexcept nogil:
     """The first byte that may need decoding, or the end."""
     if is_xml_value(decoding):
-        return first_encoded_in_xml_value(raw)
+        return first_encoded_in_xml_value(raw.start, raw.end)
     return find_encoded(raw.start, raw.end, c'&' if decoding & REFERENCES else 0)
 
 

@@ -58,10 +58,10 @@ cdef inline int measure_character(Bytes p, Bytes end, int decoding) noexcept nog
     return length
 
 
-cdef Bytes first_encoded_in_xml_value(Span raw) noexcept nogil:
-    while raw.start < raw.end and c' ' <= raw.start[0] < 0x80 and raw.start[0] != c'&':
-        raw.start += 1
-    return raw.start
+cdef Bytes first_encoded_in_xml_value(Bytes p, Bytes end) noexcept nogil:
+    while p < end and c' ' <= p[0] < 0x80 and p[0] != c'&':
+        p += 1
+    return p
 
 
 cdef inline Bytes skip_verbatim(Bytes p, Bytes end, int decoding) noexcept nogil:
