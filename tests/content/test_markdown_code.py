@@ -51,6 +51,7 @@ HIGHLIGHTERS = {
     "block after": f"<div class=line-numbers-mode><pre>{CODE}</pre><div class=line-numbers-wrapper>"
     + each_line("<span class=line-number>{n}</span><br>")
     + "</div></div>",
+    "code before": f"<pre class=lineno> 9\n10\n11\n</pre><pre>{CODE}</pre>",
     "block before": f"<div><div>7</div><div>8<br>9</div></div> <div><pre>{CODE}</pre></div>",
 }
 

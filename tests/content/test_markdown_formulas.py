@@ -28,6 +28,7 @@ MATHJAX = f"<span class=MathJax>{DRAWING}<span><math>{MATHML}</math></span></spa
         f"<span class='math inline'>{KATEX}</span>",
         f"<span class=mwe-math-element>{WIKIPEDIA}</span>",
         WIKIPEDIA,
+        f"<img class=mwe-math-fallback-image-inline src=/b.svg alt='{TEX}'>",
         f"<math>{ANNOTATED}</math>",
         f"<script type='math/tex'>{TEX}</script>",
         f"<span class=MathJax_Preview>b2</span>{MATHJAX}\n<script type='math/tex'>{TEX}</script>",

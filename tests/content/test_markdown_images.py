@@ -13,6 +13,7 @@ BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACw="
         "<img alt=a src='' data-lazy=true data-lazy-src=/real.jpg>",
         "<img alt=a src=# NITRO-LAZY-SRC=/real.jpg>",
         "<img alt=a src=about:blank data-zoom-src=/zoom.jpg data-src=/real.jpg>",
+        "<img alt=a data-lazy-original=/real.jpg>",
         "<img alt=a data-src-small=/real.jpg data-pin-url=/page.html>",
         "<img alt=a src=/t.gif data-echo=/real.jpg>",
         "<img alt=a src=/img/no_Placeholder-2.png?v=1 data-srcset='/real.jpg 2x'>",

@@ -35,7 +35,6 @@ cdef inline void add_clues(Bytes block, uint8_t* found, bint with_formulas) noex
 cdef inline uint8_t clues_in(Span attributes, bint with_formulas) noexcept nogil:
     cdef uint8_t padded[<int>SCAN_BLOCK + 2]
     cdef uint8_t found[<int>SCAN_BLOCK]
-    cdef uint64_t halves[2]
     cdef Bytes last = padded
     if length_of(attributes) < SHORTEST_WITH_CLUE:
         return 0
@@ -49,7 +48,12 @@ cdef inline uint8_t clues_in(Span attributes, bint with_formulas) noexcept nogil
             add_clues(attributes.start, found, with_formulas)
             attributes.start += SCAN_BLOCK
     add_clues(last, found, with_formulas)
-    memcpy(halves, found, SCAN_BLOCK)
+    return union_of(found)
+
+
+cdef inline uint8_t union_of(const uint8_t* block) noexcept nogil:
+    cdef uint64_t halves[2]
+    memcpy(halves, block, SCAN_BLOCK)
     halves[0] |= halves[1]
     halves[0] |= halves[0] >> 32
     halves[0] |= halves[0] >> 16

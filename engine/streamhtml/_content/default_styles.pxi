@@ -91,7 +91,7 @@ cdef inline Box lay_out(
     Rendering r, const Element* element, Context* inner, bint* is_html
 ) except FAILED nogil:
     """Sets what the content inherits, and whether the element is one of HTML's."""
-    cdef int content = r.context.content
+    cdef int content = r.outer.content
     cdef Box box
     if content <= BEFORE_LEGEND:
         return html_box(r, element, inner)
@@ -101,11 +101,11 @@ cdef inline Box lay_out(
         box = box_in_select(element, inner)
     elif traits_of(element.name) & LEAVES_FOREIGN_CONTENT:
         # Only lxml's tree has such a child, where a browser would have ended the <svg> or <math>.
-        r.context.content = FLOW
+        r.outer.content = FLOW
         return html_box(r, element, inner)
     else:
         if content in (SVG_CHOICE, MATH_CHOICE):
-            r.context.content = NOTHING
+            r.outer.content = NOTHING
         box = math_box(r, element, inner) if content >= MATH else svg_box(r, element, inner)
         if box != NO_BOX and not r.options.include_hidden and is_styled_away(r, element):
             return NO_BOX
@@ -178,10 +178,10 @@ cdef Box own_box(Rendering r, const Element* element, Box box, Context* inner) e
         inner.content = BEFORE_SUMMARY
     elif name == TAG_FIELDSET:
         inner.content = BEFORE_LEGEND
-    elif (name == TAG_SUMMARY and r.context.content == BEFORE_SUMMARY) or (
-        name == TAG_LEGEND and r.context.content == BEFORE_LEGEND
+    elif (name == TAG_SUMMARY and r.outer.content == BEFORE_SUMMARY) or (
+        name == TAG_LEGEND and r.outer.content == BEFORE_LEGEND
     ):
-        r.context.content = FLOW
+        r.outer.content = FLOW
         return FLOAT
     elif name == TAG_SELECT:
         inner.content = OPTIONS

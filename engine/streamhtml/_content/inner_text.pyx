@@ -129,7 +129,7 @@ cdef class InnerText(Rendering):
 
     cdef int write_indentation(self) except -1 nogil:
         self.line.space = SPACE_WITH_NEWLINE
-        return True
+        return 0
 
     cdef int finish(self) except -1 nogil:
         cdef Py_ssize_t index, kept = 0

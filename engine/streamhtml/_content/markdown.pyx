@@ -17,7 +17,6 @@ from streamhtml._base.spans cimport (
     equal_ignoring_case,
     find_any,
     find_byte,
-    find_delimiter,
     find_text,
     is_alpha,
     is_alphanumeric,
@@ -37,7 +36,7 @@ from streamhtml._content.characters cimport (
     previous_character,
     width_at,
 )
-from streamhtml._content.clues cimport FORMULA_CLUE
+from streamhtml._content.clues cimport FORMULA_CLUE, SCAN_BLOCK, union_of
 from streamhtml._content.grid cimport NO_CELL, Grid
 from streamhtml._content.reader cimport NOT_A_NUMBER, Element, has_attribute, is_named
 from streamhtml._content.rendering cimport (
@@ -125,7 +124,6 @@ cdef class Markdown(Rendering):
     cdef Formula formula
     cdef Held held
     cdef int heading_level  # 0 outside headings
-    cdef bint in_code
     cdef TableKind table
     cdef int64_t open_cells, flattened_tables
 
@@ -155,7 +153,7 @@ cdef class Markdown(Rendering):
         self.held, self.gutter = NOTHING_HELD, NO_GUTTER
         self.count.length = 0
         self.heading_level = self.open_cells = self.flattened_tables = 0
-        self.in_code, self.table = False, NO_TABLE
+        self.table = NO_TABLE
         return Rendering.begin(self, is_preformatted)
 
     cdef int open_without_layout(self, const Element* element) except -1 nogil:
@@ -203,11 +201,9 @@ cdef class Markdown(Rendering):
         return self.line.add_text(text)
 
     cdef int write_indentation(self) except -1 nogil:
-        if self.in_code or self.held:
-            return False
-        if not self.line.is_empty():
-            self.line.add_space()
-        return True
+        if self.held:
+            return Rendering.write_indentation(self)
+        return 0 if self.line.is_empty() else self.line.add_space()
 
     cdef int leave(self, Box box, int note) except -1 nogil:
         if self.in_code:
@@ -283,7 +279,8 @@ cdef int write_line(Markdown m) except -1 nogil:
         m.grid.text.append(text)
         m.grid.text.append_byte(CELL_PARAGRAPH)
     elif is_digit(text.start[0]) and is_numbering(text):
-        write_possible_count(m, text)
+        extend_count(m, text)
+        m.blocks.write_paragraph(text)
     else:
         m.blocks.write_paragraph(text)
     m.line.clear()

@@ -57,16 +57,14 @@ def _count_titles(rows: list[_Row]) -> int:
 
 def _is_title(row: _Row, rest: list[_Row]) -> bool:
     below = rest[0]
-    names_follow = bool(_HEADER(below.shape)) or below.is_in_head
-    is_data = row.shape[0] == "D" and not row.is_in_head
-    if not _ONE_CELL(row.shape):
-        # Beside blank cells, as a spreadsheet writes it. It may be the first column's name instead.
-        has_other_name = below.shape[0] in "HD" and below.texts[0] != row.texts[0]
-        return has_other_name and (names_follow or is_data)
-    spans_all = len(row.shape) >= len(below.shape)
-    return (
-        names_follow or is_data or bool(_PROPERTIES(below.shape)) or (spans_all and len(rest) > 1)
+    is_no_header = (row.shape[0] == "D" and not row.is_in_head) or bool(
+        _HEADER(below.shape) or below.is_in_head
     )
+    if _ONE_CELL(row.shape):
+        return is_no_header or len(rest) > 1 or bool(_PROPERTIES(below.shape))
+    # Beside blank cells, as a spreadsheet writes it. It may be the first column's name instead.
+    has_other_name = below.shape[0] in "HD" and below.texts[0] != row.texts[0]
+    return has_other_name and (is_no_header or (len(rest) > 1 and len(row.cells()) > 2))
 
 
 def _holds_properties(rows: list[_Row]) -> bool:

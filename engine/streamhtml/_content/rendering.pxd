@@ -44,9 +44,11 @@ cdef class Rendering(Reader):
     cdef Buffer out
     cdef Buffer frames
     cdef Context context
+    cdef Context outer  # while an element is being opened, the context that it stands in
     cdef TreeKind tree_kind
     cdef bint in_quirks_mode
     cdef bint skips_newline, skips_layout
+    cdef bint in_code  # where the subclass wants all white space, preformatted or not
     cdef bint looks_for_formulas
     cdef uint8_t clues  # of the element that is being entered
 

@@ -85,11 +85,8 @@ cdef inline bint is_indentation(Span raw) noexcept nogil:
     return p == raw.end
 
 
-cdef inline int push_frame(
-    Rendering r, Box box, const Element* element, Context inner
-) except -1 nogil:
-    cdef Frame frame = Frame(r.context, box, 0)
-    r.context = inner
+cdef inline int push_frame(Rendering r, Box box, const Element* element) except -1 nogil:
+    cdef Frame frame = Frame(r.outer, box, 0)
     frame.note = r.enter(box, element)
     (<Frame*>r.frames.extend(sizeof(Frame)))[0] = frame
     return True
@@ -110,32 +107,34 @@ cdef class Rendering(Reader):
         """Gets ready for an element, which inherits `is_preformatted` from those around it."""
         self.out.size = self.frames.size = 0
         self.context = Context(FLOW, is_preformatted, False)
-        self.skips_newline = self.skips_layout = False
+        self.skips_newline = self.skips_layout = self.in_code = False
         return 0
 
     cdef int open(self, const Element* element) except -1 nogil:
         cdef Element nameless
         cdef bint is_html = True
-        cdef Context inner = self.context
-        cdef Box box = NO_BOX if self.skips_layout else lay_out(self, element, &inner, &is_html)
+        cdef Box box = NO_BOX
+        self.outer = self.context
+        if not self.skips_layout:
+            box = lay_out(self, element, &self.context, &is_html)
         if box == NO_BOX:
-            self.skips_newline = False
+            self.context, self.skips_newline = self.outer, False
             return self.open_without_layout(element)
         if not is_html:
             nameless = Element(NO_NAME, element.attributes, element.offset)
             element = &nameless
         # An HTML parser drops a newline that follows these tags, but lxml keeps it.
         self.skips_newline = self.tree_kind == LXML_TREE and element.name in (TAG_PRE, TAG_LISTING)
-        return push_frame(self, box, element, inner)
+        return push_frame(self, box, element)
 
     cdef int open_without_layout(self, const Element* element) except -1 nogil:
         """For one that has no box, and for all while `skips_layout` is set. As open() returns."""
         return False
 
     cdef int open_inline(self, const Element* element) except -1 nogil:
-        """Opens an element as if it had no styles at all."""
+        """From open_without_layout(), opens an element as if it had no styles at all."""
         self.clues = FORMULA_CLUE
-        return push_frame(self, INLINE, element, self.context)
+        return push_frame(self, INLINE, element)
 
     cdef bint is_in_flow(self) noexcept nogil:
         """Whether the open element's children are laid out by HTML's rules."""
@@ -148,9 +147,9 @@ cdef class Rendering(Reader):
     cdef int text(self, Span raw, int decoding) except -1 nogil:
         if self.context.content >= FIRST_WITHOUT_TEXT or not length_of(raw):
             return 0
-        if not self.context.is_preformatted and is_indentation(raw) and self.write_indentation():
+        if not (self.context.is_preformatted or self.in_code) and is_indentation(raw):
             self.skips_newline = False
-            return 0
+            return self.write_indentation()
         self.scratch.size = 0
         view_decoded(&raw, decoding, self.scratch)
         if self.skips_newline:
@@ -174,8 +173,8 @@ cdef class Rendering(Reader):
         return 0
 
     cdef int write_indentation(self) except -1 nogil:
-        """A short cut for what most texts are. If it returns False, write() gets the text."""
-        return False
+        """Most texts are only that, so a subclass may have a faster way."""
+        return self.write(word("\n"))
 
     cdef int leave(self, Box box, int note) except -1 nogil:
         return 0

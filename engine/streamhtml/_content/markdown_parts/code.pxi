@@ -10,6 +10,7 @@ cdef class Code:
     cdef Buffer text, language
     cdef Buffer gap  # white space that is not preformatted, and goes if a line's edge follows
     cdef Py_ssize_t row_start
+    cdef bint may_be_gutter  # as a whole, by its class
     cdef Buffer gutters  # where each open element starts that is marked as one of line numbers
     cdef Py_ssize_t no_gutter_before  # since more than numbers is known to follow
 
@@ -21,7 +22,7 @@ cdef class Code:
 
     cdef void clear(self) noexcept nogil:
         self.text.size = self.language.size = self.gap.size = self.gutters.size = 0
-        self.row_start = self.no_gutter_before = 0
+        self.row_start = self.no_gutter_before = self.may_be_gutter = 0
 
     cdef inline bint is_at_line_start(self) noexcept nogil:
         return not self.text.size or self.text.data[self.text.size - 1] == c'\n'
@@ -110,12 +111,19 @@ cdef int leave_in_code(Markdown m, Box box, int role) except -1 nogil:
     if role == CODE_GUTTER:
         m.code.end_gutter()
     elif role in (CODE_BLOCK, TABLE):
-        m.in_code = False
-        take_back_count(m, m.code.text.since(0))
-        return m.code.write_to(m.blocks)
+        return end_code(m)
     elif role != PLAIN:
         end_role(m, role)
     return m.code.leave(box)
+
+
+cdef int end_code(Markdown m) except -1 nogil:
+    cdef Span code = m.code.text.since(0)
+    m.in_code = False
+    take_back_count(m, code)
+    if m.code.may_be_gutter and length_of(trimmed(code)) and is_numbering(code):
+        extend_count(m, code)
+    return m.code.write_to(m.blocks)
 
 
 cdef int note_language(Markdown m, const Element* element) except -1 nogil:

@@ -44,9 +44,7 @@ cdef inline int role_of(const Element* element) noexcept nogil:
 
 
 cdef inline bint may_have_role_by_class(Markdown m, const Element* element) noexcept nogil:
-    if m.clues & FORMULA_CLUE or (m.held == FORMULA and element.name == TAG_IMG):
-        return True
-    return m.blocks.ends_with_code and element.name in (TAG_DIV, TAG_UL)
+    return m.clues & FORMULA_CLUE or (m.blocks.ends_with_code and element.name in (TAG_DIV, TAG_UL))
 
 
 cdef int enter_by_class(Markdown m, Box box, const Element* element) except -1 nogil:
@@ -59,7 +57,7 @@ cdef int enter_by_class(Markdown m, Box box, const Element* element) except -1 n
         copy = copy_by_class(element, classes)
         if copy != NO_FORMULA:
             return start_formula(m, copy, box, element)
-        is_tex_text = element.name != TAG_IMG and has_any(classes, TEX_CLASSES)
+        is_tex_text = has_any(classes, TEX_CLASSES)
     if not is_tex_text and not (box == BLOCK and has_gutter_class(classes)):
         return PLAIN
     release(m)
@@ -78,9 +76,7 @@ cdef int start_role(Markdown m, int role, const Element* element) except -1 nogi
         return PLAIN
     if role == IMAGE:
         m.gutter = NO_GUTTER
-        if m.options.images:
-            add_image(m, element)
-        return PLAIN
+        return add_image(m, element)
     if role < CODE_SPAN:
         return start_minor_role(m, role, element)
     if role == CODE_BLOCK and m.gutter != NO_GUTTER and meet_code(m):
@@ -115,11 +111,14 @@ cdef int start_minor_role(Markdown m, int role, const Element* element) except -
 
 cdef int start_block(Markdown m, int role, const Element* element) except -1 nogil:
     cdef int64_t start
+    cdef Span classes
     if role == HEADING:
         m.heading_level = 1 + element.name - TAG_H1
     elif role == CODE_BLOCK:
         m.in_code = True
-        note_language(m, element)
+        m.attribute(element, "class", &classes)
+        m.code.find_language(classes)
+        m.code.may_be_gutter = has_gutter_class(classes)
     elif role == RULE:
         m.blocks.write_rule()
         return PLAIN

@@ -137,12 +137,22 @@ cdef int append_line(Buffer out, Span line) except -1 nogil:
 
 
 cdef inline bint is_plain_address(Span address) noexcept nogil:
-    """Whether it surely needs no escape, by vector scans. A reference is known by its ";"."""
-    return (
-        find_delimiter(address.start, address.end, c'(', c')') == address.end
-        and find_any(address.start, address.end, c';', c'<', c'>') == address.end
-        and find_any(address.start, address.end, c'\\', c'`', 0x7F) == address.end
-    )
+    """Whether it surely needs no escape. Compilers vectorize the loop over a block."""
+    cdef uint8_t found[<int>SCAN_BLOCK]
+    cdef uint8_t byte
+    cdef int index
+    if length_of(address) < SCAN_BLOCK:
+        return False
+    memset(found, 0, SCAN_BLOCK)
+    while address.start < address.end:
+        address.start = min(address.start, address.end - SCAN_BLOCK)
+        for index in range(<int>SCAN_BLOCK):
+            byte = address.start[index]
+            found[index] |= (byte <= c' ') | (byte == 0x7F) | (byte == c'`') | (byte == c'\\')
+            found[index] |= (byte & 0xFE == c'(') | (byte & 0xFD == c'<')  # with ")" and ">"
+            found[index] |= byte == c';'  # by which a reference is known
+        address.start += SCAN_BLOCK
+    return not union_of(found)
 
 
 cdef int append_destination(Buffer out, Span address) except -1 nogil:

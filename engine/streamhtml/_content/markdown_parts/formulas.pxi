@@ -55,8 +55,6 @@ cdef class Formula:
 
 
 cdef Copy copy_by_class(const Element* element, Span classes) noexcept nogil:
-    if element.name == TAG_IMG:
-        return TEX_SOURCE if contains(classes, "mwe-math-fallback-image") else NO_FORMULA
     if has_any(classes, "katex-display mwe-math-element") or (
         element.name == TAG_SPAN and has_any(classes, "katex")
     ):

@@ -25,9 +25,9 @@ cdef int release(Markdown m) except -1 nogil:
 cdef inline int release_at_edge(Markdown m, Box box, int role) except -1 nogil:
     if m.held == NOTHING_HELD:
         return 0
-    if m.held == DESCRIPTION and role <= IMAGE and box in (INLINE, INLINE_BLOCK):
-        return 0
-    return 0 if m.held == FORMULA and box == INLINE and role == PLAIN else release(m)
+    if m.held in (DESCRIPTION, FORMULA) and role <= IMAGE and box in (INLINE, INLINE_BLOCK):
+        return 0  # For an image, add_image() decides.
+    return release(m)
 
 
 cdef int write_with_care(Markdown m, Span text) except -1 nogil:

@@ -13,8 +13,8 @@ cdef const char* LAZY_SOURCES = (
     b"data-src data-original data-lazy data-lazyload data-echo data-actualsrc"
 )
 cdef const char* VARIANTS = (
-    b"data-img data-img-url data-image data-image-url data-url data-delayed-url data-lazy-url"
-    b" data-origin data-full data-source data-thumb"
+    b"data-img data-img-url data-image data-image-url data-url data-delayed-url"
+    b" data-full data-source data-thumb"
 )
 cdef const char* PLACEHOLDER_WORDS = (
     b"blank blur clear default defaultimage dummy empty fallback gray grey loader loading lqip"
@@ -76,8 +76,17 @@ cdef class Images:
 
 
 cdef int add_image(Markdown m, const Element* element) except -1 nogil:
-    """One without an address is held back, since its fallback may follow and take its place."""
+    """Returns its role, as start_role() does.
+
+    One without an address is held back, since its fallback may follow and take its place.
+    """
     cdef ImageTag tag = read_image_tag(element.attributes)
+    if length_of(tag.classes) and contains(tag.classes, "mwe-math-fallback-image"):
+        return start_formula(m, TEX_SOURCE, INLINE, element)
+    if m.held == FORMULA:
+        release(m)
+    if not m.options.images:
+        return PLAIN
     m.images.start_next()
     find_image_address(m, element, &tag)
     m.images.source.size = m.images.in_picture = 0
@@ -88,12 +97,12 @@ cdef int add_image(Markdown m, const Element* element) except -1 nogil:
         write_description(m, m.images.last_text.since(m.images.last.address_length))
     m.held = NOTHING_HELD
     if m.line.ends_with_image and m.images.repeats_last():
-        return 0
+        return PLAIN
     if m.images.current.address_length:
-        return m.line.add_image(m.images.address(), m.images.description())
-    if m.images.text.size:
+        m.line.add_image(m.images.address(), m.images.description())
+    elif m.images.text.size:
         m.held = DESCRIPTION
-    return 0
+    return PLAIN
 
 
 cdef int write_description(Markdown m, Span description) except -1 nogil:
@@ -198,9 +207,9 @@ cdef Place place_of(Span name) noexcept nogil:
         return IN_LAZY_SRC
     if ends_in(name, "src"):
         return IN_LAZY_SRC if has_letters(name, "laz") else IN_OTHER_SRC
-    if has_letters(name, "src") or contains(name, "data-original") or is_among(name, VARIANTS):
+    if has_letters(name, "src") or has_letters(name, "laz") or contains(name, "data-origin"):
         return IN_VARIANT
-    return NOWHERE
+    return IN_VARIANT if is_among(name, VARIANTS) else NOWHERE
 
 
 cdef inline bint has_path(Span value) noexcept nogil:

@@ -10,7 +10,7 @@ cdef enum Gutter:
     IN_CELL_GUTTER  # a table's first cell
     AFTER_CELL_GUTTER  # If this cell holds code, the table is a *listing*, and is all code.
 
-# Paragraphs of consecutive numbers. Before code, they are a gutter even if nothing marks them.
+# Blocks of consecutive numbers. Before code, paragraphs are a gutter even if nothing marks them.
 cdef struct Count:
     int64_t length, last
     int64_t revision  # of the blocks, after the last of them
@@ -84,10 +84,10 @@ cdef void end_block_gutter(Markdown m) noexcept nogil:
         m.gutter, m.count.length = NO_GUTTER, 0
 
 
-cdef int write_possible_count(Markdown m, Span text) except -1 nogil:
-    """Writes a paragraph, and notes whether it starts or continues a count."""
+cdef void extend_count(Markdown m, Span text) noexcept nogil:
+    """Notes whether the block that is about to be written starts or continues a count."""
     cdef int64_t number
-    cdef Bytes p = text.start
+    cdef Bytes p = skip_spaces(text.start, text.end)
     cdef bint is_first = True
     cdef bint continues = m.count.length and m.count.revision == m.blocks.revision
     while p < text.end:
@@ -104,9 +104,7 @@ cdef int write_possible_count(Markdown m, Span text) except -1 nogil:
             break
         m.count.length, m.count.last = m.count.length + 1, number
         p = skip_spaces(p, text.end)
-    m.blocks.write_paragraph(text)
-    m.count.revision = m.blocks.revision
-    return 0
+    m.count.revision = m.blocks.revision + 1
 
 
 cdef void take_back_count(Markdown m, Span code) noexcept nogil:
