@@ -36,7 +36,7 @@ def check(data: bytes) -> None:
             before = document.html
             for node in document.root, rng.choice([document.root, *document.root.descendants]):
                 article = node.article(links=rng.random() < 0.5)
-                assert is_subsequence(article.text, node.inner_text())
+                assert is_subsequence(article.text, node.inner_text(include_hidden=True))
                 assert article.date is None or date.fromisoformat(article.date)
                 assert not any("://" in name or name.lower() == "by" for name in article.authors)
                 json.dumps(asdict(article))

@@ -55,10 +55,30 @@ def test_what_interrupts_the_text_is_left_out(clutter):
         ),
         ("<pre><button>Copy</button><code>if x:\n    y()</code></pre>", "```\nif x:\n    y()\n```"),
         ("<hr>", "---"),
+        (
+            "<h2>Sources</h2><ul><li><a href=/a>The report</a></ul>",
+            "## Sources\n\n- [The report](https://news.example/a)",
+        ),
     ],
 )
 def test_structures_between_paragraphs_stay_whole(markup, markdown):
     assert article_of(page_with(markup)).markdown == f"{BEFORE}\n\n{markdown}\n\n{AFTER}"
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        ("<h2>Fares</h2><table><tr><th>a<tr><td>1</table>", "\n\n## Fares\n\n| a |\n| --- |\n| 1 |"),
+        ("<pre>x = 1</pre>", "\n\n```\nx = 1\n```"),
+        ("<h2>Where next</h2>", ""),
+    ],
+)
+def test_what_ends_the_content(markup, markdown):
+    assert article_of(page(paragraphs() + markup)).markdown == TEXT + markdown
+
+
+def test_a_copy_of_the_headline_is_left_out():
+    assert article_of(page(paragraphs([HEADLINE, *PARAGRAPHS]))).text == TEXT
 
 
 @pytest.mark.parametrize(
@@ -130,6 +150,7 @@ def test_languages_without_spaces(language, headline, sentence):
         "enabled. Please enable it to continue.</strong></noscript><div id=app></div>",
         "<div id=root><p>This site needs JavaScript. Please turn it on in your browser's settings "
         "and reload the page.</p></div>",
+        f"<div id=root></div><div class=cookie-modal hidden><h1>App</h1>{paragraphs()}</div>",
         "<nav><a href=/>Home</a> <a href=/a>About</a></nav><main id=app></main>"
         "<footer>© 2026 Example Limited. All rights reserved. Registered in England.</footer>",
     ],
@@ -140,14 +161,21 @@ def test_a_shell_for_scripts_has_no_content(body):
 
 
 @pytest.mark.parametrize("script", ["", "<script src=stats.js></script>"])
-def test_a_short_page_is_no_shell(script):
-    text = "The pier is closed today."
+@pytest.mark.parametrize("text", ["The pier is closed today.", "JavaScript was made in ten days."])
+def test_a_short_page_is_no_shell(script, text):
     assert article_of(f"<h1>Notice</h1><p>{text}</p>{script}").text == text
 
 
 def test_content_for_readers_without_scripts_is_found():
     markup = f"<div id=app></div><noscript>{paragraphs()}</noscript><script src=app.js></script>"
     assert article_of(markup).text == TEXT
+
+
+def test_hidden_content_is_taken_only_if_there_is_no_other():
+    hidden = f"<div hidden><h1>Ferry</h1>{paragraphs()}</div><script src=app.js></script>"
+    assert article_of(f"<nav><a href=/>Home</a></nav><p>Loading</p>{hidden}").text == TEXT
+    shown = PARAGRAPHS[0].replace("ferry", "bus")
+    assert article_of(f"<h1>Bus</h1><p>{shown}</p>{hidden}").text == shown
 
 
 def test_a_node_gives_its_own_content_and_the_pages_metadata():

@@ -1,5 +1,7 @@
 """Decides from the blocks' probabilities which of them are kept."""
 
+import re
+
 cimport cython
 from cpython.array cimport array
 from libc.string cimport memset
@@ -8,7 +10,6 @@ from streamhtml._article.measures cimport Amounts, Wording
 from streamhtml._article.outline cimport NONE, Block, Part
 from streamhtml._article.purposes cimport Hints
 from streamhtml._article.words cimport FULL_STOP
-from streamhtml._base.spans cimport find_text, word
 from streamhtml._tokenizer.tags cimport (
     TAG_BLOCKQUOTE,
     TAG_DD,
@@ -22,6 +23,7 @@ from streamhtml._tokenizer.tags cimport (
     TAG_TH,
     TAG_UL,
 )
+from streamhtml._tokenizer.text cimport to_str
 
 from streamhtml._article import vocabulary
 
@@ -36,12 +38,16 @@ cdef enum:
     # Less text than this is a notice such as "Loading", if the page has scripts.
     SHORTEST_CONTENT = 50
     LONGEST_NOTICE = 400
-    FEWEST_WORDS = 4  # in a sentence
+    FEWEST_WORDS_IN_SENTENCE = 4
+    FEWEST_WORDS_IN_TEASER = 7
     LONGEST_LABEL = 32  # in bytes
+
+cdef object ASKS_TO_ENABLE = re.compile("enable|disable|turn|need|requir|a[ck]tiv|habilit")
 
 cdef Hints HEADING = vocabulary.hints("heading")
 cdef Hints EMBED = vocabulary.hints("embed")
 cdef Hints NOSCRIPT = vocabulary.hints("noscript")
+cdef Hints POPUP = vocabulary.hints("popup")
 cdef Hints FURNITURE = vocabulary.hints("nav footer popup")
 cdef Hints CLUTTER = vocabulary.hints(vocabulary.CLUTTER)
 
@@ -60,7 +66,6 @@ cdef class Choice:
         self.running = <int32_t*>m.allocate(count + 1, sizeof(int32_t))
         find_structures(self)
         cdef double threshold = keep_likely_blocks(self)
-        count_kept(self)
         keep_structures_whole(self, threshold)
         count_kept(self)
         keep_headings_with_their_text(self)
@@ -115,13 +120,20 @@ cdef inline void mark_layout(Choice c, int32_t index) noexcept:
             c.roles[outer].is_layout = True
 
 
-cdef inline bint may_be_kept(Choice c, int32_t index) noexcept:
-    """The headline is the article's title. A label and a link, as in "Read more:", is a teaser."""
+cdef inline bint may_be_content(Choice c, int32_t block) noexcept:
+    """The headline, with any copy of it, is the article's title. A hidden dialog stays hidden."""
+    if c.m.headline != NONE and c.m.wordings[block].text == c.m.wordings[c.m.headline].text:
+        return False
+    return not (c.m.outline.includes_hidden and c.m.outline.hints_of(block) & POPUP)
+
+
+cdef inline bint is_teaser(Choice c, int32_t index) noexcept:
+    """Whether it is only a label and a linked headline, as after "Read more:"."""
     cdef const Block* block = &c.m.outline.blocks[index]
-    return index != c.m.headline and not (
+    return (
         0 < block.label_bytes <= LONGEST_LABEL
         and block.linked_bytes >= 0.9 * (block.text_end - block.text_start - block.label_bytes)
-        and c.m.wordings[index].words > FEWEST_WORDS + 2
+        and c.m.wordings[index].words >= FEWEST_WORDS_IN_TEASER
         and c.probabilities[index] < LIKELY
     )
 
@@ -135,18 +147,20 @@ cdef double keep_likely_blocks(Choice c) noexcept:
     cdef int32_t block
     cdef double kept_size, kept_mass, threshold
     for block in range(c.m.outline.block_count):
-        if block != c.m.headline:
+        c.is_kept[block] = may_be_content(c, block) and not is_teaser(c, block)
+        if c.is_kept[block]:
             c.best = max(c.best, c.probabilities[block])
             c.expected_size += c.probabilities[block] * c.m.wordings[block].size
     threshold = c.best / 2
-    for _ in range(3):
+    for _ in range(2):
         kept_size = kept_mass = 0
         for block in range(c.m.outline.block_count):
-            c.is_kept[block] = c.probabilities[block] > threshold and may_be_kept(c, block)
-            if c.is_kept[block]:
+            if c.is_kept[block] and c.probabilities[block] > threshold:
                 kept_size += c.m.wordings[block].size
                 kept_mass += c.probabilities[block] * c.m.wordings[block].size
         threshold = kept_mass / max(kept_size + c.expected_size, 1.0)
+    for block in range(c.m.outline.block_count):
+        c.is_kept[block] &= c.probabilities[block] > threshold
     return threshold
 
 
@@ -160,24 +174,36 @@ cdef void count_kept(Choice c) noexcept:
             c.last = block
 
 
-cdef bint is_amid_text(Choice c, int32_t index) noexcept:
-    """Whether text is kept closely before and after a part that does not look like clutter."""
+cdef int32_t kept_near(Choice c, int32_t block, int step) noexcept:
+    """The first kept one of two blocks from `block` on, or NONE."""
+    for _ in range(2):
+        if 0 <= block < c.m.outline.block_count and c.is_kept[block]:
+            return block
+        block += step
+    return NONE
+
+
+cdef double threshold_for(Choice c, int32_t index, double threshold) noexcept:
+    """The threshold of a structure, which is lower if kept text surrounds or introduces it."""
     cdef const Part* part = &c.m.outline.parts[index]
     cdef Amounts amounts = c.m.within(index)
-    cdef int32_t before = max(part.first_block - 2, 0)
-    cdef int32_t after = min(part.end_block + 2, c.m.outline.block_count)
-    return (
-        c.running[part.first_block] > c.running[before]
-        and c.running[after] > c.running[part.end_block]
-        and 2 * amounts.linked < amounts.size
-        and not c.m.settings[index].hints & CLUTTER
-    )
+    cdef int32_t before = kept_near(c, part.first_block - 1, -1)
+    cdef bint is_amid_text = before != NONE and kept_near(c, part.end_block, 1) != NONE
+    if before == NONE or c.m.settings[index].hints & CLUTTER:
+        return threshold
+    if 2 * amounts.linked >= amounts.size:
+        # Links are content under a heading that is, such as "Sources".
+        is_introduced = before == part.first_block - 1 and c.m.outline.hints_of(before) & HEADING
+        return 0 if is_amid_text and is_introduced else threshold
+    if part.name in (TAG_UL, TAG_OL):
+        return min(threshold, THRESHOLD_BETWEEN) if is_amid_text else threshold
+    return 0 if is_amid_text or c.m.group_of(before) == c.m.settings[index].wider else threshold
 
 
 cdef void keep_structures_whole(Choice c, double threshold) noexcept:
     cdef int32_t index, block
     cdef const Part* part
-    cdef double mass, least
+    cdef double mass
     cdef bint is_kept
     for index in range(c.m.outline.part_count):
         part = &c.m.outline.parts[index]
@@ -187,12 +213,10 @@ cdef void keep_structures_whole(Choice c, double threshold) noexcept:
             if part.first_block <= c.m.headline < part.end_block:
                 continue
             c.roles[index].is_whole = True
-            mass, least = 0, threshold
+            mass = 0
             for block in range(part.first_block, part.end_block):
                 mass += c.probabilities[block] * c.m.wordings[block].size
-            if is_amid_text(c, index):
-                least = min(least, THRESHOLD_BETWEEN) if part.name in (TAG_UL, TAG_OL) else 0
-            is_kept = mass > least * c.m.within(index).size
+            is_kept = mass > threshold_for(c, index, threshold) * c.m.within(index).size
             memset(c.is_kept + part.first_block, is_kept, part.end_block - part.first_block)
 
 
@@ -206,7 +230,7 @@ cdef void keep_headings_with_their_text(Choice c) noexcept:
         c.is_kept[c.last] = False
     for block in reversed(range(c.first + 1, c.last)):
         box = c.m.outline.blocks[block].box
-        if c.m.outline.hints_of(block) & HEADING and block != c.m.headline:
+        if c.m.outline.hints_of(block) & HEADING and may_be_content(c, block):
             if c.is_kept[block + 1] and not c.roles[box].is_whole and is_heading_of_next(c, block):
                 c.is_kept[block] = True
 
@@ -230,7 +254,7 @@ cdef inline bint is_heading_of_next(Choice c, int32_t block) noexcept:
     )
 
 
-cdef bint is_shell(Choice c) noexcept:
+cdef int is_shell(Choice c) except -1:
     """Whether all that was kept is what a page shows until its scripts have run."""
     cdef int32_t block
     cdef double size = 0, linked = 0, content = 0
@@ -239,7 +263,7 @@ cdef bint is_shell(Choice c) noexcept:
         if c.is_kept[block]:
             size += c.m.wordings[block].size
             linked += c.m.wordings[block].linked
-            if not is_notice(c, block):
+            if size < LONGEST_NOTICE and not is_notice(c, block):
                 content += c.m.wordings[block].size
                 has_sentence |= is_sentence(c, block)
     if c.best < UNLIKELY and 2 * linked > size:
@@ -247,18 +271,19 @@ cdef bint is_shell(Choice c) noexcept:
     return size < LONGEST_NOTICE and content < SHORTEST_CONTENT and not has_sentence
 
 
-cdef inline bint is_notice(Choice c, int32_t block) noexcept:
+cdef int is_notice(Choice c, int32_t block) except -1:
     cdef Hints hints = c.m.outline.hints_of(block)
     if hints & NOSCRIPT or hints & FURNITURE and c.probabilities[block] < LIKELY:
         return True
-    return find_text(c.m.outline.text_of(block), word("JavaScript")) != NULL
+    cdef str text = to_str(c.m.outline.text_of(block)).lower()
+    return "javascript" in text and ASKS_TO_ENABLE.search(text) is not None
 
 
 cdef inline bint is_sentence(Choice c, int32_t block) noexcept:
     """One that ends with "..." is more likely a request to wait."""
     cdef const Wording* wording = &c.m.wordings[block]
     return (
-        wording.words >= FEWEST_WORDS
+        wording.words >= FEWEST_WORDS_IN_SENTENCE
         and wording.last_kind == FULL_STOP
         and wording.shares[<int>FULL_STOP] < 3
     )

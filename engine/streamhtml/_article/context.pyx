@@ -44,8 +44,8 @@ cdef int add_up(Context x) except -1:
     cdef int32_t block
     cdef const Wording* wording
     x.running = <Tally*>x.m.allocate(x.m.outline.block_count + 1, sizeof(Tally))
-    x.styles = <Tally*>x.m.allocate(x.m.outline.part_count, sizeof(Tally))
-    x.shapes = <Tally*>x.m.allocate(x.m.outline.part_count, sizeof(Tally))
+    x.styles = <Tally*>x.m.allocate(x.m.path_count, sizeof(Tally))
+    x.shapes = <Tally*>x.m.allocate(x.m.path_count, sizeof(Tally))
     for block in range(x.m.outline.block_count):
         wording = &x.m.wordings[block]
         x.running[block + 1] = x.running[block]

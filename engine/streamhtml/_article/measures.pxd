@@ -52,6 +52,7 @@ cdef class Measures:
     cdef Family* styles
     cdef Family* shapes
     cdef Family* texts
+    cdef int32_t path_count  # the size of `styles` and of `shapes`
     cdef int32_t* style_counts  # how many parts have each path
     cdef uint8_t* enclosures  # for each part and hint: see enclosures_of()
     cdef readonly int32_t headline  # a block, or NONE

@@ -187,6 +187,7 @@ cdef int measure_blocks(Measures m, Lexicon lexicon, const Subject* subject) exc
             sums.linked_headings += 2 * wording.linked > wording.size
         sums.stops += wording.shares[<int>FULL_STOP] + wording.shares[<int>COMMA]
         sums.comments += outline.hints_of(index) & COMMENT != 0
+    m.texts = <Family*>m.allocate(texts.count, sizeof(Family))
     return 0
 
 
@@ -220,6 +221,7 @@ cdef int place_parts(Measures m) except -1:
             setting.shape = number_of(shapes, outer.shape, part.name)
             m.style_counts[setting.style] += 1
         inherit_purpose(m, index)
+    m.path_count = max(styles.count, shapes.count)
     return 0
 
 
@@ -278,9 +280,8 @@ cdef int gather_families(Measures m) except -1:
     cdef int32_t index
     cdef Wording* wording
     cdef const Setting* setting
-    m.styles = <Family*>m.allocate(m.outline.part_count, sizeof(Family))
-    m.shapes = <Family*>m.allocate(m.outline.part_count, sizeof(Family))
-    m.texts = <Family*>m.allocate(m.outline.block_count, sizeof(Family))
+    m.styles = <Family*>m.allocate(m.path_count, sizeof(Family))
+    m.shapes = <Family*>m.allocate(m.path_count, sizeof(Family))
     for index in range(m.outline.block_count):
         wording, setting = &m.wordings[index], &m.settings[m.outline.blocks[index].box]
         wording.style, wording.shape = setting.style, setting.shape

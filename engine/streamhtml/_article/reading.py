@@ -20,8 +20,9 @@ from streamhtml._dom.inspection import element_name
 from streamhtml._dom.navigation import parent_of
 from streamhtml._structured.markup import Markup
 
-#: A probability, and a size in letters.
-_LIKELY, _LEAST_HIDDEN = 0.6, 500
+_LIKELY, _CERTAIN = 0.6, 0.9
+#: Letters. Less hidden content than this is never taken.
+_LEAST_HIDDEN = 500
 
 
 class Page:
@@ -40,16 +41,17 @@ class Page:
     def choose(self, node: int, model: Model) -> tuple[Choice | None, Shown]:
         """The choice among the blocks at and below a node, or None if it has no text.
 
-        Some frameworks send the whole content hidden, and have a script move it into place. So if
-        nothing visible is likely to be content, and much that is hidden is, that is taken.
+        Some frameworks send the whole article hidden, and have a script move it into place. So if
+        the visible text is unlike an article, and the hidden text is like one, that is taken.
         """
         choice, shown = self._choose(Outline(self.markup, node, model.lexicon), model)
-        if self.declared.tags.has_scripts and (choice is None or choice.best < _LIKELY):
-            outline = Outline(self.markup, node, model.lexicon, include_hidden=True)
-            other, other_shown = self._choose(outline, model)
-            least = max(_LEAST_HIDDEN, 3 * choice.expected_size if choice else 0)
-            if other and other.best >= _LIKELY and other.expected_size > least:
-                return other, other_shown
+        if choice and choice.best >= (_LIKELY if shown.headline else _CERTAIN):
+            return choice, shown
+        outline = Outline(self.markup, node, model.lexicon, include_hidden=True)
+        other, other_shown = self._choose(outline, model)
+        least = max(_LEAST_HIDDEN, 3 * choice.expected_size if choice else 0)
+        if other and other_shown.headline and other.best >= _LIKELY and other.expected_size > least:
+            return other, other_shown
         return choice, shown
 
     def _choose(self, outline: Outline, model: Model) -> tuple[Choice | None, Shown]:
@@ -74,8 +76,9 @@ def read_fields(
         choice, _ = page.choose(node, model)
     text, markdown = write_excerpt(choice, links, images) if choice else ("", "")
     declared = page.declared
+    title = choose_title(shown.headline, page.titles, page.site)
     return {
-        "title": choose_title(shown.headline, page.titles, page.site),
+        "title": title or declared.title or None,  # A home page may have only the site's name.
         "authors": choose_authors(declared, shown, page.site),
         "date": choose_date(declared, shown),
         "language": declared.language,

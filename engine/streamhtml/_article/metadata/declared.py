@@ -11,6 +11,8 @@ from streamhtml._structured.markup import Markup
 
 #: Characters. No title, name or description is longer.
 LONGEST_VALUE = 2000
+#: Of a list in JSON-LD. The rest is not read.
+MOST_VALUES = 50
 
 _STORY = re.compile(r"Article|Posting|Report|Recipe|Review$|HowTo|Question|Episode")
 _PAGE = re.compile(r"Page$|VideoObject|CreativeWork")
@@ -68,8 +70,8 @@ class Declared:
 
     def values(self, items: list[Item], key: str) -> Iterator[Any]:
         """The values of a property of JSON-LD objects, with references filled in."""
-        for item in items:
-            for value in as_list(item.get(key)):
+        for item in items[:MOST_VALUES]:
+            for value in as_list(item.get(key))[:MOST_VALUES]:
                 if isinstance(value, dict) and isinstance(reference := value.get("@id"), str):
                     yield self._by_id.get(reference, value) if len(value) <= 2 else value
                 elif value:
@@ -80,7 +82,7 @@ class Declared:
         for value in self.values(items, key):
             if isinstance(value, dict):
                 value = value.get(inner_key) or value.get("@value")
-            for text in as_list(value):
+            for text in as_list(value)[:MOST_VALUES]:
                 if isinstance(text, str) and (text := tidy(text)):
                     yield text
 

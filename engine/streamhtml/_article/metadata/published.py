@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 
 from streamhtml._article.metadata.dates import date_in_path, find_dates, has_number, read_date
-from streamhtml._article.metadata.declared import Declared
+from streamhtml._article.metadata.declared import MOST_VALUES, Declared
 from streamhtml._article.metadata.shown import AT_THE_END, Passage, Shown
 from streamhtml._article.vocabulary import hints
 
@@ -35,7 +36,7 @@ _UNMARKED = 4
 
 def choose_date(declared: Declared, shown: Shown) -> str | None:
     language = declared.language or ""
-    for value in _declared_values(declared):
+    for value in islice(_declared_values(declared), MOST_VALUES):
         if day := read_date(value, language):
             return _local_day(day, declared, shown) if _NEAR_MIDNIGHT.search(value) else day
     return next(filter(None, _other_days(declared, shown)), None)
@@ -71,7 +72,7 @@ def _other_days(declared: Declared, shown: Shown) -> Iterator[str | None]:
         *(values[0] for name, values in declared.tags.metas.items() if _VAGUE_META.search(name)),
         *declared.tags.times[:1],
     ]
-    yield from (read_date(value, language) for value in vague)
+    yield from (read_date(value, language) for value in vague[:MOST_VALUES])
 
 
 def _datelines(shown: Shown) -> list[Passage]:
