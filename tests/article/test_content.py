@@ -1,4 +1,5 @@
 import pickle
+import re
 from dataclasses import asdict
 
 import pytest
@@ -54,6 +55,10 @@ def test_what_interrupts_the_text_is_left_out(clutter):
             "| Pier | Time |\n| --- | --- |\n|  | 01:30 |",
         ),
         ("<pre><button>Copy</button><code>if x:\n    y()</code></pre>", "```\nif x:\n    y()\n```"),
+        (
+            "<table><tr><th>a<th>b<tr><td><td><p>1<p>2<p>3<p>4</table>",
+            "| a | b |\n| --- | --- |\n|  | 1 2 3 4 |",
+        ),
         ("<hr>", "---"),
         (
             "<h2>Sources</h2><ul><li><a href=/a>The report</a></ul>",
@@ -68,7 +73,10 @@ def test_structures_between_paragraphs_stay_whole(markup, markdown):
 @pytest.mark.parametrize(
     ("markup", "markdown"),
     [
-        ("<h2>Fares</h2><table><tr><th>a<tr><td>1</table>", "\n\n## Fares\n\n| a |\n| --- |\n| 1 |"),
+        (
+            "<h2>Fares</h2><table><tr><th>a<tr><td>1</table>",
+            "\n\n## Fares\n\n| a |\n| --- |\n| 1 |",
+        ),
         ("<pre>x = 1</pre>", "\n\n```\nx = 1\n```"),
         ("<h2>Where next</h2>", ""),
     ],
@@ -95,6 +103,14 @@ def test_an_image_is_kept_without_its_caption(figure):
     assert (
         article.markdown == f"{BEFORE}\n\n![Boat](https://news.example/media/boat.jpg)\n\n{AFTER}"
     )
+
+
+def test_a_list_of_posts_that_loses_an_item_stays_a_list():
+    posts = [f"<li>{paragraphs()}</li>", "<li class=ad>Advertisement</li>"]
+    markdown = article_of(
+        page(f"<p>{PARAGRAPHS[0]}</p><ol>{posts[0]}{posts[1]}{posts[0]}</ol>")
+    ).markdown
+    assert re.findall(r"^\d+\.|Advertisement", markdown, re.MULTILINE) == ["1.", "2."]
 
 
 def test_links_and_images_can_be_left_out():

@@ -70,6 +70,7 @@ def test_the_headline_is_preferred_to_a_title_for_listings():
         (meta("article:author", "https://social.example/annlee"), []),
         (meta("article:author", "/authors/ann-lee"), []),
         (meta("author", "www.news.example"), []),
+        (meta("author", "Lee, Ann B."), ["Ann B. Lee"]),
         (meta("author", "By"), []),
         (meta("author", "admin"), []),
         ("", []),
@@ -83,6 +84,7 @@ def test_declared_authors(head, authors):
     ("byline", "authors"),
     [
         ("<p>By Ann Lee</p>", ["Ann Lee"]),
+        ("<p>By Ann\n  Lee<br>Town Desk</p>", ["Ann Lee"]),
         (
             "<p>By Ann Lee, Bo Ek and Cy de la Mar | 2 March 2026</p>",
             ["Ann Lee", "Bo Ek", "Cy de la Mar"],

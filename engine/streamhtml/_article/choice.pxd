@@ -7,6 +7,7 @@ from streamhtml._article.measures cimport Measures
 cdef struct Role:
     int32_t structure, item  # the nearest structure and the nearest item or cell, or NONE
     int32_t own_blocks  # of an item, outside the items nested in it
+    bint has_header  # of a table
     bint is_layout  # of a structure: it arranges the page, rather than being one piece of content
     bint is_whole  # it is kept or dropped as a whole, or is inside a structure that is
 

@@ -21,7 +21,6 @@ from streamhtml._tokenizer.tags cimport (
     TAG_DIV,
     TAG_HR,
     TAG_IMG,
-    TAG_LI,
     TAG_MATH,
     TAG_P,
     TAG_PICTURE,
@@ -89,18 +88,20 @@ cdef class Excerpt:
 
     cdef void want_text(self) noexcept:
         cdef int32_t index
+        cdef Node end = 0
         cdef const Block* blocks = self.outline.blocks
         cdef const Role* roles = self.choice.roles
         cdef const Part* part
         for index in range(self.choice.first, self.choice.last + 1):
             if self.choice.is_kept[index]:
                 self.want(blocks[index].first_node, blocks[index].end_node)
-        # A table needs its empty cells too.
+        # A structure needs its empty cells and items too.
         for index in range(self.outline.part_count):
             part = &self.outline.parts[index]
-            if roles[index].is_whole and not (index and roles[part.parent].is_whole):
-                if self.choice.kept_within(index):
-                    self.want(part.node, self.arena.nodes.end[part.node])
+            if roles[index].structure == index and part.node >= end and self.is_all_kept(index):
+                if roles[index].is_whole or part.name == TAG_TABLE:
+                    end = self.arena.nodes.end[part.node]
+                    self.want(part.node, end)
 
     cdef int want_illustrations(self) except -1:
         """Wants the images, formulas and rules between blocks, from the headline to the end."""
@@ -170,12 +171,10 @@ cdef class Excerpt:
             if self.is_wanted[node]:
                 continue
             # What stood between two runs of text must still keep them apart.
-            name = copy.nodes.name[node]
             if copy.is_element(node) and self.is_wanted[copy.nodes.parent[node]]:
-                if name != TAG_LI and not is_table_part(name):
-                    make_plain(copy, node)
-                    continue
-            copy.nodes.flags[node] |= DROPPED
+                make_plain(copy, node)
+            else:
+                copy.nodes.flags[node] |= DROPPED
         self.remove_layout(copy)
         return copy
 

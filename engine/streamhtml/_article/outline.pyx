@@ -38,6 +38,9 @@ from streamhtml._tokenizer.tags cimport (
 )
 from streamhtml._tokenizer.text cimport to_str
 
+cdef enum:
+    LINE_END = 0x0C  # a form feed, since the page's own newlines are only spaces
+
 # What enter() notes for leave().
 cdef enum:
     IS_BOX = 1
@@ -214,13 +217,13 @@ cdef class Surveyor(Rendering):
         if end - start > INT32_MAX - 1 - self.out.size:
             self.meter.refuse_result(self.out.size + (end - start))
         if self.block == NULL:
-            self.out.append_byte(c'\n')
+            self.out.append_byte(LINE_END)
             self.start_block()
         else:
             if self.open_links and not self.block.links and ends_with_colon(self.out.since(0)):
                 self.block.label_bytes = self.out.size - self.block.text_start
             if self.owes_space:
-                self.out.append_byte(c'\n' if self.follows_break else c' ')
+                self.out.append_byte(LINE_END if self.follows_break else c' ')
         self.out.append(span(start, end))
         self.block.text_end = self.out.size
         self.block.owner = self.common

@@ -10,7 +10,7 @@ _BY = "by von par por di door av af przez oleh escribe".split()
 _AUTHOR = """author authors autor autorin autoren autora autorka autore autores auteur auteure text
     texte tekst автор текст yazar penulis piše 作者 记者 記者 撰文 著者 文 글""".split()
 _LABEL = re.compile(
-    rf"""(?:^|[|•·,–\n\0-]|\d\.?\s|\b(?:written|posted|published|submitted|started|words|story|text
+    rf"""(?:^|[|•·,–\f\0-]|\d\.?\s|\b(?:written|posted|published|submitted|started|words|story|text
         |article|geschrieben|verfasst|veröffentlicht|erstellt|gepostet|beitrag|eine?\ \w+|écrit
         |publié|rédigé|escrito|publicado|scritto)\s)\s*
     (?: (?:{"|".join(_BY)})[\s:\0]+
@@ -22,15 +22,17 @@ _WORDS = re.compile(r"\w+")
 #: Characters. A label comes no later in a byline.
 _LATEST_LABEL = 200
 _NOT_THE_WRITER = re.compile(r"(?:reviewed|edited|checked|photo\w*|foto\w*|powered)[\s\0]*$", re.I)
+_SPACES = re.compile(r"[^\S\f]+")
 _PIECES = re.compile(
     r"((?:[\s\0]*(?:[,;&/、，]|(?<![^\s\0])(?:and|und|et|y|e|en|och|og|i|и)(?![^\s\0])))+[\s\0]*"
-    r"|\s*[\0\n][\s\0]*)"
+    r"|\s*[\0\f][\s\0]*)"
 )
 #: What follows a name in the same piece of text.
 _AFTER_NAME = re.compile(
     r"\s[-–—]\s|[|•·(\[<«»©►]|\s[\d@]|(?<=\w{3})\.\s|\s(?:on|am|in|at|for|from|für|mit|le|el"
     r"|(?i:updated?|published|posted|last updated|aktualisiert|veröffentlicht))\b"
 )
+_FAMILY_NAME_FIRST = re.compile(r"([\w-]+), ([\w-]+(?: \w\.)*)")
 _URL = re.compile(r"(?<![^\s\0])(?:\w{0,5}:?//|www\.|/\w)[^\s\0]*")
 _ADDRESS = re.compile(r"\S@\S|^@|\[at\]|\w\.(?:com|net|org)\b")
 _NO_NAME = re.compile(
@@ -40,8 +42,9 @@ _NO_NAME = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _JOB = re.compile(
-    r"\b(?:editor|writer|reporter|correspondent|columnist|manager|director|founder|ceo|expert|head"
-    r"|specialist|analyst|consultant|coordinator|experte|\w*redakteur\w*|korrespondent\w*|journalist\w*"
+    r"\b(?:editor|writer|reporter|correspondent|columnist|manager|director|founder|ceo|expert"
+    r"|specialist|analyst|consultant|coordinator|head of|experte|\w*redakteur\w*"
+    r"|korrespondent\w*|journalist\w*"
     r"|by|autor|author|min read|comments?|kommentare?|alle? (?:artikel|articles|posts))\b",
     re.IGNORECASE,
 )
@@ -50,6 +53,8 @@ _LONGEST_NAME, _MOST_WORDS, _MOST_PIECES = 50, 5, 60
 
 def declared_names(value: str) -> list[str]:
     """The names in a value that is meant to hold nothing else, though many hold more."""
+    if (inverted := _FAMILY_NAME_FIRST.fullmatch(value)) and value.istitle():
+        return [f"{inverted[2]} {inverted[1]}"]
     label = _LABEL.match(value)
     return _names_at_start(value[label.end() :] if label else value, is_declared=True)
 
@@ -84,7 +89,8 @@ def _names_at_start(text: str, *, is_declared: bool = False) -> list[str]:
     names: list[str] = []
     if "/" in text or "www." in text:
         text = _URL.sub(PIECE_MARK, text)
-    pieces = ["", *_PIECES.split(text.strip(f"{PIECE_MARK} \n\t"), _MOST_PIECES)]
+    text = _SPACES.sub(" ", text).strip(f"{PIECE_MARK} \f")
+    pieces = ["", *_PIECES.split(text, _MOST_PIECES)]
     for joint, piece in zip(pieces[::2], pieces[1::2], strict=True):
         if names and not joint.replace(PIECE_MARK, "").strip():
             break

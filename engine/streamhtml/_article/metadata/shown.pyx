@@ -14,7 +14,7 @@ from streamhtml._tokenizer.text cimport to_str
 
 from streamhtml._article import vocabulary
 
-#: Stands in a passage's text wherever an element starts or ends.
+#: Stands in a passage's text wherever an element starts or ends. A form feed ends a line.
 PIECE_MARK = "\0"
 #: The distance of the blocks at the content's end. Those at its start are all nearer.
 AT_THE_END = END_DISTANCE
