@@ -36,7 +36,8 @@ def check(data: bytes) -> None:
             before = document.html
             for node in document.root, rng.choice([document.root, *document.root.descendants]):
                 article = node.article(links=rng.random() < 0.5)
-                assert is_subsequence(article.text, node.inner_text(include_hidden=True))
+                whole = document if node.name == "html" else node  # <html> stands for the page
+                assert is_subsequence(article.text, whole.inner_text(include_hidden=True))
                 assert article.date is None or date.fromisoformat(article.date)
                 assert not any("://" in name or name.lower() == "by" for name in article.authors)
                 json.dumps(asdict(article))

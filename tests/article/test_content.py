@@ -106,7 +106,10 @@ def test_an_image_is_kept_without_its_caption(figure):
 
 
 def test_a_list_of_posts_that_loses_an_item_stays_a_list():
-    posts = [f"<li>{paragraphs()}</li>", "<li class=ad>Advertisement</li>"]
+    posts = [
+        f"<li>{paragraphs()}</li>",
+        "<li class=ad><aside><a href=/buy>Advertisement</a></aside></li>",
+    ]
     markdown = article_of(
         page(f"<p>{PARAGRAPHS[0]}</p><ol>{posts[0]}{posts[1]}{posts[0]}</ol>")
     ).markdown
@@ -129,7 +132,8 @@ def test_runs_of_text_stay_apart_when_what_separated_them_is_dropped():
 @pytest.mark.parametrize(
     "layout",
     [
-        "<table><tr><td><a href=/>Home</a><br><a href=/a>About</a><td>{}<tr><td>© 2004</table>",
+        "<table><tr><td><a href=/>Home</a><br><a href=/a>About</a><td>{}"
+        "<tr><td class=footer><a href=/>Top</a></table>",
         "<ul><li>{}</li></ul>",
         "<blockquote>{}</blockquote>",
     ],

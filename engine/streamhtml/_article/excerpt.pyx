@@ -1,7 +1,7 @@
 """Writes the kept blocks, by giving the writers a copy of the tree with all else dropped."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from streamhtml._article.choice cimport Choice, Role
@@ -13,34 +13,36 @@ from streamhtml._content.rendering cimport INNER_TEXT, MARKDOWN, Options
 from streamhtml._content.walk cimport Walk
 from streamhtml._dom.arena cimport DROPPED, Arena
 from streamhtml._dom.columns cimport Node
-from streamhtml._tokenizer.names cimport NameId
+from streamhtml._tokenizer.names cimport NameId, mark_names
 from streamhtml._tokenizer.tags cimport (
+    KNOWN_NAMES,
     TAG_BASE,
     TAG_BUTTON,
-    TAG_CAPTION,
     TAG_DIV,
     TAG_HR,
     TAG_IMG,
     TAG_MATH,
-    TAG_P,
     TAG_PICTURE,
     TAG_PRE,
     TAG_SCRIPT,
     TAG_SELECT,
     TAG_SVG,
     TAG_TABLE,
-    TAG_TBODY,
-    TAG_TD,
-    TAG_TFOOT,
-    TAG_TH,
-    TAG_THEAD,
-    TAG_TR,
 )
 
 from streamhtml._article import vocabulary
 
 cdef enum:
     MOST_BLOCKS_IN_FIGURE = 3
+
+# The elements that shape the Markdown of what is in them.
+cdef enum:
+    TABLE_PART = 1
+    OTHER_SHAPE = 2
+
+cdef uint32_t shapes[<int>KNOWN_NAMES]
+mark_names(shapes, "caption table tbody td tfoot th thead tr", TABLE_PART)
+mark_names(shapes, "a b blockquote em h1 h2 h3 h4 h5 h6 i li ol strong ul", OTHER_SHAPE)
 
 cdef Hints CLUTTER = vocabulary.hints(vocabulary.CLUTTER + " author")
 cdef Hints FIGURE = vocabulary.hints("figure caption media")
@@ -70,7 +72,7 @@ cdef class Excerpt:
     cdef Outline outline
     cdef Arena arena
     cdef uint8_t* is_wanted  # for each node
-    cdef int32_t top  # the innermost part that has all of the kept blocks, and is a box
+    cdef int32_t top  # the innermost part that has all of the kept blocks
 
     def __cinit__(self, Choice choice not None):
         self.choice = choice
@@ -188,20 +190,19 @@ cdef class Excerpt:
                 if part.name == TAG_BUTTON and self.outline.parts[structure].name == TAG_PRE:
                     copy.nodes.flags[part.node] |= DROPPED
             elif index <= self.top and self.choice.kept_within(index):
-                if copy.is_element(part.node) and (index < self.top or part.name != TAG_P):
+                if shape_of(part.name):
                     make_plain(copy, part.node)
-            elif is_table_part(part.name) and structure != NONE and not self.is_all_kept(structure):
-                make_plain(copy, part.node)
+            elif shape_of(part.name) == TABLE_PART and structure != NONE:
+                if not self.is_all_kept(structure):
+                    make_plain(copy, part.node)
 
     cdef inline bint is_all_kept(self, int32_t index) noexcept:
         cdef const Part* part = &self.outline.parts[index]
         return self.choice.kept_within(index) == part.end_block - part.first_block
 
 
-cdef inline bint is_table_part(NameId name) noexcept:
-    return name in (
-        TAG_TABLE, TAG_CAPTION, TAG_THEAD, TAG_TBODY, TAG_TFOOT, TAG_TR, TAG_TD, TAG_TH
-    )
+cdef inline uint32_t shape_of(NameId name) noexcept:
+    return shapes[name] if name < KNOWN_NAMES else 0
 
 
 cdef inline void make_plain(Arena copy, Node element) noexcept:

@@ -43,6 +43,7 @@ cdef class Outline:
     cdef Arena arena
     cdef Meter meter
     cdef bint includes_hidden
+    cdef readonly bint has_hidden  # whether an element with content was left out as hidden
     cdef Buffer text_buffer, part_buffer, block_buffer
     cdef Part* parts
     cdef Block* blocks

@@ -114,6 +114,11 @@ cdef int read_purposes(Outline outline, Lexicon lexicon) except -1:
     return 0
 
 
+cdef inline bint may_hide_content(Arena arena, Node element) noexcept:
+    """A script or a style has one text, and an article has more nodes than that."""
+    return arena.nodes.end[element] - element > 2 and arena.nodes.name[element] != TAG_SVG
+
+
 cdef int survey(Surveyor surveyor, Arena arena, Node root) except -1:
     """Walks the tree as _content/walk.pyx does, and tells the surveyor which node it is at."""
     cdef Node end = arena.nodes.end[root]
@@ -141,6 +146,7 @@ cdef int survey(Surveyor surveyor, Arena arena, Node root) except -1:
             element = Element(name, arena.span_of(node), 0)
             surveyor.objects.controls += name == TAG_SELECT
             if name in (TAG_RT, TAG_SELECT, TAG_SVG) or not surveyor.open(&element):
+                surveyor.outline.has_hidden |= may_hide_content(arena, node)
                 node = arena.nodes.end[node]
                 continue
             current = node

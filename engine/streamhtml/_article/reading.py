@@ -44,8 +44,10 @@ class Page:
         Some frameworks send the whole article hidden, and have a script move it into place. So if
         the visible text is unlike an article, and the hidden text is like one, that is taken.
         """
-        choice, shown = self._choose(Outline(self.markup, node, model.lexicon), model)
-        if choice and choice.best >= (_LIKELY if shown.headline else _CERTAIN):
+        outline = Outline(self.markup, node, model.lexicon)
+        choice, shown = self._choose(outline, model)
+        is_found = choice and choice.best >= (_LIKELY if shown.headline else _CERTAIN)
+        if is_found or not outline.has_hidden:
             return choice, shown
         outline = Outline(self.markup, node, model.lexicon, include_hidden=True)
         other, other_shown = self._choose(outline, model)
