@@ -15,6 +15,7 @@ nav:
       - content.md
       - article.md
       - links.md
+      - crawl-speed.md
       - stopping-early.md
       - streaming.md
       - xml.md

@@ -21,6 +21,7 @@ BENCHMARKS = [
     "traces",
     "fragment",
     "links",
+    "article_crawls",
     "crawl",
     "real_projects",
     "handover",
@@ -63,7 +64,8 @@ def main() -> None:
     if arguments.no_peers and not arguments.baseline:
         parser.error("--no-peers needs --baseline")
 
-    setup = Setup(load_pages(arguments.pages), arguments.rounds, every_page=not arguments.brief)
+    pages = load_pages(arguments.pages)
+    setup = Setup(pages, arguments.rounds, not arguments.brief, arguments.baseline)
     print(f"Python {platform.python_version()} on {platform.machine()}, {len(setup.pages)} pages\n")
     names = arguments.names or BENCHMARKS
     if arguments.baseline:

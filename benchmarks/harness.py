@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from benchmarks.pages import LARGE, Page
@@ -22,6 +23,8 @@ class Setup:
     pages: Sequence[Page]
     rounds: int
     every_page: bool
+    #: A built checkout of another commit.
+    baseline: Path | None = None
     #: The main ratio of each benchmark that has run, for the chart.
     headlines: dict[str, float] = field(default_factory=dict)
 

@@ -6,8 +6,11 @@ from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import BaseSettings
+from scrapy.spidermiddlewares.referer import RefererMiddleware
 
-from scrapy_streamhtml._compat import compression
+from scrapy_streamhtml._compat import compression, parts
+from scrapy_streamhtml._compat.crawling import referer
+from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._components.handler import DownloadHandler
 from scrapy_streamhtml._components.substitution import substitute
 from scrapy_streamhtml._crawl.settings import Options
@@ -32,6 +35,7 @@ class Addon:
         options = Options.from_settings(settings)
         if not options.enabled:
             raise NotConfigured
+        check_replacements()
         enable = settings.setdefault_in_component_priority_dict
         enable("DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY)
         enable("EXTENSIONS", _Substitution, 0)
@@ -54,4 +58,6 @@ class _Substitution:
         MetaRefreshMiddleware.substitute(settings)
         if compression.can_gunzip():
             substitute(settings, HttpCompressionMiddleware, compression.HttpCompressionMiddleware)
+        if parts.REFERER.works:
+            substitute(settings, RefererMiddleware, referer.RefererMiddleware, "SPIDER_MIDDLEWARES")
         raise NotConfigured

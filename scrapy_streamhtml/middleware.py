@@ -11,6 +11,7 @@ from scrapy_streamhtml._compat import libxml2
 from scrapy_streamhtml._compat.responses import cached_selector
 from scrapy_streamhtml._components import patch
 from scrapy_streamhtml._components.rewriting import rewritten
+from scrapy_streamhtml._components.short_cuts import ShortCuts
 from scrapy_streamhtml._crawl.call_sites import CallSite
 from scrapy_streamhtml._crawl.meta import Meta, meta_of
 from scrapy_streamhtml._crawl.neighbours import Neighbours, size_in_stats
@@ -55,6 +56,7 @@ class StreamHtmlMiddleware:
             libxml2.warn_if_different()
         self._crawler = crawler
         self._stats = stats = crawler.stats
+        self._short_cuts: ShortCuts | None = None
         self._neighbours = Neighbours.of(type(self), crawler)
         self._stopper = Stopper(crawler, options, self._neighbours)
         self._fallbacks = Fallbacks(crawler)
@@ -175,14 +177,17 @@ class StreamHtmlMiddleware:
         return destinations is None or destinations.may_reach_callback(request)
 
     def _sum_up(self) -> None:
-        self._report.log()
+        self._report.log(self._short_cuts.report() if self._short_cuts else ())
         if self._verifier:
             self._verifier.sum_up()
 
     def _start(self) -> None:
         self._crawl.start()
-        if self._options.patch and not patch.apply(self._crawl):
+        if not self._options.patch:
+            return
+        if not patch.apply(self._crawl):
             self._stats.inc_value("streamhtml/failed_self_checks")
+        self._short_cuts = ShortCuts(self._crawler, self._verifier)
 
     def _stop(self) -> None:
         self._crawl.stop()

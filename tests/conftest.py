@@ -1,14 +1,13 @@
 import os
 import re
-import ssl
 from contextlib import ExitStack
 
 import pytest
 
 from corpus.server import Site
+from corpus.tls import server_context
 from tests.support.effort import LONG, QUICK, SLOW, few_cases_of_each
 from tests.support.sanitizer import SANITIZED
-from tests.support.tls import key_and_certificate
 
 # Scrapy's cookies and scrapy-poet would have tldextract download the public suffix list.
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
@@ -35,18 +34,11 @@ def _parameters(item):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve():
     """Starts a corpus.server.Site on loopback for the rest of the test."""
 
-    def tls_context():
-        path = tmp_path / "site.pem"
-        path.write_bytes(key_and_certificate())
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(path)
-        return context
-
     def start(routes, *, tls=False, **options):
-        site = Site(routes, tls=tls_context() if tls else None, **options)
+        site = Site(routes, tls=server_context() if tls else None, **options)
         return sites.enter_context(site.running())
 
     with ExitStack() as sites:

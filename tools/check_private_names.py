@@ -17,7 +17,7 @@ from scrapy.http import HtmlResponse
 from scrapy.linkextractors import LinkExtractor
 from scrapy.loader import ItemLoader
 
-from scrapy_streamhtml._compat.parts import PARTS, TWISTED_NAMES
+from scrapy_streamhtml._compat.parts import OPTIONAL_NAMES, PARTS
 
 PROJECT = Path(__file__).resolve().parents[1]
 HANDLED = (
@@ -59,7 +59,7 @@ def violations(plugin: Path) -> Iterator[str]:
     classes = {base for cls in HANDLED for base in cls.__mro__[:-1]}
     theirs = names(_DEFINITION, "\n".join(map(getsource, classes)))
     listed = {name for part in PARTS for each in part.private.values() for name in each}
-    listed |= TWISTED_NAMES
+    listed |= OPTIONAL_NAMES
     for path, text in files.items():
         is_compat = "_compat" in path.relative_to(plugin).parts
         for name in sorted(names(_USE, text) - PUBLIC if path.name not in LISTS else ()):

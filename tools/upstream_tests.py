@@ -11,6 +11,7 @@ import sys
 import tarfile
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[1]
 DOWNLOADS = PROJECT / "build" / "upstream"
@@ -18,17 +19,38 @@ DOWNLOADS = PROJECT / "build" / "upstream"
 SUITES = {
     "parsel": "test_selector*.py test_xpathfuncs.py",
     "itemloaders": "test_*.py",
-    "scrapy": "test_selector*.py test_loader*.py test_link*.py test_http_response_text.py",
+    "scrapy": (
+        "test_selector*.py test_loader*.py test_link*.py test_http_response_text.py "
+        "test_http_request.py test_utils_request.py test_utils_asyncio.py test_dupefilters.py "
+        "test_spidermiddleware_*.py test_spider_crawl.py test_core_scraper.py test_pipelines.py "
+        "test_engine_loop.py test_closespider.py test_logformatter.py test_signals.py"
+    ),
 }
+_WANTED = (["tests"], ["conftest.py"])
 #: It fails with the patch, since it counts the calls of a function that our extractor skips.
 EXPECTED = {"test_canonicalize_once_per_link"}
 
 
 def pytest_configure() -> None:
+    """Every crawl gets the add-on, and a test of a part that we replace gets ours."""
+    import scrapy.spidermiddlewares.referer
+    import scrapy.utils.asyncio
+    from scrapy.settings import default_settings
+    from scrapy.utils.asyncgen import as_async_generator
+
+    from scrapy_streamhtml._compat.crawling.outputs import Workers
+    from scrapy_streamhtml._compat.crawling.referer import RefererMiddleware
     from scrapy_streamhtml._components import patch
+
+    async def in_parallel(outputs: Any, count: int, process: Any, *args: Any) -> None:
+        workers = Workers(lambda output: process(output, *args), lambda queue: None, count)
+        await workers.run(as_async_generator(outputs))
 
     if not patch.apply(__name__):
         raise SystemExit("STREAMHTML_PATCH did not apply.")
+    vars(default_settings).update(ADDONS={"scrapy_streamhtml.Addon": 500}, STREAMHTML_PATCH=True)
+    vars(scrapy.spidermiddlewares.referer)["RefererMiddleware"] = RefererMiddleware
+    vars(scrapy.utils.asyncio)["_parallel_asyncio"] = in_parallel
 
 
 def fetch_tests(library: str) -> Path:
@@ -47,7 +69,7 @@ def fetch_tests(library: str) -> Path:
         ]
         subprocess.run([*pip, "--no-binary", library, f"{library}=={version(library)}"], check=True)
         with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
-            tests = [each for each in archive if each.name.split("/")[1:2] == ["tests"]]
+            tests = [each for each in archive if each.name.split("/")[1:2] in _WANTED]
             for member in tests:
                 member.name = member.name.partition("/")[2]
             archive.extractall(folder, tests, filter="data")
@@ -58,7 +80,7 @@ def outcomes(folder: Path, patterns: str, *options: str) -> dict[str, str]:
     files = [path for pattern in patterns.split() for path in (folder / "tests").glob(pattern)]
     pytest = [sys.executable, "-m", "pytest", "-rA", "--tb=no", "-c", os.devnull, "--rootdir=."]
     done = subprocess.run(
-        [*pytest, "-p", "no:web-poet", *options, *sorted(files)],
+        [*pytest, "-p", "no:web-poet", "--reactor=asyncio", *options, *sorted(files)],
         cwd=folder,
         env={
             **os.environ,

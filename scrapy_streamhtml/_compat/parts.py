@@ -7,8 +7,11 @@ run tools/record_originals.py. `make lint` fails on a private name that is not l
 from dataclasses import dataclass
 
 PARTS: list["Part"] = []
-#: Of Twisted's, in connections.py. If one is gone, only an abort is lost, which a test would show.
-TWISTED_NAMES = {"_bodyProtocol", "_parser", "_wrappedProtocol"}
+#: Names that not every release has. The code that uses one does without it.
+OPTIONAL_NAMES = {
+    *("_bodyProtocol", "_parser", "_wrappedProtocol"),  # Twisted's
+    *("_fingerprint", "_fingerprints"),  # RFPDupeFilter's, from Scrapy 2.19 on
+}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -122,6 +125,105 @@ URL_ESCAPING = Part(
     instead="w3lib escapes every link itself",
     private={},
     copied={"w3lib.url": ["canonicalize_url", "safe_url_string"], "w3lib._url": []},
+)
+
+REQUEST_URLS = Part(
+    name="Request",
+    instead="w3lib escapes the URL of every request",
+    private={},
+    copied={"scrapy.http.request": ["Request._set_url"]},
+)
+
+FINGERPRINTS = Part(
+    name="RequestFingerprinter",
+    instead="Scrapy's own code makes every fingerprint",
+    private={},
+    copied={"scrapy.utils.request": ["RequestFingerprinter", "fingerprint"]},
+)
+
+REFERER = Part(
+    name="RefererMiddleware",
+    instead="Scrapy's own middleware sets the Referer header",
+    private={},
+    copied={
+        "scrapy.spidermiddlewares.referer": [
+            *"ReferrerPolicy DefaultReferrerPolicy NoReferrerPolicy OriginPolicy".split(),
+            *"NoReferrerWhenDowngradePolicy OriginWhenCrossOriginPolicy SameOriginPolicy".split(),
+            *"StrictOriginPolicy StrictOriginWhenCrossOriginPolicy UnsafeUrlPolicy".split(),
+            *_members("RefererMiddleware", "get_processed_request policy"),
+        ],
+    },
+)
+
+SPIDER_CHAIN = Part(
+    name="BaseSpiderMiddleware",
+    instead="each of Scrapy's spider middlewares runs on its own",
+    private={"scrapy.spidermiddlewares.base": ["_get_processed"]},
+    copied={
+        "scrapy.core.spidermw": ["SpiderMiddlewareManager._process_spider_output"],
+        "scrapy.spidermiddlewares.base": ["BaseSpiderMiddleware"],
+        "scrapy.spidermiddlewares.depth": _members(
+            "DepthMiddleware", "process_spider_output process_spider_output_async"
+        ),
+    },
+)
+
+OUTPUTS = Part(
+    name="Scraper",
+    instead="Scrapy starts CONCURRENT_ITEMS tasks for each response, and drops requests itself",
+    private={"scrapy.core.scraper": ["_process_spidermw_output", "_process_spidermw_output_async"]},
+    copied={
+        "scrapy.core.scraper": _members(
+            "Scraper",
+            "handle_spider_output_async _process_spidermw_output _process_spidermw_output_async",
+        ),
+        "scrapy.utils.asyncio": ["_parallel_asyncio"],
+    },
+)
+
+DROPPING = Part(
+    name="Scheduler",
+    instead="Scrapy drops every duplicate and off-site request itself",
+    private={"scrapy.core.engine": ["_schedule_request", "_slot"]},
+    copied={
+        "scrapy.core.engine": _members("ExecutionEngine", "crawl _schedule_request"),
+        "scrapy.core.scheduler": ["Scheduler.enqueue_request"],
+        "scrapy.downloadermiddlewares.offsite": ["OffsiteMiddleware"],
+        "scrapy.dupefilters": ["RFPDupeFilter"],
+    },
+)
+
+FOLLOWING = Part(
+    name="CrawlSpider",
+    instead="every link becomes a request",
+    private={
+        "scrapy.spiders.crawl": (
+            "_build_request _callback _follow_links _requests_to_follow _rules".split()
+        )
+    },
+    copied={
+        "scrapy.core.scraper": ["Scraper.call_spider_async"],
+        "scrapy.http.request": _members("Request", "__init__ _set_url"),
+        "scrapy.http.response": _members("Response", "follow follow_all"),
+        "scrapy.spidermiddlewares.depth": ["DepthMiddleware.get_processed_request"],
+        "scrapy.spidermiddlewares.metacopy": ["MetaCopyDetectionMiddleware"],
+        "scrapy.spidermiddlewares.start": ["StartSpiderMiddleware"],
+        "scrapy.spidermiddlewares.urllength": ["UrlLengthMiddleware.get_processed_request"],
+        "scrapy.spiders.crawl": _members(
+            "CrawlSpider", "_build_request _callback _requests_to_follow parse_with_rules"
+        ),
+    },
+)
+
+UNHEARD = Part(
+    name="SignalManager",
+    instead="Scrapy sends every signal and makes every debug line",
+    private={},
+    copied={
+        "scrapy.logformatter": _members("LogFormatter", "crawled scraped"),
+        "scrapy.signalmanager": ["SignalManager.send_catch_log"],
+        "scrapy.utils.signal": ["send_catch_log"],
+    },
 )
 
 LOADER = Part(

@@ -5,15 +5,18 @@ from collections.abc import Callable
 from html import escape
 from types import MemberDescriptorType, SimpleNamespace
 from typing import Any
+from urllib.parse import urljoin
 
 import parsel
 import scrapy
 from scrapy.downloadermiddlewares.httpcache import HttpCacheMiddleware
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
-from scrapy.http import HtmlResponse, Request
+from scrapy.http import HtmlResponse, Request, Response
 from scrapy.linkextractors import LinkExtractor
 from scrapy.loader import ItemLoader
 from scrapy.settings import Settings
+from scrapy.spidermiddlewares.referer import RefererMiddleware
+from scrapy.utils.request import fingerprint
 from scrapy.utils.response import get_base_url, get_meta_refresh
 from twisted.internet.defer import succeed
 from twisted.internet.protocol import Protocol
@@ -23,6 +26,8 @@ from w3lib.url import canonicalize_url, safe_url_string
 
 from scrapy_streamhtml._compat import downloads, opening, parts, responses, selectors, text
 from scrapy_streamhtml._compat.connections import Tap, tapped
+from scrapy_streamhtml._compat.crawling import referer
+from scrapy_streamhtml._compat.crawling.fingerprints import Fingerprinter
 from scrapy_streamhtml._compat.links import steps, urls
 
 Probe = Callable[[], bool]
@@ -176,6 +181,29 @@ def _a_body_can_be_replaced_and_kept_from_the_cache() -> bool:
     downloads.keep_from_cache(request)
     cache.process_response(request, page)
     return page.body == b"<p>" and not stored and not request.meta
+
+
+@_probe_of(parts.FINGERPRINTS)
+def _fingerprints_are_the_same() -> bool:
+    requests = [
+        Request(urljoin(_URL, each)) for each in _REFERENCES if not each.startswith("mailto")
+    ]
+    return all(Fingerprinter().fingerprint(each) == fingerprint(each) for each in requests)
+
+
+@_probe_of(parts.REFERER)
+def _referers_are_the_same() -> bool:
+    def headers_from(cls: Any) -> list[Any]:
+        middleware, urls = (
+            cls(Settings()),
+            (_URL, "http://shop.example/", "https://cdn.example/") * 2,
+        )
+        pages = [Response(_URL), Response(_URL, headers={"Referrer-Policy": "same-origin"})]
+        return [
+            middleware.get_processed_request(Request(x), y).headers for y in pages for x in urls
+        ]
+
+    return headers_from(referer.RefererMiddleware) == headers_from(RefererMiddleware)
 
 
 @_probe_of(parts.CONNECTIONS)

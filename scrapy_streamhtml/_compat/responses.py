@@ -68,9 +68,12 @@ def from_dict(cls: type[R], fields: dict[str, Any]) -> R:
     return cls(**{name: value for name, value in fields.items() if name != "_class"})
 
 
+FOLLOWED_TAGS = ("a", "link")
+
+
 def url_to_follow(name: str | None, href: str | None, element: object) -> str:
     """The URL that follow() takes from an element with this name. A comment's name is None."""
-    if name not in ("a", "link"):
+    if name not in FOLLOWED_TAGS:
         raise ValueError(f"Only <a> and <link> elements are supported; got <{name or '!--'}>")
     if href is None:
         raise ValueError(f"<{name}> element has no href attribute: {element}")

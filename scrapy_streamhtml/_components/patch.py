@@ -16,6 +16,7 @@ from scrapy.http import TextResponse
 from scrapy.linkextractors import LinkExtractor
 
 from scrapy_streamhtml._compat import parts, selectors
+from scrapy_streamhtml._compat.crawling import requests
 from scrapy_streamhtml._compat.links.steps import FAST_STEPS, STOCK
 from scrapy_streamhtml._compat.responses import is_xml_or_json
 from scrapy_streamhtml._compat.self_check import check_replacements
@@ -29,11 +30,11 @@ from scrapy_streamhtml._selector.selector import Selector
 logger = logging.getLogger(__name__)
 
 _LINK_METHODS = {**FAST_STEPS, "extract_links": extract_links}
-_ON_ENGINE: dict[type, type] = {parsel.Selector: like_parsel.Selector, scrapy.Selector: Selector}
+_ON_ENGINE: dict[Any, Any] = {parsel.Selector: like_parsel.Selector, scrapy.Selector: Selector}
 #: The crawls that want the patch. It applies while there are any.
 _users: set[object] = set()
-#: The methods of LinkExtractor that have been replaced.
-_replaced: dict[str, Any] = {}
+#: What has been replaced: its class or module, its name and its value.
+_replaced: list[tuple[Any, str, Any]] = []
 
 
 def apply(user: object) -> bool:
@@ -54,7 +55,7 @@ def undo(user: object) -> None:
     if user in _users:
         _users.remove(user)
         while _replaced and not _users:
-            setattr(LinkExtractor, *_replaced.popitem())
+            setattr(*_replaced.pop())
 
 
 def _obstacle() -> str | None:
@@ -79,14 +80,36 @@ def _install() -> str | None:
         return f"its self-check raised {error!r}"
     finally:
         _users.remove(_install)
+    for cls in _ON_ENGINE:
+        _replace(cls, "selectorlist_cls", _ListClass(cls.selectorlist_cls))
+    if parts.REQUEST_URLS.works and parts.URL_ESCAPING.works:
+        _replace(*requests.faster_escaping())
     # A method that another plugin has replaced is not the one that we copied.
     if parts.LINKS.works and all(vars(LinkExtractor).get(name) is STOCK[name] for name in STOCK):
         for name, method in _LINK_METHODS.items():
-            _replaced[name] = vars(LinkExtractor)[name]
-            setattr(LinkExtractor, name, method)
+            _replace(LinkExtractor, name, method)
     elif parts.LINKS.works:
         logger.warning("STREAMHTML_PATCH leaves LinkExtractor alone: something else changed it.")
     return None
+
+
+def _replace(owner: Any, name: str, value: Any) -> None:
+    _replaced.append((owner, name, vars(owner)[name]))
+    setattr(owner, name, value)
+
+
+class _ListClass:
+    """A stock class names the list that its selectors now give. A subclass keeps its own."""
+
+    def __init__(self, stock: type) -> None:
+        self._stock = stock
+
+    def __get__(self, selector: object, cls: type) -> type:
+        return (
+            _ON_ENGINE[cls].selectorlist_cls
+            if cls in _ON_ENGINE and selector is None
+            else self._stock
+        )
 
 
 def _gives_stock_results() -> bool:

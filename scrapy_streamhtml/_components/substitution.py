@@ -1,4 +1,4 @@
-"""Puts our faster subclasses in the place of two of Scrapy's downloader middlewares."""
+"""Puts our faster subclasses in the place of some of Scrapy's middlewares."""
 
 from typing import Any
 
@@ -8,10 +8,10 @@ from scrapy.utils.python import global_object_name
 
 from scrapy_streamhtml._compat.versions import components_with_base
 
-_SETTING = "DOWNLOADER_MIDDLEWARES"
 
-
-def substitute(settings: BaseSettings, stock: type, ours: type) -> None:
+def substitute(
+    settings: BaseSettings, stock: type, ours: type, setting: str = "DOWNLOADER_MIDDLEWARES"
+) -> None:
     """Renames the entries where they stand, which keeps the order among equal priorities.
 
     A project that has disabled or replaced Scrapy's middleware keeps its choice.
@@ -25,9 +25,9 @@ def substitute(settings: BaseSettings, stock: type, ours: type) -> None:
 
     # Scrapy 2.14 keeps an entry for the class apart from one for its path. Renaming would
     # merge them.
-    if sum(map(is_stock, components_with_base(settings, _SETTING))) != 1:
+    if sum(map(is_stock, components_with_base(settings, setting))) != 1:
         return
-    for name in (f"{_SETTING}_BASE", _SETTING):
+    for name in (f"{setting}_BASE", setting):
         entries = {
             global_object_name(ours) if is_stock(key) else key: priority
             for key, priority in settings.getdict(name).items()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from scrapy import Request
@@ -34,7 +35,8 @@ def meta_of(request: Request, options: Options) -> Meta:
 
     The result is cached by the keys' values, since a middleware may change those at any time.
     """
-    values = ["splash" in request.meta, *(request.meta.get(key, _ABSENT) for key in _KEYS)]
+    meta = request.meta
+    values = ["splash" in meta, *map(meta.get, _KEYS, repeat(_ABSENT))]
     try:
         return _parse(options, *values)
     except TypeError:  # A value has no hash, and so is invalid.

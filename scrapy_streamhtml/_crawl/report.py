@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
 
 from scrapy.statscollectors import StatsCollector
 
@@ -104,7 +105,7 @@ class Report:
         self._skipped[reason] += 1
         self.stats.inc_value(f"streamhtml/skipped/{reason}")
 
-    def log(self) -> None:
+    def log(self, more: Iterable[str]) -> None:
         responses, queried = self.adopted + self._skipped.total(), self.queried
         lines = [
             f"Of {responses} HTML responses, the engine answered queries on {queried} and lxml "
@@ -123,7 +124,7 @@ class Report:
         for site, number in sites:
             remedy = site.remedy_under_patch() if self._is_patched else site.remedy
             lines.append(f"{number} lxml parses at {site.place}: {remedy}")
-        logger.info("%s", "\n  ".join(lines))
+        logger.info("%s", "\n  ".join([*lines, *more]))
 
         uses = ("streamhtml/partial_responses", "streamhtml/rewritten", "streamhtml/streamed")
         other_work = self.queried_texts or self.queried_xml or any(map(self.stats.get_value, uses))

@@ -11,6 +11,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
+from scrapy import Request
 from scrapy.statscollectors import StatsCollector
 
 logger = logging.getLogger(__name__)
@@ -66,6 +67,7 @@ class Verifier:
         self._totals: Counter[str] = Counter()
         self._responses = _Sample(share)
         self._texts = _Sample(share)
+        self._drops = _Sample(share)
 
     def chooses(self, tree: str) -> bool:
         """Whether to check the next response."""
@@ -81,6 +83,17 @@ class Verifier:
     def chooses_text(self) -> bool:
         """Whether to check the next selector that is made from a str and from no known response."""
         return next(self._texts)
+
+    def confirm_drop(self, request: Request, would_scrapy_drop: Callable[[], bool]) -> bool:
+        """Whether a short cut may drop the request. For a share of them, Scrapy's code decides."""
+        if not next(self._drops):
+            return True
+        self._add("drops")
+        if would_scrapy_drop():
+            return True
+        self._add("differences")
+        logger.warning("Difference on %s: a short cut would drop it. Scrapy decides.", request)
+        return False
 
     def ask_engine(self, ask: Callable[[], Any]) -> Answer:
         return self._timed("streamhtml_seconds", ask)

@@ -1,7 +1,6 @@
 """The behaviour that StreamHtmlResponse shares with other plugins' responses on the engine."""
 
 from collections.abc import AsyncIterator, Iterable
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from scrapy import Request
 from scrapy.http import HtmlResponse, TextResponse
 
 from scrapy_streamhtml._compat import parts, responses
+from scrapy_streamhtml._compat.crawling.cursors import Cursor
 from scrapy_streamhtml._compat.links.urls import join
 from scrapy_streamhtml._compat.opening import find_base_url
 from scrapy_streamhtml._compat.selectors import IS_BEFORE_1_12
@@ -33,7 +33,7 @@ from scrapy_streamhtml._selector.content import (
     structured_data_in,
 )
 from scrapy_streamhtml._selector.fast import root_selector_of
-from scrapy_streamhtml._selector.selector import link_to_follow
+from scrapy_streamhtml._selector.selector import link_to_follow, urls_to_follow
 from streamhtml import Article, Limits, Query
 
 Self = TypeVar("Self", bound="EngineResponse")
@@ -168,10 +168,16 @@ class EngineResponse(TextResponse):
             elif urls is None and xpath and css is None:
                 urls, xpath = self.xpath(xpath), None
             if isinstance(urls, parsel.SelectorList):
-                selectors, urls = urls, parsel.SelectorList()
-                for selector in selectors:
-                    with suppress(ValueError):
-                        urls.append(_without_lxml(selector))
+                urls = urls_to_follow(urls)
+            if (
+                type(urls) in (list, tuple)
+                and urls
+                and css is xpath is None
+                and _joins_plainly(self)
+            ):
+                cursor = Cursor(urls, base_url_of(self))
+                cursor.feeds(requests := super().follow_all(cursor, *args, **kwargs))
+                return requests
         return super().follow_all(urls, *args, css=css, xpath=xpath, **kwargs)  # type: ignore[misc]
 
 
@@ -224,6 +230,14 @@ def _is_html_to_scrapy(response: EngineResponse) -> bool:
     if isinstance(response, HtmlResponse) and not IS_BEFORE_1_12:
         return True
     return find_page(Arguments(response, None, None, None, {})) is not None
+
+
+def _joins_plainly(response: EngineResponse) -> bool:
+    """Whether no other class has a say in the request that a link becomes."""
+    others = (cls for cls in type(response).__mro__ if cls not in EngineResponse.__mro__)
+    owners = [response, *others]
+    names = ("follow", "follow_all", "urljoin")
+    return parts.BASE_URL.works and all(vars(each).keys().isdisjoint(names) for each in owners)
 
 
 def _without_lxml(link: Any) -> Any:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 import parsel
 import scrapy.selector
 from scrapy.http import HtmlResponse, TextResponse
+from w3lib.html import HTML5_WHITESPACE
 
-from scrapy_streamhtml._compat.responses import cache_selector, url_to_follow
+from scrapy_streamhtml._compat.responses import FOLLOWED_TAGS, cache_selector, url_to_follow
 from scrapy_streamhtml._compat.selectors import NO_ROOT, NO_ROOT_IN_PARSEL
 from scrapy_streamhtml._document.document import Document
 from scrapy_streamhtml._document.source import BLANK_URL
@@ -94,10 +95,29 @@ class Selector(BaseSelector, scrapy.Selector):
             cache_selector(self.response, self)
 
 
+def urls_to_follow(selectors: parsel.SelectorList[Any]) -> Any:
+    """The URLs that follow_all() takes from the selectors, or selectors if Scrapy has to tell."""
+    links = []
+    for each in selectors:
+        backend = each._backend() if isinstance(each, BaseSelector) else None
+        if backend is None:
+            links.append(each.root if type(each.root) is str else each)
+        elif backend.name(each._value) in FOLLOWED_TAGS:
+            links.append(backend.attributes(each._value).get("href"))
+    links = [link for link in links if link is not None]
+    if all(type(link) is str for link in links):
+        return [link.strip(HTML5_WHITESPACE) for link in links]
+    return parsel.SelectorList(_as_selector(x) if type(x) is str else x for x in links)
+
+
 def link_to_follow(link: Any) -> Any:
     """Scrapy's follow() reads a selector's `root`, so a node is replaced with its href."""
     backend = link._backend() if isinstance(link, BaseSelector) else None
     if backend is None:
         return link
     href = url_to_follow(backend.name(link._value), link.attrib.get("href"), link)
-    return fast.new_selector(Selector, None, href, DEFAULT_NAMESPACES, None)
+    return _as_selector(href)
+
+
+def _as_selector(text: str) -> Any:
+    return fast.new_selector(Selector, None, text, DEFAULT_NAMESPACES, None)

@@ -9,6 +9,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy.utils.request import RequestFingerprinterProtocol
 
+from scrapy_streamhtml._compat import parts
+from scrapy_streamhtml._compat.crawling.fingerprints import Fingerprinter, is_stock
 from scrapy_streamhtml._crawl.conditions import STOP_AFTER
 from scrapy_streamhtml._crawl.meta import meta_of
 from scrapy_streamhtml._crawl.settings import Options
@@ -24,7 +26,8 @@ class StopAwareFingerprinter:
     """
 
     def __init__(self, wrapped: RequestFingerprinterProtocol, options: Options) -> None:
-        self._wrapped = wrapped
+        is_quick = parts.FINGERPRINTS.works and parts.URL_ESCAPING.works
+        self._wrapped = Fingerprinter() if is_quick and is_stock(wrapped) else wrapped
         self._options = options
 
     @classmethod
@@ -59,6 +62,13 @@ class StopAwareFingerprinter:
     def __getattr__(self, name: str) -> Any:
         """Other plugins call further methods of their own fingerprinters."""
         return getattr(object.__getattribute__(self, "_wrapped"), name)
+
+
+def gives_stock_fingerprints(fingerprinter: object) -> bool:
+    """To the requests that do not stop early."""
+    return type(fingerprinter) is StopAwareFingerprinter and isinstance(
+        fingerprinter._wrapped, Fingerprinter
+    )
 
 
 def _extended(fingerprint: bytes, identity: str) -> bytes:

@@ -1,4 +1,4 @@
-# safe_url_string() and canonicalize_url()
+# safe_url_string()
 
 # An empty path becomes "/" before a query from w3lib 2.5 on, and everywhere from 2.6 on.
 cdef bint FILLS_PATH_BEFORE_QUERY = "example/" in safe_url_string("http://example?a")
@@ -114,15 +114,16 @@ def escape_ordinary(url, encoding):
     return escape(url, repertoire_of(encoding))
 
 
-cpdef object canonicalize(url):
-    """canonicalize_url(url)"""
+def origin_of(url):
+    """The start of an HTTP or HTTPS URL up to its path, if that is ordinary. Otherwise None."""
+    cdef Span text = utf8_of(url)
+    cdef Bytes path = skip_authority(skip_web_scheme(text), text.end)
+    return None if path == NULL else to_str(span(text.start, path))
+
+
+def host_of(url):
+    """urlparse(url).hostname for such a URL, and otherwise None."""
     cdef Span text = utf8_of(url)
     cdef Bytes host = skip_web_scheme(text)
-    cdef Span path
-    path.start = skip_authority(host, text.end)
-    if path.start != NULL and is_plain_host(span(host, path.start)):
-        path.end = skip_class(path.start, text.end, CANONICAL)
-        if length_of(path) > 0 and not may_have_dot_segment(path):
-            if path.end == text.end or path.end[0] == c'#':
-                return to_str(span(text.start, path.end))
-    return canonicalize_url(url)
+    cdef Bytes path = skip_authority(host, text.end)
+    return None if path == NULL else to_str(span(host, find_byte(host, path, c':'))).lower()

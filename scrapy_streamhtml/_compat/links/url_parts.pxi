@@ -9,6 +9,7 @@ cdef enum:
     IN_PLAIN_HOST = 16
     INTERPRETED = 32
     NOT_ASCII = 64
+    UNRESERVED = 128  # stays as it is in a canonical query
 
 cdef uint8_t classes[256]
 cdef const char* HEX_DIGITS = "0123456789ABCDEF"
@@ -22,7 +23,8 @@ cdef void classify(members, uint8_t flags):
 ALPHANUMERIC = (string.ascii_letters + string.digits).encode()
 classify(ALPHANUMERIC + b"-._~:/?@!$&()*+,;=%", SAFE | SAFE_IN_WEB_QUERY)
 classify(b"'", SAFE)
-classify(ALPHANUMERIC + b"-._~/", CANONICAL)
+classify(ALPHANUMERIC + b"-._~/,:@=+", CANONICAL)
+classify(ALPHANUMERIC + b"-._~", UNRESERVED)
 classify(ALPHANUMERIC + b"-._:", IN_AUTHORITY)
 classify(ALPHANUMERIC.lower() + b"-.", IN_PLAIN_HOST)
 classify([*range(0x20), 0x7F, ord("\\")], INTERPRETED)

@@ -36,3 +36,4 @@ cdef extern from "Python.h":
 include "url_parts.pxi"
 include "joining.pxi"
 include "escaping.pxi"
+include "canonical.pxi"

@@ -1,6 +1,7 @@
 """STREAMHTML_PATCH, with nothing imported from the plugin by the code that it speeds up."""
 
 import inspect
+import sys
 
 import itemloaders
 import parsel
@@ -264,7 +265,7 @@ def test_a_subclass_stays_on_lxml_as_it_is_and_is_named(patched, caplog, base):
 
     found = [Counted(text="<p>tea").css("p") for _ in range(2)]
     assert [type(each[0]) for each in found] == [Counted] * 2
-    assert type(found[0]) is type(base.selectorlist_cls())
+    assert type(found[0]) is vars(sys.modules[base.__module__])["SelectorList"]
     assert Counted.count == 4
     [warning] = caplog.messages
     assert "Counted on lxml" in warning

@@ -5,10 +5,10 @@ from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from twisted.internet import reactor, ssl
 from twisted.web import resource, server, static
 
+from corpus.tls import key_and_certificate
 from scrapy_streamhtml._compat.versions import DownloadCancelledError
 from tests.support.crawl import crawling, fetch, finish, start_scrapy
 from tests.support.stopping import HEAD, PAGE, PARTIAL, STOP_AT_HEAD, coded, using
-from tests.support.tls import key_and_certificate
 
 ADDON = {"ADDONS": json.dumps({"scrapy_streamhtml.Addon": 500})}
 

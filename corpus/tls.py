@@ -1,13 +1,16 @@
 """A throwaway certificate for loopback servers."""
 
 import datetime
+import ssl
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def key_and_certificate():
+def key_and_certificate() -> bytes:
     """Both in one PEM text."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
@@ -22,3 +25,12 @@ def key_and_certificate():
         pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     )
     return key_text + certificate.sign(key, hashes.SHA256()).public_bytes(pem)
+
+
+def server_context() -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "site.pem")
+        path.write_bytes(key_and_certificate())
+        context.load_cert_chain(path)
+    return context

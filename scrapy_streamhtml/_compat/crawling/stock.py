@@ -1,0 +1,21 @@
+"""Tells whether an object still does a job with Scrapy's own code."""
+
+from scrapy.statscollectors import DummyStatsCollector, MemoryStatsCollector, StatsCollector
+
+
+def has_stock_methods(instance: object, cls: type, *names: str) -> bool:
+    """False if a subclass or the instance itself has its own version of one that `cls` has."""
+    if not isinstance(instance, cls):
+        return False
+    if type(instance) is cls:
+        return vars(instance).keys().isdisjoint(names)
+    return all(
+        getattr(getattr(instance, name), "__func__", None) is getattr(cls, name)
+        for name in names
+        if hasattr(cls, name)
+    )
+
+
+def has_stock_stats(stats: object) -> bool:
+    """Another collector may send each call somewhere."""
+    return type(stats) in (StatsCollector, MemoryStatsCollector, DummyStatsCollector)
