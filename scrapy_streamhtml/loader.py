@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import scrapy.loader
 from itemloaders import ItemLoader as BaseLoader
-from scrapy.http import HtmlResponse, TextResponse
+from scrapy.http import HtmlResponse, Response, TextResponse
 
 from scrapy_streamhtml._compat.parts import LOADER
 from scrapy_streamhtml._compat.responses import recast
@@ -33,7 +33,8 @@ class StreamLoader(ItemLoader):
     A subclass adds to the fields of its bases, and removes one by setting it to None. Their values
     go through the input processors like those of add_value(). add_css() and add_xpath() work too,
     and only then is the page parsed into a tree. All of them read what the response's css() does,
-    so they do not see what has been dropped. On XML, the fields are read as in extract().
+    so they do not see what has been dropped. On XML, the fields are read as in extract(), and the
+    other methods use Scrapy's selector.
     """
 
     fields: ClassVar[Mapping[str, Field | None]] = {}
@@ -68,7 +69,7 @@ class StreamLoader(ItemLoader):
         super().__init__(item, selector, response, parent, **context)
         if page is not None:
             values = page.extract(self.query)
-        elif reads_response and response is not None and is_xml(response):
+        elif reads_response and isinstance(response, Response) and is_xml(response):
             values = extract_xml(
                 response, self.query, attached_options(response) or DEFAULT_OPTIONS
             )

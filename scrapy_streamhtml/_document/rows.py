@@ -46,9 +46,9 @@ def rows_of_document(
 ) -> AsyncGenerator[Any, None]:
     """For HTML that has been downloaded."""
     source = document.source
-    reader = RowReader(response, query, name, source.options, is_xml=False)
-    if query.named_tree == "xml":
+    if isinstance(query, Query) and query.named_tree == "xml":
         return rows_of_xml(response, query, name, source.options)
+    reader = RowReader(response, query, name, source.options, is_xml=False)
     if document.is_as_downloaded or _is_cut_short(response):
         return reader.read(chunks_of(source.utf8, source.start), Transcoder("utf-8"))
     return reader.read_at_once(document.extract)
@@ -125,13 +125,13 @@ class RowReader:
             transcoder = transcoder or Transcoder(
                 given_encoding(self._response), is_xml=query.tree == "xml"
             )
-            utf8 = self._as_utf8(_chain(opening, body), transcoder)
+            utf8 = self._as_utf8(whole := _chain(opening, body), transcoder)
             rows: Any = (
                 query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
                 if query.streamable
                 else self._from_tree(query, utf8)
             )
-            async with aclosing(utf8), aclosing(rows):
+            async with aclosing(whole), aclosing(utf8), aclosing(rows):
                 with suppress(_CutShort):
                     async for row in rows:
                         on_row()

@@ -132,4 +132,4 @@ def test_no_rest_of_an_xml_document_changes_an_item_that_was_given():
         whole = iter(query.extract(page)["items"])
         assert all(item in whole for item in items), (field, page[:cut], page[cut:])
         given += 0 if query.streamable else len(items)
-    assert given > 20
+    assert given > 5

@@ -1,6 +1,7 @@
 """Tells XML from HTML by what comes before the root element, and by the root's name."""
 
 cimport cython
+from libc.math cimport INFINITY
 
 from streamhtml._base.meter cimport Meter
 from streamhtml._base.spans cimport (
@@ -40,6 +41,7 @@ cdef class Prolog(Sink):
     def __cinit__(self, Meter meter not None):
         self.reads_xml = True
         self.meter = meter
+        meter.budget = INFINITY  # The caller reads little, and may wait long between chunks.
 
     cdef int start_tag(self, const Token* token) except -1 nogil:
         self.meet_root(token.name)
