@@ -9,7 +9,7 @@ from streamhtml._api.source_map import SourceMap
 from streamhtml._base.guard import FeedGuard
 from streamhtml._content.urls import check_url
 from streamhtml._encoding.charsets import check_encoding
-from streamhtml._encoding.sniffing import choose_at_start
+from streamhtml._encoding.sniffing import is_unmarked_utf8
 from streamhtml._encoding.transcoding import Chunk, frozen, to_utf8
 from streamhtml._tokenizer.parse_errors import ParseError
 from streamhtml._tree import Tree, build_tree, check_tree
@@ -21,7 +21,6 @@ from streamhtml.limits import DEFAULT_LIMITS, Limits, check_input, check_limits
 Profile = Literal["minimal", "navigable", "source_mapped", "diagnostic"]
 
 _PROFILES = get_args(Profile)
-_UNMARKED_UTF8 = ("utf-8", b"")
 _NAMESPACES = {
     "html": "html",
     "svg": "svg",
@@ -58,11 +57,7 @@ def parse(
     positions and parse errors. A page that exceeds `limits` raises `LimitExceeded`.
     """
     has_defaults = limits is None and profile == "navigable" and tree in ("html5", "lxml")
-    if not (
-        has_defaults
-        and type(html) is bytes
-        and choose_at_start(html, check_encoding(encoding)) == _UNMARKED_UTF8
-    ):
+    if not (has_defaults and type(html) is bytes and is_unmarked_utf8(html, encoding)):
         return _read(html, tree, None, "html", encoding, url, scripting, profile, limits)
     # The commonest call skips _read(), whose set-up adds a twentieth to parsing a large page.
     url = None if url is None else check_url(url)

@@ -20,6 +20,7 @@ _MARKS = [codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0?\0", 
 if USES_PYTHON_CODECS:
     _MARKS += [codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE]
 _UNFINISHED_MARKS = {mark[:length] for mark in _MARKS for length in range(len(mark))}
+_STARTS_OF_MARKS = tuple({mark[:2] for mark in _MARKS})
 #: How much plain text is kept to look for a declaration in.
 _LONGEST_HEAD = 64 * 1024
 #: How many bytes are held back, from the first one that is not plain, to find a declaration or make
@@ -44,6 +45,13 @@ def choose_at_start(start: bytes, given: str | None) -> tuple[str | None, bytes]
     """As choose_encoding(), but the encoding is None if it depends on the rest of the page."""
     marked, mark = read_bom(start)
     return marked or given, mark or b""
+
+
+def is_unmarked_utf8(page: bytes, label: str | None) -> bool:
+    """A quick answer, for a caller's label. If it is False, choose_encoding() may still say so."""
+    if not isinstance(label, str) or page.startswith(_STARTS_OF_MARKS):
+        return False
+    return look_up_encoding(label) == "utf-8"
 
 
 def declared_in(start: bytes) -> str | None:

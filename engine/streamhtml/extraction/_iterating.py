@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 from streamhtml._encoding.transcoding import Chunk, frozen
@@ -60,7 +61,7 @@ class ItemReader(Session):
 
     def _build(self, values: Iterable[Any]) -> Iterator[Any]:
         [(name, field)] = self._query._fields
-        return (build_item(field, value, "", name) for value in values)
+        return map(build_item, repeat(field), values, repeat(""), repeat(name))
 
 
 def chunks_of(source: Chunk | Readable | Iterable[Chunk]) -> Iterator[Chunk]:
