@@ -89,6 +89,7 @@ lint: build $(VENV)/with-dev
 	$(BIN)/python tools/check_imports.py
 	$(BIN)/python tools/check_private_names.py
 	$(BIN)/mypy
+	$(BIN)/python tools/check_examples.py
 	$(BIN)/stubtest --mypy-config-file pyproject.toml --ignore-missing-stub --ignore-disjoint-bases $(STUBBED)
 
 # Builds the manual into build/site. The API reference imports the compiled modules.

@@ -11,6 +11,7 @@ nav:
   - In Scrapy:
       - switching.md
       - verifying.md
+      - testing.md
       - queries.md
       - content.md
       - article.md
@@ -31,6 +32,7 @@ nav:
       - limits.md
   - API reference:
       - api/scrapy_streamhtml.md
+      - api/scrapy_streamhtml.testing.md
       - api/streamhtml.md
   - The project:
       - samples.md

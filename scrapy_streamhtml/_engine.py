@@ -64,6 +64,12 @@ from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
 from streamhtml.extraction._strings import normalized
 from streamhtml.extraction.fields import Found, Kind
-from streamhtml.extraction.query import find_in_one_pass, find_in_tree, query_for, result_of
+from streamhtml.extraction.query import (
+    aiter_watched,
+    find_in_one_pass,
+    find_in_tree,
+    query_for,
+    result_of,
+)
 from streamhtml.limits import DEFAULT_LIMITS, LARGEST_LIMIT, check_limits
 from streamhtml.rewriting import adapted_to_tree

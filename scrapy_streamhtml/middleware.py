@@ -166,7 +166,7 @@ class StreamHtmlMiddleware:
             usage.note_query()
         elif earlier is not None:
             options.count("lxml_handovers")
-            usage.note_lxml_parse(_EARLIER_MIDDLEWARE)
+            usage.note_lxml_parse(_EARLIER_MIDDLEWARE, adopted.body)
         return adopted
 
     def _needs_rewriting(self, request: Request, page: TextResponse, meta: Meta) -> bool:

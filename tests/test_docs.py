@@ -2,20 +2,15 @@
 
 import re
 import sys
-from textwrap import dedent
 from types import ModuleType
 
 import pytest
 
 import streamhtml
 from tests.support.shared import PROJECT
+from tools.check_examples import code_of, pages
 
-EXAMPLE = re.compile(r"^ *```py(?:thon)?\n(?P<code>.*?)^ *```", re.DOTALL | re.MULTILINE)
-PAGES_WITH_EXAMPLES = [
-    page
-    for page in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/**/*.md"))]
-    if EXAMPLE.search(page.read_text(encoding="utf-8"))
-]
+PAGES_WITH_EXAMPLES = list(pages())
 
 
 def test_the_table_of_differences_is_true():
@@ -34,11 +29,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     module = ModuleType("example")
     # Dataclasses and pickle look a class's module up.
     monkeypatch.setitem(sys.modules, module.__name__, module)
-    text = page.read_text(encoding="utf-8")
-    for example in EXAMPLE.finditer(text):
-        # So that a traceback shows the page's own lines.
-        lines_before = "\n" * text.count("\n", 0, example.start("code"))
-        exec(compile(lines_before + dedent(example["code"]), page, "exec"), vars(module))
+    exec(compile(code_of(page), page, "exec"), vars(module))
 
 
 def test_the_examples_are_found():

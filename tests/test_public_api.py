@@ -8,7 +8,7 @@ from pathlib import Path
 from scrapy import Request
 from scrapy.settings import Settings
 
-import scrapy_streamhtml
+import scrapy_streamhtml.testing
 import streamhtml
 from scrapy_streamhtml._crawl.settings import Options
 from tests.support.crawl import crawling, fetch
@@ -75,7 +75,7 @@ def is_exported_or_foreign(cls):
 
 
 def describe_api():
-    for package in (streamhtml, scrapy_streamhtml):
+    for package in (streamhtml, scrapy_streamhtml, scrapy_streamhtml.testing):
         for short_name in package.__all__:
             name, value = f"{package.__name__}.{short_name}", getattr(package, short_name)
             if inspect.isclass(value):

@@ -13,7 +13,7 @@ from pygments.formatters import HtmlFormatter
 PROJECT = Path(__file__).resolve().parents[1]
 DOCS = PROJECT / "docs"
 README = PROJECT / "README.md"
-PACKAGES = ("scrapy_streamhtml", "streamhtml")
+PACKAGES = ("scrapy_streamhtml", "scrapy_streamhtml.testing", "streamhtml")
 
 #: Code, which is left as it is, or a link to a file.
 CODE_OR_LINK = re.compile(

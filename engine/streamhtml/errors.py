@@ -138,6 +138,18 @@ class ConversionError(StreamHtmlError, ValueError):
         return f"field {self.field!r} cannot convert {self.value!r:.300}: {self.args[2]}"
 
 
+class MissingField(StreamHtmlError, ValueError):
+    """A field with `required=True` had no match. `field` is its name, as in `ConversionError`."""
+
+    def __init__(self, field: str, selector: str) -> None:
+        super().__init__(field, selector)
+        self.field = field
+        self.selector = selector
+
+    def __str__(self) -> str:
+        return f"field {self.field!r} is required, and nothing matches {self.selector!r}"
+
+
 class XPathError(ValueError):
     """An XPath expression is malformed, or cannot be evaluated.
 

@@ -47,7 +47,7 @@ def add_to_active_size(engine: Any, size: int) -> None:
 
 def collects_output(engine: Any) -> bool:
     """Before Scrapy 2.16, a spider middleware that is not async gets all output at once."""
-    methods = engine.scraper.spidermw.methods["process_spider_output"] if engine else ()
+    methods = engine.scraper.spidermw.methods["process_spider_output"]
     return any(callable(method) and not isasyncgenfunction(method) for method in methods)
 
 

@@ -21,6 +21,7 @@ from scrapy_streamhtml._compat.links.steps import FAST_STEPS, STOCK
 from scrapy_streamhtml._compat.responses import is_xml_or_json
 from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._crawl.meta import is_left_alone
+from scrapy_streamhtml._crawl.running import outside_crawls
 from scrapy_streamhtml._document.lxml.selector import LxmlSelector
 from scrapy_streamhtml._links.extractor import extract_links
 from scrapy_streamhtml._selector import like_parsel
@@ -74,8 +75,9 @@ def _install() -> str | None:
     parsel.Selector.__new__ = staticmethod(_new)  # type: ignore[assignment]
     _users.add(_install)
     try:
-        if not _gives_stock_results():
-            return "its self-check gave other results than lxml"
+        with outside_crawls():
+            if not _gives_stock_results():
+                return "its self-check gave other results than lxml"
     except Exception as error:
         return f"its self-check raised {error!r}"
     finally:

@@ -1,4 +1,4 @@
-"""Finds the line of a project that made lxml parse a page, and what would avoid it."""
+"""Finds the line of a project that ran a query, or made lxml parse a page and could avoid that."""
 
 from collections.abc import Iterator
 from inspect import currentframe
@@ -18,6 +18,7 @@ _LIBRARIES = (
     "scrapy.http.",
     "scrapy.linkextractors.",
     "scrapy.loader.",
+    "streamhtml.",
     "web_poet.",
 )
 
@@ -73,6 +74,16 @@ def find_call_site(remedy: str | None = None) -> CallSite:
         passed.append(call.module)
     remedies = (text for name, text in _REMEDIES.items() if any(m.startswith(name) for m in passed))
     return CallSite(place, remedy or next(remedies, _ROOT))
+
+
+def find_place() -> str:
+    """Quick, since a line that builds its selectors may miss with a new one in every call."""
+    frame = currentframe()
+    while frame and (module := f"{frame.f_globals.get('__name__')}.").startswith(_LIBRARIES):
+        frame = frame.f_back
+    if frame is None or module.startswith(("scrapy.", "asyncio.", "twisted.")):
+        return "a call by Scrapy, as for a Rule,"
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
 
 def is_called_by_stock_selector() -> bool:

@@ -6,10 +6,11 @@ from scrapy.settings.default_settings import DOWNLOAD_MAXSIZE
 from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._crawl.call_sites import find_call_site
+from scrapy_streamhtml._crawl.misses import OtherTree
 from scrapy_streamhtml._crawl.report import Usage
 from scrapy_streamhtml._crawl.verifying import Verifier
-from scrapy_streamhtml._engine import DEFAULT_LIMITS, check_html_tree, check_limits
-from streamhtml import Limits
+from scrapy_streamhtml._engine import DEFAULT_LIMITS, Found, check_html_tree, check_limits
+from streamhtml import Limits, Query
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class PageOptions:
         if self.usage is not None:
             self.usage.note_query()
 
+    def note_found(self, query: Query, found: Found, other_tree: OtherTree | None = None) -> None:
+        """For a query's results, or for some of the items of its only field."""
+        if usage := self.usage:
+            usage.misses.note_fields(query.fields, [found], usage.missed_here(), other_tree)
+
     def note_xml(self) -> None:
         """The engine is reading the body as XML."""
         if self.usage is not None:
@@ -50,11 +56,11 @@ class PageOptions:
         if self.usage is not None:
             self.usage.note_xml_read_as_html(url)
 
-    def note_lxml_parse(self, remedy: str | None = None) -> None:
+    def note_lxml_parse(self, seconds_or_page: float | bytes, remedy: str | None = None) -> None:
         """lxml is getting a tree of the page, for whoever called into the plugin."""
         self.count("lxml_handovers")
         if self.usage is not None:
-            self.usage.note_lxml_parse(find_call_site(remedy))
+            self.usage.note_lxml_parse(find_call_site(remedy), seconds_or_page)
 
 
 DEFAULT_OPTIONS = PageOptions()

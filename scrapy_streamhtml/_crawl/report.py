@@ -9,10 +9,11 @@ from scrapy.statscollectors import StatsCollector
 from scrapy_streamhtml._compat.parts import PARTS, RESPONSE_SELECTOR, SELECTOR
 from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._crawl.call_sites import CallSite
+from scrapy_streamhtml._crawl.lxml_costs import LxmlCosts
+from scrapy_streamhtml._crawl.misses import Misses
 
 logger = logging.getLogger("scrapy_streamhtml.report")
 
-_SHOWN_CALL_SITES = 5
 #: Why an HTML response is not put on the engine, by the last part of the name of its stat.
 _REASONS_TO_SKIP = {
     "meta": 'their requests have meta={"streamhtml": False}',
@@ -24,12 +25,21 @@ _REASONS_TO_SKIP = {
 class Usage:
     """What has been done with one response, and with those made from it by replace()."""
 
-    __slots__ = ("_is_parsed_by_lxml", "_is_queried", "_report")
+    __slots__ = ("_is_parsed_by_lxml", "_is_queried", "_missed", "_report")
 
     def __init__(self, report: "Report") -> None:
         self._report = report
         self._is_queried = self._is_parsed_by_lxml = False
+        self._missed: set[str] = set()
         report.adopted += type(self) is Usage
+
+    @property
+    def misses(self) -> Misses:
+        return self._report.misses
+
+    def missed_here(self) -> set[str]:
+        """The selectors that have been counted as missing on the page."""
+        return self._missed
 
     def note_query(self) -> None:
         if not self._is_queried:
@@ -49,8 +59,8 @@ class Usage:
                 url,
             )
 
-    def note_lxml_parse(self, site: CallSite) -> None:
-        self._report.call_sites[site] += 1
+    def note_lxml_parse(self, site: CallSite, seconds_or_page: float | bytes) -> None:
+        self._report.lxml_costs.add(site, seconds_or_page)
         self._report.parsed_by_lxml += not self._is_parsed_by_lxml
         self._is_parsed_by_lxml = True
 
@@ -78,8 +88,11 @@ class TextUsage(Usage):
     def note_query(self) -> None:
         self._report.queried_texts += 1
 
-    def note_lxml_parse(self, site: CallSite) -> None:
-        self._report.call_sites[site] += 1
+    def missed_here(self) -> set[str]:
+        return set()
+
+    def note_lxml_parse(self, site: CallSite, seconds_or_page: float | bytes) -> None:
+        self._report.lxml_costs.add(site, seconds_or_page)
 
 
 class Report:
@@ -87,7 +100,8 @@ class Report:
 
     def __init__(self, stats: StatsCollector, *, is_patched: bool) -> None:
         self.stats = stats
-        self.call_sites: Counter[CallSite] = Counter()
+        self.lxml_costs = LxmlCosts()
+        self.misses = Misses(stats)
         self.adopted = 0
         self.queried = 0
         self.parsed_by_lxml = 0
@@ -120,10 +134,9 @@ class Report:
         for part in self._failed_parts:
             lines.append(f"The plugin could not rely on {part.name}, so {part.instead}.")
         # No change to a line would help while selectors cannot run on the engine at all.
-        sites = self.call_sites.most_common(_SHOWN_CALL_SITES) if self._can_select else []
-        for site, number in sites:
-            remedy = site.remedy_under_patch() if self._is_patched else site.remedy
-            lines.append(f"{number} lxml parses at {site.place}: {remedy}")
+        if self._can_select:
+            lines += self.lxml_costs.report(is_patched=self._is_patched)
+        lines += self.misses.report()
         logger.info("%s", "\n  ".join([*lines, *more]))
 
         uses = ("streamhtml/partial_responses", "streamhtml/rewritten", "streamhtml/streamed")

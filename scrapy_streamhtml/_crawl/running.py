@@ -6,6 +6,8 @@ Such a selector is counted in its crawl's report, and checked by its crawl's STR
 from __future__ import annotations
 
 import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
@@ -16,6 +18,8 @@ from streamhtml import Limits
 _running: list[Crawl] = []
 #: The response whose text was read last, the id() of that text, and the response's options.
 _last_read: tuple[weakref.ref[Any], int, PageOptions] | None = None
+#: In a project's tests, gives the options for a response that no middleware has seen.
+_for_stock_responses: Callable[[Any], PageOptions] | None = None
 
 
 class Crawl:
@@ -44,6 +48,26 @@ class Crawl:
         if self._verifier and self._verifier.chooses_text():
             return replace(self._options, verifier=self._verifier)
         return self._options
+
+
+@contextmanager
+def outside_crawls() -> Iterator[None]:
+    """For the plugin's own use of selectors, which no crawl is to count."""
+    crawls, _running[:] = _running.copy(), []
+    try:
+        yield
+    finally:
+        _running[:0] = crawls
+
+
+def choose_for_stock_responses(choose: Callable[[Any], PageOptions] | None) -> None:
+    global _for_stock_responses
+    _for_stock_responses = choose
+
+
+def options_for_stock(response: object) -> PageOptions | None:
+    is_asked = response is not None and not _running
+    return _for_stock_responses(response) if _for_stock_responses and is_asked else None
 
 
 def note_text_read(response: Any, text: str, options: PageOptions) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from time import thread_time
 from typing import Any
 
 import scrapy
@@ -15,6 +16,7 @@ from scrapy_streamhtml._document.backend import Backend, Node, Selection
 from scrapy_streamhtml._document.lxml import handover
 from scrapy_streamhtml._document.lxml.backend import LxmlBackend
 from scrapy_streamhtml._document.native import NativeBackend
+from scrapy_streamhtml._document.other_tree import OtherTree
 from scrapy_streamhtml._document.source import Source
 from scrapy_streamhtml._document.state import ROOT, DocumentState
 from scrapy_streamhtml._document.verified import VerifiedBackend
@@ -30,7 +32,7 @@ class Document(DocumentState):
     keeps a page in memory.
     """
 
-    __slots__ = ("_first", "_is_leaving", "source")
+    __slots__ = ("_first", "_is_leaving", "_other_tree", "source")
 
     native: NativeBackend
 
@@ -40,6 +42,9 @@ class Document(DocumentState):
         self._first = verified or native
         #: Whether a handover is under way, which only another thread can see.
         self._is_leaving = False
+        self._other_tree: OtherTree | None = None
+        if usage := self.source.options.usage:
+            self.ledger, self.missed = usage.misses, usage.missed_here()
 
     @classmethod
     def open(
@@ -88,7 +93,16 @@ class Document(DocumentState):
             backend = self.native
         elif backend is not self._first:
             options.count("lanes/dom")
-        return result_of(query, backend.find(query))
+        found = backend.find(query)
+        options.note_found(query, found, None if query.named_tree else self._try_other_tree)
+        return result_of(query, found)
+
+    def note_miss(self, selector: str, is_css: bool) -> None:
+        self.ledger.note_miss(selector, is_css, self._try_other_tree)
+
+    def _try_other_tree(self, selector: str, is_css: bool) -> str | None:
+        self._other_tree = self._other_tree or OtherTree(self.source)
+        return self._other_tree(selector, is_css)
 
     @property
     def is_as_downloaded(self) -> bool:
@@ -120,13 +134,13 @@ class Document(DocumentState):
 
         No lock is held. Threads that race here each parse, and all use the first one's tree.
         """
-        first, was_fast = self._first, self.is_fast
+        first, was_fast, started = self._first, self.is_fast, thread_time()
         self.is_fast, self._is_leaving = False, True
         try:
             lxml = first.to_lxml()
             if first.successor is None:
                 first.successor = lxml
-                self.source.options.note_lxml_parse()
+                self.source.options.note_lxml_parse(thread_time() - started)
             return first.successor
         finally:
             self._is_leaving = False

@@ -16,6 +16,7 @@ from scrapy_streamhtml._engine import (
     Arena,
     Detector,
     Transcoder,
+    aiter_watched,
     build_tree,
     find_in_tree,
     find_settled,
@@ -127,7 +128,7 @@ class RowReader:
             )
             utf8 = self._as_utf8(whole := _chain(opening, body), transcoder)
             rows: Any = (
-                query.aiter_rows(self._name, utf8, encoding="utf-8", url=self._response.url)
+                aiter_watched(query, utf8, self._response.url, partial(self._note_items, query))
                 if query.streamable
                 else self._from_tree(query, utf8)
             )
@@ -140,6 +141,9 @@ class RowReader:
                     if (has_checksum or not self._is_html) and obstacle_to_stopping(query):
                         async for _ in body:
                             pass
+
+    def _note_items(self, query: Query, items: list[Any]) -> None:
+        self._options.note_found(query, [items])
 
     def _note_use(self, query: Query) -> None:
         if query.tree == "xml":
@@ -214,8 +218,10 @@ class RowReader:
                 error = cause
         if error is not None:
             found = find_settled(query, bytes(body), partial(self._parse, query, may_be_cut=True))
-        for row in result_of(query, [found])[self._name]:
-            yield row
+        if found or not error:
+            self._note_items(query, found)
+            for row in result_of(query, [found])[self._name]:
+                yield row
         if error:
             raise error
 

@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from scrapy_streamhtml._crawl.ledger cimport Ledger
 from streamhtml._dom.arena cimport Arena
 
 # The node of a root selector, whose page may not have been parsed yet.
@@ -27,3 +28,7 @@ cdef class DocumentState:
     cdef public bint is_fast  # whether compiled code may answer for the native back end
     cdef public object root_selector  # a weak reference, or None
     cdef public object namespaces  # that selector's, since it may have to be made again
+    cdef public Ledger ledger  # None outside a crawl
+    cdef public set missed  # the selectors that have been counted as missing on this page
+
+    cpdef int note_query(self, selector, bint is_css, bint has_matched) except -1

@@ -16,3 +16,6 @@ class DocumentState:
     is_fast: bool
     root_selector: Any
     namespaces: Any
+    ledger: Any
+    missed: set[str]
+    def note_query(self, selector: object, is_css: bool, has_matched: bool) -> int: ...

@@ -36,4 +36,12 @@ cdef class NativeState:
 
 
 cdef class DocumentState:
-    pass
+    cpdef int note_query(self, selector, bint is_css, bint has_matched) except -1:
+        if self.ledger is None or type(selector) is not str:
+            return 0
+        if has_matched:
+            return self.ledger.note_match(selector)
+        if not self.ledger.has_matched(selector) and selector not in self.missed:
+            self.missed.add(selector)
+            (<object>self).note_miss(selector, is_css)
+        return 0

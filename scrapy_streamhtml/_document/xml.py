@@ -27,6 +27,7 @@ def extract_xml(response: Response, query: Query, options: PageOptions) -> dict[
         arena = engine.build_tree(utf8, query.tree, limits, start=start, may_be_cut=may_be_cut)
         arena.url = url
         found = engine.find_in_tree(query, arena, limits)
+    options.note_found(query, found)
     return engine.result_of(query, found)
 
 

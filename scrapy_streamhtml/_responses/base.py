@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import parsel
-import scrapy
 from scrapy import Request
 from scrapy.http import HtmlResponse, TextResponse
 
@@ -24,7 +23,7 @@ from scrapy_streamhtml._document.document import Document
 from scrapy_streamhtml._document.rows import chunks_of, rows_of_document
 from scrapy_streamhtml._document.xml import extract_xml, warn_if_xml
 from scrapy_streamhtml._responses.iterating import check_query
-from scrapy_streamhtml._selector import Selector
+from scrapy_streamhtml._selector import Selector, SelectorList
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.content import (
     article_in,
@@ -33,7 +32,7 @@ from scrapy_streamhtml._selector.content import (
     structured_data_in,
 )
 from scrapy_streamhtml._selector.fast import root_selector_of
-from scrapy_streamhtml._selector.selector import link_to_follow, urls_to_follow
+from scrapy_streamhtml._selector.selector import is_root, link_to_follow, urls_to_follow
 from streamhtml import Article, Limits, Query
 
 Self = TypeVar("Self", bound="EngineResponse")
@@ -71,15 +70,15 @@ class EngineResponse(TextResponse):
         if options.usage is not None:
             running.note_text_read(self, text, options)
             if call_sites.is_called_by_stock_selector():
-                options.note_lxml_parse()
+                options.note_lxml_parse(self.body)
         return text
 
     @property
-    def selector(self) -> scrapy.Selector:
+    def selector(self) -> Selector:
         """The selector of the whole page, which css() and xpath() use."""
         if not parts.RESPONSE_SELECTOR.works and options_of(self).tree == "lxml":
-            return super().selector
-        selector: scrapy.Selector | None = responses.cached_selector(self)
+            return super().selector  # type: ignore[return-value]
+        selector: Selector | None = responses.cached_selector(self)
         if selector is not None:
             return selector
         document = attachment.of(self).document
@@ -88,8 +87,16 @@ class EngineResponse(TextResponse):
         responses.cache_selector(self, selector := Selector(self))
         options = options_of(self)
         if options.tree == "lxml" and selector.type != "json":
-            options.note_lxml_parse(call_sites.MAY_BE_XML)
+            options.note_lxml_parse(self.body, call_sites.MAY_BE_XML)
         return selector
+
+    def css(self, query: str) -> SelectorList:
+        """The nodes or texts that match a CSS selector."""
+        return self.selector.css(query)
+
+    def xpath(self, query: str, **kwargs: Any) -> SelectorList:
+        """The results of an XPath. Keywords are its variables, or `namespaces`."""
+        return self.selector.xpath(query, **kwargs)
 
     def extract(self, query: Query) -> dict[str, Any]:
         """The query's fields, from the page that css() sees.
@@ -206,6 +213,8 @@ def document_of(response: EngineResponse) -> Document:
         is_own = selector.type != "html"
     if is_own:
         return own_document(response)
+    if is_root(selector):
+        return selector._document  # type: ignore[return-value]
     return Document.in_lxml(source_of(response, options_of(response)), selector.root)
 
 

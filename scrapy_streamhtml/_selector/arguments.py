@@ -9,7 +9,7 @@ from scrapy.http import HtmlResponse, TextResponse
 from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._compat.responses import is_xml_or_json
 from scrapy_streamhtml._crawl.page_options import PageOptions
-from scrapy_streamhtml._crawl.running import options_for_text
+from scrapy_streamhtml._crawl.running import options_for_stock, options_for_text
 from scrapy_streamhtml._document.attachment import attached_options, source_of
 from scrapy_streamhtml._document.source import BLANK_URL, Source
 
@@ -63,5 +63,9 @@ def _may_be_html(response: object, type: object) -> bool:
 
 def _options_for(given: Arguments) -> PageOptions:
     base_url = given.keywords.get("base_url")
-    options = attached_options(given.response) or options_for_text(given.text, base_url)
+    options = (
+        attached_options(given.response)
+        or options_for_stock(given.response)
+        or options_for_text(given.text, base_url)
+    )
     return options if given.tree in (None, options.tree) else replace(options, tree=str(given.tree))

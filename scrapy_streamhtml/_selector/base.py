@@ -140,6 +140,7 @@ class BaseSelector(ContentMethods, selectors.SelectorHooks):
                 root = Place(home, item) if home else item
                 result = selectors.new_result(type(self), root, query, dict(own))
             results.append(result)
+        document.note_query(css or query, css is not None, bool(results))
         return results
 
     def _get(self) -> Any:

@@ -209,6 +209,7 @@ cdef bint select(
             size[0] += size_of_item(value)
         replace_item(results, index, result)
     check_size(page, size[0], len(results))
+    (<DocumentState>document).note_query(query, is_css, len(results) > start)
     return True
 
 

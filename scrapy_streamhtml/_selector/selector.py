@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, SupportsIndex, cast, overload
 
 import parsel
 import scrapy.selector
@@ -20,14 +20,42 @@ from scrapy_streamhtml._selector.arguments import Arguments, find_page
 from scrapy_streamhtml._selector.base import BaseSelector, ListMethods, Place
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
     from scrapy.selector.unified import SelectorType
+
+    class _ListMethods(ListMethods, Sequence["Selector"]):
+        """Comes first, so that a type checker takes the items for our selectors."""
+
+else:
+    _ListMethods = ListMethods
 
 #: What parsel takes as its second argument.
 _TYPES = ("html", "json", "text", "xml")
 
 
-class SelectorList(ListMethods, scrapy.selector.SelectorList):
+class SelectorList(_ListMethods, scrapy.selector.SelectorList):
     """A list of selectors, with the methods of parsel's."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, pos: SupportsIndex) -> Selector: ...
+        @overload
+        def __getitem__(self, pos: slice) -> SelectorList: ...
+        def __getitem__(self, pos: SupportsIndex | slice) -> Selector | SelectorList: ...
+
+        def __iter__(self) -> Iterator[Selector]: ...
+
+        def __reversed__(self) -> Iterator[Selector]: ...
+
+        def pop(self, index: SupportsIndex = -1, /) -> Selector: ...
+
+        def css(self, query: str) -> SelectorList: ...
+
+        def xpath(
+            self, xpath: str, namespaces: Mapping[str, str] | None = None, **kwargs: Any
+        ) -> SelectorList: ...
 
 
 class Selector(BaseSelector, scrapy.Selector):
@@ -76,6 +104,14 @@ class Selector(BaseSelector, scrapy.Selector):
         else:
             super().__init__(response, text, type, root, **kwargs)  # type: ignore[arg-type]
 
+    if TYPE_CHECKING:
+
+        def css(self, query: str) -> SelectorList: ...  # type: ignore[override]
+
+        def xpath(  # type: ignore[override]
+            self, query: str, namespaces: Mapping[str, str] | None = None, **kwargs: Any
+        ) -> SelectorList: ...
+
     @property
     def response(self) -> TextResponse | None:
         """The response that this selector was made from. The results of a query have none."""
@@ -93,6 +129,15 @@ class Selector(BaseSelector, scrapy.Selector):
         reference = self._document and self._document.root_selector
         if reference and reference() is self and self.response:
             cache_selector(self.response, self)
+
+
+def is_root(selector: object) -> bool:
+    """Whether it stands for a whole page of the engine's."""
+    return (
+        isinstance(selector, Selector)
+        and selector._document is not None
+        and selector._value == ROOT
+    )
 
 
 def urls_to_follow(selectors: parsel.SelectorList[Any]) -> Any:

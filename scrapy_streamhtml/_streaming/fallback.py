@@ -76,5 +76,8 @@ class Fallbacks:
             obstacle_in_request(meta, self._options)
             or obstacle_in_response(meta, response.url, response.status, response.headers)
             or ("" if response.body else "no_body")
-            or ("spider_middleware" if collects_output(self._crawler.engine) else "handler")
+            or ("spider_middleware" if self._collects_output() else "handler")
         )
+
+    def _collects_output(self) -> bool:
+        return self._crawler.crawling and collects_output(self._crawler.engine)

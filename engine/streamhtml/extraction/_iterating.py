@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 from streamhtml._encoding.transcoding import Chunk, frozen
-from streamhtml.errors import IncompleteDocument, LimitExceeded
+from streamhtml.errors import IncompleteDocument, LimitExceeded, MissingField
 from streamhtml.extraction._results import build_item
 from streamhtml.extraction._session import Session
 
@@ -30,9 +30,17 @@ class ItemReader(Session):
     they do not depend on how the input was split, either.
     """
 
-    def __init__(self, query: Query, encoding: str | None, url: str | None) -> None:
+    def __init__(
+        self,
+        query: Query,
+        encoding: str | None,
+        url: str | None,
+        watch: Callable[[list[Any]], None] = lambda items: None,
+    ) -> None:
         super().__init__(query, encoding, url)
         self._iterates = True
+        self._watch = watch
+        self._has_items = False
 
     def read(self, chunk: Chunk) -> Iterator[Any]:
         chunk = frozen(chunk)
@@ -53,6 +61,11 @@ class ItemReader(Session):
         except IncompleteDocument:
             yield from self._ready() if self._lane else self._build(self._find_settled())
             raise
+        if not (values or self._has_items):
+            self._watch([])
+            [(name, field)] = self._query._fields
+            if field.required:
+                raise MissingField(name, field.selector)
         yield from self._build(values)
 
     def _ready(self) -> Iterator[Any]:
@@ -61,6 +74,9 @@ class ItemReader(Session):
 
     def _build(self, values: Iterable[Any]) -> Iterator[Any]:
         [(name, field)] = self._query._fields
+        if values := list(values):
+            self._has_items = True
+            self._watch(values)
         return map(build_item, repeat(field), values, repeat(""), repeat(name))
 
 

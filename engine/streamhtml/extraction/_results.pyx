@@ -1,6 +1,6 @@
 """Turns the values that were found into a query's result."""
 
-from streamhtml.errors import ConversionError
+from streamhtml.errors import ConversionError, MissingField
 from streamhtml.extraction.fields import Kind
 
 cdef object FIRST = Kind.FIRST, EVERY = Kind.EVERY, COUNT = Kind.COUNT, ROWS = Kind.ROWS
@@ -20,6 +20,8 @@ cpdef dict build_result(tuple fields, list found, str prefix=""):
 cdef object build_field(field, values, str prefix, name):
     kind = field.kind
     if not values:
+        if field.required:
+            raise MissingField(prefix + name, field.selector)
         default = field.default
         if default is not None or kind is FIRST:
             return default

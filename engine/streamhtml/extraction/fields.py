@@ -41,6 +41,7 @@ class Field:
     text: bool = False
     fields: Fields = ()
     item: Callable[..., Any] | None = None
+    required: bool = False
 
     def __post_init__(self) -> None:
         name = _NAMES[self.kind]
@@ -51,6 +52,8 @@ class Field:
         for option, value in (("convert", self.convert), ("item", self.item)):
             if value is not None and not callable(value):
                 raise TypeError(f"{option}= of {name}() must be callable, not {value!r}")
+        if self.required and self.default is not None:
+            raise TypeError(f"{name}() takes either required=True or a default")
 
     @property
     def selector(self) -> Any:
@@ -69,6 +72,7 @@ class Field:
             "convert": self.convert,
             "text": self.text or None,
             "item": self.item,
+            "required": self.required or None,
         }
         return partial(
             (first, every, count, rows)[self.kind],
@@ -92,13 +96,15 @@ def first(
     default: Any = None,
     convert: Convert | None = None,
     text: bool = False,
+    required: bool = False,
 ) -> Field:
     """A field for the first match, as `css(...).get(default)` gives it.
 
     Give either a CSS selector or `xpath`. With `text`, the value is all the text in the match, with
-    its whitespace normalized. `convert` is applied to a match, but not to the default.
+    its whitespace normalized. `convert` is applied to a match, but not to the default. With
+    `required`, a page or a row without a match raises `MissingField`.
     """
-    return Field(Kind.FIRST, css, xpath, default, convert, bool(text))
+    return Field(Kind.FIRST, css, xpath, default, convert, bool(text), required=bool(required))
 
 
 def every(
@@ -108,13 +114,14 @@ def every(
     default: Any = None,
     convert: Convert | None = None,
     text: bool = False,
+    required: bool = False,
 ) -> Field:
     """A field for the list of all matches, as `css(...).getall()` gives it.
 
-    Give either a CSS selector or `xpath`. `text` and `convert` work as in `first()`, on each match.
+    Give either a CSS selector or `xpath`. `text`, `convert` and `required` work as in `first()`.
     `default`, if given, is returned in place of an empty list.
     """
-    return Field(Kind.EVERY, css, xpath, default, convert, bool(text))
+    return Field(Kind.EVERY, css, xpath, default, convert, bool(text), required=bool(required))
 
 
 def count(
@@ -140,19 +147,22 @@ def rows(
     item: Callable[..., Any] | None = None,
     default: Any = None,
     convert: Convert | None = None,
+    required: bool = False,
 ) -> Field:
     """A field for a list of rows: a dict of `fields` for each matching element, in page order.
 
     Give either a CSS selector or `xpath`. The selectors of `fields` run on the row's element. If
     `item` is given, such as a dataclass or a Scrapy item class, it is called with each row's values
     as keyword arguments. `convert` is then applied to each row. `default`, if given, is returned in
-    place of an empty list.
+    place of an empty list. With `required`, an empty list raises `MissingField`.
     """
     if isinstance(css, Mapping):
         if fields is not None:
             raise TypeError("rows() takes a selector and then its fields")
         css, fields = None, css
-    return Field(Kind.ROWS, css, xpath, default, convert, fields=as_fields(fields), item=item)
+    return Field(
+        Kind.ROWS, css, xpath, default, convert, False, as_fields(fields), item, bool(required)
+    )
 
 
 def as_fields(fields: Mapping[str, Field] | None) -> Fields:

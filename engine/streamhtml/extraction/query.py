@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
 from typing import Any, NoReturn, final
@@ -255,6 +255,13 @@ def find_in_one_pass(
 
 def find_in_tree(query: Query, arena: Arena, limits: Limits) -> Found:
     return read_tree(query._fields, arena, arena.root_element, limits)
+
+
+def aiter_watched(
+    query: Query, utf8: AsyncIterable[bytes], url: str, watch: Callable[[list[Any]], None]
+) -> AsyncIterator[Any]:
+    """For a query of one list field. `watch` gets each batch of items before they are converted."""
+    return aiter_items(ItemReader(query, "utf-8", url, watch), utf8)
 
 
 def result_of(query: Query, found: Found) -> dict[str, Any]:

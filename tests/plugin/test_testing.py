@@ -1,0 +1,130 @@
+"""make_response() and the pytest plugin."""
+
+import gzip
+import os
+import subprocess
+import sys
+
+import pytest
+from scrapy.http import HtmlResponse, JsonResponse, XmlResponse
+from scrapy.settings import Settings
+
+from corpus.server import Reply
+from scrapy_streamhtml import StreamHtmlResponse
+from scrapy_streamhtml.testing import make_response
+from streamhtml import Query, Rewriter, TooDeep, every
+from tests.support.crawl import crawling, fetch
+from tests.support.shared import PROJECT
+from tests.support.streaming import OFFERS, STREAM, STREAMING, offers, table
+
+URL = "https://shop.example/tea"
+PAGE = "<head><meta charset=koi8-r></head><table><tr><td>чай</table><script>1</script>"
+NO_SCRIPTS = Rewriter().on("script", element=lambda element, _: element.remove())
+CASES = {
+    "plain": ({}, {}, {}),
+    "tree": ({"STREAMHTML_TREE": "html5"}, {}, {}),
+    "tree in meta": ({}, {"streamhtml_tree": "html5"}, {}),
+    "off": ({"STREAMHTML_ENABLED": False}, {}, {}),
+    "off in meta": ({}, {"streamhtml": False}, {}),
+    "cut": ({}, {"streamhtml_stop_after": "head"}, {}),
+    "rewritten": ({"STREAMHTML_REWRITER": NO_SCRIPTS}, {}, {}),
+    "charset": ({}, {}, {"Content-Type": "text/html; charset=cp1251"}),
+    "gzip": ({}, {}, {"Content-Encoding": "gzip"}),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+@crawling
+async def test_it_is_the_response_that_a_callback_gets(serve, case):
+    settings, meta, headers = CASES[case]
+    headers = {"Content-Type": "text/html"} | headers
+    body = gzip.compress(PAGE.encode("koi8-r")) if case == "gzip" else PAGE.encode("koi8-r")
+    url = serve({"/": Reply(body, content_type=None, headers=headers)}).url()
+    real = (await fetch(url, settings=settings, meta=meta)).response
+    made = make_response(body, url=url, settings=settings, headers=headers, meta=meta)
+    for response in (real, made):
+        assert response.meta.items() >= meta.items()
+    seen = [(type(x), x.body, x.encoding, x.flags, x.css("html").get()) for x in (real, made)]
+    assert seen[0] == seen[1]
+
+
+def test_a_str_keeps_its_text_and_a_path_is_read(tmp_path):
+    (saved := tmp_path / "page").write_bytes(PAGE.encode("koi8-r"))
+    legacy = {"Content-Type": "text/html; charset=cp1251"}
+    for body, headers in [(PAGE, None), (PAGE, legacy), (saved, None)]:
+        response = make_response(body, url=URL, headers=headers, settings=Settings())
+        assert response.css("td::text").get() == "чай"
+    with pytest.raises(TypeError, match="bytes, a str or a Path"):
+        make_response(None, url=URL)
+
+
+@pytest.mark.parametrize(
+    ("body", "url", "cls"),
+    [
+        ("<p>a", f"{URL}.txt", StreamHtmlResponse),
+        ("", URL, StreamHtmlResponse),
+        ("<?xml version='1.0'?><a/>", URL, XmlResponse),
+        ("[]", f"{URL}.json", JsonResponse),
+    ],
+)
+def test_without_a_type_it_is_html_unless_it_is_xml_or_json(body, url, cls):
+    assert isinstance(make_response(body, url=url), cls)
+
+
+def test_xml_can_be_queried_and_the_limits_hold():
+    feed = make_response("<a><B>1</B></a>", url=URL, headers={"Content-Type": "text/xml"})
+    assert feed.extract(Query({"b": every("B::text")})) == {"b": ["1"]}
+    with pytest.raises(TooDeep):
+        make_response("<b>" * 9, url=URL, settings={"STREAMHTML_MAX_DEPTH": 5}).css("b")
+
+
+@crawling
+async def test_a_callback_for_streams_can_be_tested():
+    response = make_response(table(3), url=URL, settings=STREAMING, meta=STREAM)
+    assert [each async for each in response.aiter_rows(OFFERS, "offers")] == offers(3)
+
+
+SUITE = """
+import pytest
+from scrapy.http import HtmlResponse
+from scrapy_streamhtml.testing import make_response
+from streamhtml import Query, first
+from conftest import EARLY
+
+PAGE = b'<meta property=og:title content=Tea><table><td>a <i>b</i><u>c</u></table>'
+
+def test_what_is_made_before_collection():
+    assert EARLY.css("p::inner-text").get() == "a b"
+
+def test_a_response_of_the_tests_own():
+    response = HtmlResponse("https://shop.example/", body=PAGE)
+    response.css("u").drop()
+    assert response.css("tbody td::inner-text").get() == "a b"
+    assert response.extract(Query({"a": first("tbody td", text=True)})) == {"a": "a b"}
+    assert response.structured_data()["opengraph"]
+    with pytest.raises(AttributeError, match="not tied to any request"):
+        response.meta
+
+def test_the_projects_settings_are_the_default():
+    assert make_response(PAGE, url="https://shop.example/").tree == "html5"
+"""
+
+
+def test_an_existing_suite_runs_on_the_engine_under_the_projects_settings(tmp_path):
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = shop_settings")
+    (tmp_path / "shop_settings.py").write_text("STREAMHTML_TREE = 'html5'")
+    (tmp_path / "conftest.py").write_text("import parsel\nEARLY = parsel.Selector('<p>a <b>b')")
+    (tmp_path / "test_shop.py").write_text(SUITE)
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("SCRAPY", "PYTEST"))}
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-p", "scrapy_streamhtml.testing"],
+        cwd=tmp_path,
+        env=environment | {"PYTHONPATH": str(PROJECT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert "3 passed" in done.stdout, done.stdout + done.stderr
+
+
+def test_importing_it_changes_nothing():
+    assert not hasattr(HtmlResponse(URL), "extract")
