@@ -2,6 +2,7 @@
 
 import datetime
 import ssl
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,8 +11,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
+@cache
 def key_and_certificate() -> bytes:
-    """Both in one PEM text."""
+    """Both in one PEM text, which is the same for all the servers of a process."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=127.0.0.1")
     now = datetime.datetime.now(datetime.timezone.utc)

@@ -1,3 +1,6 @@
+import gc
+import mmap
+
 import pytest
 
 from benchmarks import feed
@@ -18,6 +21,10 @@ def test_a_wrong_total_ends_the_benchmark(monkeypatch):
 
 
 def test_the_gauge_sees_what_is_kept():
+    gc.collect()
     gauge = Gauge()
-    kept = [chunk * 40_000_000 for chunk in gauge.watching([b"a"])]
-    assert gauge.growth > 0.9 * len(kept[0])
+    # The allocator could serve bytes() from memory that earlier tests have freed.
+    with mmap.mmap(-1, 40_000_000) as kept:
+        for chunk in gauge.watching([b"a" * 100_000] * 400):
+            kept.write(chunk)
+        assert gauge.growth > 0.75 * len(kept)

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from corpus.server import Reply
+from corpus.tls import key_and_certificate
 from example_project.sample_helpers import addresses
 from example_project.sample_helpers.addresses import is_public
 from example_project.sample_helpers.fetching import Fetcher, FetchError
@@ -150,6 +151,7 @@ def test_a_certificate_must_be_trusted_and_have_the_hosts_name(serve, tmp_path):
     port = serve({"/": page}, tls=True).server_port
     with pytest.raises(FetchError, match="certificate may not be valid"):
         fetch(f"https://site.test:{port}/")
+    (tmp_path / "site.pem").write_bytes(key_and_certificate())
     tls = ssl.create_default_context(cafile=tmp_path / "site.pem")
     assert fetch(f"https://site.test:{port}/", tls=tls) == page
     with pytest.raises(FetchError, match="certificate may not be valid"):
