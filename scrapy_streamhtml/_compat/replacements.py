@@ -5,6 +5,7 @@ Our copy would not call the replacement, and so would give other results than th
 
 import sys
 from collections.abc import Iterator
+from functools import partial, partialmethod
 from typing import Any
 
 from scrapy_streamhtml._compat.originals import Library
@@ -55,5 +56,11 @@ def _copied_names(*parts: Part) -> list[str]:
 def _foreign_author(value: Any) -> str | None:
     """The module that a function's code is from. functools.wraps would disguise `__module__`."""
     function = getattr(value, "fget", getattr(value, "__func__", value))
+    if isinstance(function, (partial, partialmethod)):
+        return f"functools.{type(function).__name__}"
     module = getattr(function, "__globals__", {}).get("__name__")
+    if module is None and callable(function) and not isinstance(function, type):
+        module = type(function).__module__
+    if module == "twisted.internet.defer":  # Scrapy's own methods may have @inlineCallbacks.
+        return _foreign_author(getattr(function, "__wrapped__", None))
     return module if isinstance(module, str) and module.partition(".")[0] not in _TRUSTED else None

@@ -8,7 +8,7 @@ from scrapy.utils.asyncio import is_asyncio_available
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.crawling import unheard
 from scrapy_streamhtml._compat.crawling.dropping import BLOCKED, Dropper
-from scrapy_streamhtml._compat.crawling.following import take_over_links
+from scrapy_streamhtml._compat.crawling.following import Follower
 from scrapy_streamhtml._compat.crawling.outputs import take_over_outputs
 from scrapy_streamhtml._compat.crawling.spider_chain import can_join_middlewares, join_middlewares
 from scrapy_streamhtml._compat.crawling.verdicts import Court
@@ -30,6 +30,7 @@ class ShortCuts:
     def __init__(self, crawler: Crawler, verifier: Verifier | None) -> None:
         self._stats = crawler.stats
         self._obstacles: list[str] = []
+        self._follower: Follower | None = None
         court = Court(
             crawler,
             harmless=Scheduled,
@@ -39,7 +40,7 @@ class ShortCuts:
         self._dropper = Dropper(crawler, court, verifier.confirm_drop if verifier else None)
         if parts.UNHEARD.works:
             unheard.skip_unheard_signals(crawler.signals)
-            unheard.skip_unheard_lines(crawler.logformatter)
+            unheard.skip_unheard_lines(crawler.engine)
         scraper, chain = crawler.engine.scraper, None
         if parts.SPIDER_CHAIN.works:
             chain = join_middlewares(scraper) if can_join_middlewares(scraper) else None
@@ -51,7 +52,8 @@ class ShortCuts:
         if not take_over_outputs(scraper, self._dropper.sift if can_drop else lambda queue: None):
             self._note("scraper")
         elif chain and can_drop and parts.FOLLOWING.works and is_asyncio_available():
-            take_over_links(scraper, chain, court)
+            self._follower = Follower(chain, court, crawler.stats)
+            self._follower.take_over(scraper)
 
     def _note(self, obstacle: str) -> None:
         self._obstacles.append(_OBSTACLES[obstacle])
@@ -62,4 +64,6 @@ class ShortCuts:
             yield f"{dropped} duplicate or off-site requests were dropped by a short cut."
         for obstacle, count in self._dropper.obstacles.most_common():
             yield f"{count} requests could not take the short cut, because {obstacle.cause}."
+        for obstacle, count in self._follower.obstacles.most_common() if self._follower else ():
+            yield f"On {count} pages every link became a request, because {obstacle.cause}."
         yield from self._obstacles

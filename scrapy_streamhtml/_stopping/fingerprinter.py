@@ -9,8 +9,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy.utils.request import RequestFingerprinterProtocol
 
-from scrapy_streamhtml._compat import parts
-from scrapy_streamhtml._compat.crawling.fingerprints import Fingerprinter, is_stock
+from scrapy_streamhtml._compat.crawling.fingerprints import Fingerprinter, is_copy_valid, is_stock
 from scrapy_streamhtml._crawl.conditions import STOP_AFTER
 from scrapy_streamhtml._crawl.meta import meta_of
 from scrapy_streamhtml._crawl.settings import Options
@@ -26,8 +25,7 @@ class StopAwareFingerprinter:
     """
 
     def __init__(self, wrapped: RequestFingerprinterProtocol, options: Options) -> None:
-        is_quick = parts.FINGERPRINTS.works and parts.URL_ESCAPING.works
-        self._wrapped = Fingerprinter() if is_quick and is_stock(wrapped) else wrapped
+        self._wrapped = Fingerprinter() if is_stock(wrapped) else wrapped
         self._options = options
 
     @classmethod
@@ -66,9 +64,9 @@ class StopAwareFingerprinter:
 
 def gives_stock_fingerprints(fingerprinter: object) -> bool:
     """To the requests that do not stop early."""
-    return type(fingerprinter) is StopAwareFingerprinter and isinstance(
-        fingerprinter._wrapped, Fingerprinter
-    )
+    if type(fingerprinter) is not StopAwareFingerprinter or "fingerprint" in vars(fingerprinter):
+        return False
+    return isinstance(fingerprinter._wrapped, Fingerprinter) and is_copy_valid()
 
 
 def _extended(fingerprint: bytes, identity: str) -> bytes:

@@ -141,6 +141,7 @@ class _Log(logging.Handler):
     def emit(self, record):
         is_scrapys = record.name.startswith("scrapy.") and "remote_control" not in record.name
         if is_scrapys and not _OTHER_LINES.match(message := record.getMessage()):
+            message = re.sub(" at 0x[0-9a-f]+", "", message)
             self.lines.append(
                 (record.name, record.levelname, message, record.exc_info and record.exc_info[0])
             )

@@ -25,12 +25,15 @@ class Unbuilt:
     In a queue of outputs it stands once for each link, so that the queue fills as Scrapy's does.
     """
 
-    def __init__(self, judge: Judge, build: Callable[[Any], Request]) -> None:
+    def __init__(
+        self, links: deque[tuple[Any, str]], judge: Judge, build: Callable[[Any], Request]
+    ) -> None:
+        #: Each with its verdict.
+        self.links = links
         self.judge = judge
+        self.evidence = judge.take_evidence()
         #: Makes a link's request as the spider middlewares would have left it.
         self.build = build
-        #: Each with its verdict.
-        self.links: deque[tuple[Any, str]] = deque()
 
 
 class Dropper:
@@ -67,7 +70,7 @@ class Dropper:
     def _take_unbuilt(self, queue: deque[Any], judge: Judge, counts: Counter[str]) -> None:
         unbuilt = queue[0]
         # The callback has gone on since, and may have allowed another domain, for one.
-        if self._confirm or not judge.upholds(unbuilt.judge):
+        if self._confirm or not judge.upholds(unbuilt.judge, unbuilt.evidence):
             queue[0] = unbuilt.build(unbuilt.links.popleft()[0])
             return
         while queue and queue[0] is unbuilt:

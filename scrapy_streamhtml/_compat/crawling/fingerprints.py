@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from scrapy import Request
 from scrapy.utils.request import RequestFingerprinter, fingerprint
 
+from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.links.urls import canonicalize
 
 
@@ -19,15 +20,20 @@ class Fingerprinter(RequestFingerprinter):
     def fingerprint(self, request: Request) -> bytes:
         found = self._known.get(request)
         if found is None:
-            if not is_plain(request):
+            if not (is_plain(request) and is_copy_valid()):
                 return super().fingerprint(request)
             found = self._known[request] = fingerprint_of_url(request.url)
         return found
 
 
+def is_copy_valid() -> bool:
+    """An extension may replace Scrapy's code after the fingerprinter has been made."""
+    return parts.FINGERPRINTS.works and parts.URL_ESCAPING.works
+
+
 def is_stock(fingerprinter: object) -> bool:
     is_same_class = type(fingerprinter) is RequestFingerprinter
-    return is_same_class and list(vars(fingerprinter).values()) == [fingerprint]
+    return is_same_class and is_copy_valid() and [*vars(fingerprinter).values()] == [fingerprint]
 
 
 def is_plain(request: Request) -> bool:

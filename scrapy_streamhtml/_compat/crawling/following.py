@@ -5,6 +5,7 @@ yields from, while all spider middlewares are Scrapy's. Links are passed over on
 like theirs has gone the whole way, which leaves in the stats and the log all that theirs would.
 """
 
+from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
 from types import GeneratorType
@@ -15,44 +16,67 @@ from scrapy.core.scraper import Scraper
 from scrapy.http import HtmlResponse, Response
 from scrapy.link import Link
 from scrapy.spiders import CrawlSpider, Rule
+from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._compat.crawling.cursors import Cursor, cursor_behind
-from scrapy_streamhtml._compat.crawling.dropping import Unbuilt
+from scrapy_streamhtml._compat.crawling.dropping import BLOCKED, Unbuilt
 from scrapy_streamhtml._compat.crawling.spider_chain import Chain
 from scrapy_streamhtml._compat.crawling.stock import has_stock_methods
-from scrapy_streamhtml._compat.crawling.verdicts import Court, Judge
+from scrapy_streamhtml._compat.crawling.verdicts import Court, Judge, Obstacle
 from scrapy_streamhtml._compat.links.urls import escape_ordinary, join
 
 _RULE_METHODS = ("_callback", "parse_with_rules", "_requests_to_follow", "_build_request")
 _KEEPS_REQUEST = Rule().process_request
+#: No more links are passed over in one step, so that the event loop gets its turns.
+_LONGEST_RUN = 500
 
 
-def take_over_links(scraper: Any, chain: Chain, court: Court) -> None:
-    """Changes only this scraper, whose outputs must have been taken over."""
-    if has_stock_methods(scraper, Scraper, "call_spider_async"):
-        scraper.call_spider_async = partial(_call_spider, scraper.call_spider_async, chain, court)
+class Follower:
+    """There is one for each crawl."""
 
+    def __init__(self, chain: Chain, court: Court, stats: StatsCollector) -> None:
+        self.chain = chain
+        self.court = court
+        #: The number of pages on which each made a request of every link.
+        self.obstacles: Counter[Obstacle] = Counter()
+        self._stats = stats
 
-async def _call_spider(call: Any, chain: Chain, court: Court, result: Any, request: Request) -> Any:
-    output = await call(result, request)
-    if not isinstance(result, Response):
+    def take_over(self, scraper: Any) -> None:
+        """Changes only this scraper, whose outputs must have been taken over."""
+        if has_stock_methods(scraper, Scraper, "call_spider_async"):
+            scraper.call_spider_async = partial(self._call_spider, scraper.call_spider_async)
+
+    def note(self, obstacle: Obstacle) -> None:
+        self.obstacles[obstacle] += 1
+        self._stats.inc_value(BLOCKED + obstacle.reason)
+
+    async def _call_spider(self, call: Any, result: Any, request: Request) -> Any:
+        output = await call(result, request)
+        if not isinstance(result, Response):
+            return output
+        if type(output) is GeneratorType:
+            return _Page(result, self).pass_on(output)
+        callback = result.request.callback  # type: ignore[union-attr]
+        spider = getattr(callback, "__self__", None)
+        if isinstance(spider, CrawlSpider) and callback == spider._callback:
+            if has_stock_methods(spider, CrawlSpider, *_RULE_METHODS):
+                # The output is a generator that has not begun.
+                return _Page(result, self).follow_rules(spider)
+            self.note(Obstacle("method", "the spider overrides a method of CrawlSpider"))
         return output
-    if type(output) is GeneratorType:
-        return _Page(result, chain, court).pass_on(output)
-    callback = result.request.callback  # type: ignore[union-attr]
-    spider = getattr(callback, "__self__", None)
-    if has_stock_methods(spider, CrawlSpider, *_RULE_METHODS) and callback == spider._callback:  # type: ignore[union-attr]
-        # The output is a generator that has not begun.
-        return _Page(result, chain, court).follow_rules(spider)
-    return output
 
 
 class _Page:
-    def __init__(self, response: Response, chain: Chain, court: Court) -> None:
+    def __init__(self, response: Response, follower: Follower) -> None:
         self._response = response
-        self._chain = chain
-        self._court = court
+        self._follower = follower
         self._judge: Judge | None = None
+        self._is_noted = False
+
+    def _note(self, obstacle: Obstacle) -> None:
+        if not self._is_noted:
+            self._is_noted = True
+            self._follower.note(obstacle)
 
     def pass_on(self, outputs: Any) -> Iterator[Any]:
         for output in outputs:
@@ -85,6 +109,7 @@ class _Page:
         process = spider._rules[index].process_request
         build = partial(spider._build_request, index)
         if process is not _KEEPS_REQUEST or type(links) is not list:
+            self._note(Obstacle("rule", "a rule's own function sees each link or request"))
             for link in links:
                 seen.append(link)
                 yield process(build(link), self._response)
@@ -99,22 +124,26 @@ class _Page:
         self, cursor: Cursor, last: Request, build: Callable[[Any], Request]
     ) -> Unbuilt | None:
         """Moves the cursor past the links that would be dropped. `last` is the previous request."""
-        response, chain = self._response, self._chain
-        longest = chain.longest_unseen_url(last, response)
-        if len(last.url) > longest:
+        response, chain = self._response, self._follower.chain
+        if obstacle := chain.obstacle_for(last, response):
+            self._note(obstacle)
             return None
-        judge = self._judge = self._judge or self._court.new_judge()
+        if len(last.url) > (longest := chain.longest_url):
+            return None
+        judge = self._judge = self._judge or self._follower.court.new_judge()
         verdict_on = judge.for_requests_like(last)
-        unbuilt = Unbuilt(judge, lambda link: chain.process(build(link), response))
         links, base_url, encoding = cursor.links, cursor.base_url, last.encoding
-        for position in range(cursor.position, len(links)):
+        dropped: deque[tuple[Any, str]] = deque()
+        for position in range(cursor.position, min(len(links), cursor.position + _LONGEST_RUN)):
             link = links[position]
             url = _url_for(link, base_url, encoding)
             if url is None or len(url) > longest or not (verdict := verdict_on(url)):
                 break
-            unbuilt.links.append((link, verdict))
-        cursor.position += len(unbuilt.links)
-        return unbuilt if unbuilt.links else None
+            dropped.append((link, verdict))
+        if not dropped:
+            return None
+        cursor.position += len(dropped)
+        return Unbuilt(dropped, judge, lambda link: chain.process(build(link), response))
 
 
 def _url_for(link: Any, base_url: str | None, encoding: str) -> str | None:

@@ -6,6 +6,7 @@ from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.spidermiddlewares import referer
 
+from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.links.urls import origin_of
 
 #: Of the request's URL, these look at the scheme at most, and the others also at the host.
@@ -59,7 +60,7 @@ class RefererMiddleware(referer.RefererMiddleware):
 
     def is_stock_for(self, request: Request, response: Response | None) -> bool:
         """Whether one of Scrapy's policies applies, without a warning."""
-        if response is None or "referrer_policy" in request.meta:
+        if response is None or "referrer_policy" in request.meta or not parts.REFERER.works:
             return False
         page, header = self._page, dict.get(response.headers, b"Referrer-Policy")
         if page.url != response.url or page.header != header:

@@ -17,6 +17,7 @@ from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
 
 from scrapy_streamhtml._compat.crawling.referer import RefererMiddleware
 from scrapy_streamhtml._compat.crawling.stock import has_stock_methods, has_stock_stats
+from scrapy_streamhtml._compat.crawling.verdicts import Obstacle
 
 _LOOP = ("process_spider_output", "process_spider_output_async", "_get_processed")
 _WITH_RULES = (DepthMiddleware, RefererMiddleware, UrlLengthMiddleware)
@@ -32,19 +33,29 @@ class Chain:
         self._depths = [each for each in middlewares if type(each) is DepthMiddleware]
         self._referers = [each for each in middlewares if type(each) is RefererMiddleware]
         lengths = [each.maxlength for each in middlewares if type(each) is UrlLengthMiddleware]
-        self._longest = min(lengths, default=sys.maxsize)
-        others = {type(each) for each in middlewares} - {*_WITH_RULES}
-        if not has_stock_stats(stats) or any(each.__name__ not in _QUIET for each in others):
-            self._longest = 0
+        self.longest_url = min(lengths, default=sys.maxsize)
+        others = {type(each).__name__ for each in middlewares if type(each) not in _WITH_RULES}
+        self._obstacle = None
+        if others := others.difference(_QUIET):
+            self._obstacle = Obstacle("spider_middleware", f"{min(others)} may look at it")
+        elif not has_stock_stats(stats):
+            self._obstacle = Obstacle("stats", "the project has its own stats collector")
+        elif any(depth.verbose_stats for depth in self._depths):
+            self._obstacle = Obstacle("depth", "DEPTH_STATS_VERBOSE is set")
 
-    def longest_unseen_url(self, like: Request, response: Response) -> int:
-        """Up to this length, a second request like that one passes and leaves no trace."""
+    def obstacle_for(self, like: Request, response: Response) -> Obstacle | None:
+        """With none, a second request like that one passes and leaves no trace."""
+        if self._obstacle:
+            return self._obstacle
         for depth in self._depths:
-            if depth.verbose_stats or 0 < depth.maxdepth <= response.meta["depth"]:
-                return 0
+            if 0 < depth.maxdepth <= response.meta["depth"]:
+                return Obstacle("depth", "they were at DEPTH_LIMIT")
         if "verbatim_url" in like.meta:
-            return 0
-        return self._longest if all(x.is_stock_for(like, response) for x in self._referers) else 0
+            return Obstacle("verbatim_url", "the requests have verbatim_url")
+        for referer in self._referers:
+            if not referer.is_stock_for(like, response):
+                return Obstacle("referrer_policy", "their referrer policy is not a plain one")
+        return None
 
 
 def can_join_middlewares(scraper: Any) -> bool:

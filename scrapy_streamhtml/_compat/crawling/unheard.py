@@ -4,7 +4,7 @@ Scrapy's loggers let every line through, so each page costs two records that are
 """
 
 import logging
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pydispatch import dispatcher
@@ -13,8 +13,6 @@ from scrapy.signalmanager import SignalManager
 
 from scrapy_streamhtml._compat.crawling.stock import has_stock_methods
 
-#: The logger that each of the formatter's methods writes a debug line for.
-_DEBUG_LINES = {"crawled": "scrapy.core.engine", "scraped": "scrapy.core.scraper"}
 _ANY = id(dispatcher.Any)
 
 
@@ -41,19 +39,28 @@ def has_stock_signals(manager: SignalManager) -> bool:
     return is_ours or has_stock_methods(manager, SignalManager, "send_catch_log")
 
 
-def skip_unheard_lines(formatter: Any) -> None:
-    for name, logger in _DEBUG_LINES.items():
-        if has_stock_methods(formatter, LogFormatter, name):
-            setattr(formatter, name, _if_heard(getattr(formatter, name), logging.getLogger(logger)))
+def skip_unheard_lines(engine: Any) -> None:
+    """The project's own calls to its formatter still get an answer."""
+    engine.logformatter = _Formatter(engine.logformatter, "crawled", "scrapy.core.engine")
+    scraper = engine.scraper
+    scraper.logformatter = _Formatter(scraper.logformatter, "scraped", "scrapy.core.scraper")
 
 
-def _if_heard(describe: Callable[..., Any], logger: logging.Logger) -> Callable[..., Any]:
-    """A formatter may return None, for no line."""
+class _Formatter:
+    """Its `method` describes a debug line only if that is heard. None stands for no line."""
 
-    def describe_if_heard(*arguments: Any, **named: Any) -> Any:
-        return describe(*arguments, **named) if _hears_debug(logger) else None
+    def __init__(self, formatter: LogFormatter, method: str, logger: str) -> None:
+        self._formatter = formatter
+        setattr(self, method, partial(self._describe, method, logging.getLogger(logger)))
 
-    return describe_if_heard
+    def _describe(self, method: str, logger: logging.Logger, *arguments: Any) -> Any:
+        is_stock = has_stock_methods(self._formatter, LogFormatter, method)
+        if is_stock and not _hears_debug(logger):
+            return None
+        return getattr(self._formatter, method)(*arguments)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._formatter, name)
 
 
 def _hears_debug(logger: logging.Logger | None) -> bool:

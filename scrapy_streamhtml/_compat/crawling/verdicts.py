@@ -3,7 +3,8 @@
 Scrapy logs the first duplicate and the first request to each other site, so those get no verdict.
 """
 
-from collections.abc import Callable, Collection, Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -45,17 +46,19 @@ class Judge:
         self._offsite = offsite
         self._allowed_hosts = offsite and offsite.host_regex
         self._other_key = other_key
-        self._seen: Collection[Any] = ()
         self._keeps_hex = duplicates is not None and "fingerprints" in vars(duplicates)
-        if duplicates is not None and not duplicates.logdupes:
-            self._seen = duplicates.fingerprints if self._keeps_hex else duplicates._fingerprints
-        self._seen_count = len(self._seen)
+        is_quiet = duplicates is not None and not duplicates.logdupes
+        self._seen: set[Any] = _seen_by(duplicates) if is_quiet else set()
+        self._evidence: list[Any] = []
 
-    def upholds(self, earlier: "Judge") -> bool:
-        """Whether every verdict of the earlier judge would be this one's."""
-        is_same_site = self._allowed_hosts is earlier._allowed_hosts
-        has_grown = self._seen is earlier._seen and self._seen_count >= earlier._seen_count
-        return is_same_site and (has_grown or not earlier._seen_count)
+    def take_evidence(self) -> list[Any]:
+        """The fingerprints behind the verdicts since the last call."""
+        evidence, self._evidence = self._evidence, []
+        return evidence
+
+    def upholds(self, earlier: "Judge", evidence: list[Any]) -> bool:
+        """Whether the earlier judge's verdicts would be this one's."""
+        return self._allowed_hosts is earlier._allowed_hosts and self._seen.issuperset(evidence)
 
     def for_requests_like(self, request: Request) -> Callable[[str], str | None]:
         """A function from such a request's URL to its verdict, which is None if it may be made."""
@@ -85,7 +88,10 @@ class Judge:
             found = find(url)
         except ValueError:
             return None
-        return DUPLICATE if (found.hex() if self._keeps_hex else found) in self._seen else None
+        if (key := found.hex() if self._keeps_hex else found) not in self._seen:
+            return None
+        self._evidence.append(key)
+        return DUPLICATE
 
     def verdict_of_scrapy(self, request: Request, spider: object) -> str | None:
         """By Scrapy's own code, for STREAMHTML_VERIFY."""
@@ -97,6 +103,11 @@ class Judge:
 
 
 _remembered_fingerprint = lru_cache(maxsize=8192)(fingerprint_of_url)
+
+
+def _seen_by(duplicates: Any) -> Any:
+    attributes = vars(duplicates)
+    return attributes.get("fingerprints", attributes.get("_fingerprints"))
 
 
 def _no_verdict(url: str) -> None:
@@ -130,9 +141,6 @@ class Court:
         offsite, obstacle = self._offsite_or_obstacle(engine)
         if obstacle:
             return Judge(None, None, self._other_key, obstacle)
-        if offsite:
-            # From Scrapy 2.18 on, this notices a change of allowed_domains.
-            offsite.should_follow(self._any_request, self._crawler.spider)
         scheduler = engine._slot.scheduler
         obstacle = self._obstacle_to_duplicates(scheduler)
         return Judge(offsite, None if obstacle else scheduler.df, self._other_key, obstacle)
@@ -150,18 +158,28 @@ class Court:
             is_stock = getattr(receiver, "__func__", None) is OffsiteMiddleware.request_scheduled
             if offsite or not is_stock:
                 return None, _listener(receiver, "request_scheduled")
-            if not has_stock_methods(
-                offsite := receiver.__self__, OffsiteMiddleware, *_OFFSITE_METHODS
-            ):
+            offsite = receiver.__self__
+            if not has_stock_methods(offsite, OffsiteMiddleware, *_OFFSITE_METHODS):
                 return None, Obstacle("method", f"{_class_of(offsite)} overrides a method")
+        if offsite and not self._has_pattern(offsite):
+            return None, Obstacle("method", f"{_class_of(offsite)} has no pattern for hosts")
         return offsite, None
+
+    def _has_pattern(self, offsite: Any) -> bool:
+        try:
+            # From Scrapy 2.18 on, this notices a change of allowed_domains.
+            offsite.should_follow(self._any_request, self._crawler.spider)
+        except Exception:  # Scrapy will meet the same error, and log it.
+            return False
+        return isinstance(offsite.host_regex, re.Pattern)
 
     def _obstacle_to_duplicates(self, scheduler: Any) -> Obstacle | None:
         for receiver in self._receivers(signals.request_dropped):
             return _listener(receiver, "request_dropped")
         if not has_stock_methods(scheduler, Scheduler, "enqueue_request"):
             return Obstacle("scheduler", f"the scheduler is {_class_of(scheduler)}")
-        if not has_stock_methods(duplicates := scheduler.df, RFPDupeFilter, *_FILTER_METHODS):
+        is_stock = has_stock_methods(duplicates := scheduler.df, RFPDupeFilter, *_FILTER_METHODS)
+        if not is_stock or type(_seen_by(duplicates)) is not set:
             return Obstacle("dupefilter", f"the duplicate filter is {_class_of(duplicates)}")
         if not self._is_stock_fingerprinter(duplicates.fingerprinter):
             return Obstacle("fingerprinter", "the project has its own fingerprinter")

@@ -1,12 +1,23 @@
 """No request is dropped that Scrapy would have made, whatever changes during the crawl."""
 
+import logging
+from functools import partial
+from unittest.mock import patch
+
 import pytest
+import scrapy.utils.request
 from scrapy import Request, Spider, signals
 from scrapy.dupefilters import RFPDupeFilter
+from scrapy.exceptions import DropItem
+from scrapy.logformatter import LogFormatter
+from scrapy.spiders import CrawlSpider, Rule
+from scrapy.statscollectors import MemoryStatsCollector
+from scrapy.utils.request import RequestFingerprinter, fingerprint
 from scrapy.utils.trackref import live_refs
 
 from scrapy_streamhtml._compat import parts
 from scrapy_streamhtml._compat.crawling import verdicts
+from scrapy_streamhtml._compat.crawling.dropping import Unbuilt
 from tests.support.crawl import crawl, crawling
 from tests.support.sites import PATCHED, assert_same_crawl, note
 from tests.support.stopping import STOP_AT_HEAD
@@ -44,10 +55,21 @@ class Changes(Spider):
         note(self.crawler, request)
 
 
+def seen_set(duplicates):
+    [name] = (name for name, value in vars(duplicates).items() if isinstance(value, set))
+    return name, getattr(duplicates, name)
+
+
 def forget_all(spider, response):
-    duplicates = spider.crawler.engine._slot.scheduler.df
-    [seen] = (value for value in vars(duplicates).values() if isinstance(value, set))
-    seen.clear()
+    seen_set(spider.crawler.engine._slot.scheduler.df)[1].clear()
+
+
+def swap_one(spider, response):
+    """The filter stays as large as it was."""
+    _, seen = seen_set(spider.crawler.engine._slot.scheduler.df)
+    found = fingerprint(response.request)
+    seen -= {found, found.hex()}
+    seen.add("another")
 
 
 CHANGES = {
@@ -56,6 +78,7 @@ CHANGES = {
         spider.hear, signals.request_scheduled
     ),
     "an emptied filter": forget_all,
+    "one forgotten page": swap_one,
     "allow_offsite": lambda _, response: response.follow_all(css="a", meta={"allow_offsite": True}),
     "dont_filter": lambda spider, response: response.follow_all(["/0"] * 3, dont_filter=True),
     "verbatim_url": lambda _, response: response.follow_all(
@@ -103,6 +126,140 @@ async def test_the_report_names_what_stood_in_the_way(site, caplog):
         )
     assert "duplicate or off-site requests were dropped by a short cut" in caplog.text
     assert "because Changes.hear listens to request_scheduled." in caplog.text
+
+
+class OwnStats(MemoryStatsCollector):
+    pass
+
+
+class Ruled(CrawlSpider, Changes):
+    rules = (Rule(),)
+
+
+class Marking(Ruled):
+    rules = (Rule(process_request=lambda request, response: request),)
+
+
+class Building(Ruled):
+    def _build_request(self, index, link):
+        return super()._build_request(index, link)
+
+
+@pytest.mark.parametrize(
+    ("spider", "settings", "reason", "cause"),
+    [
+        (Ruled, {"DEPTH_LIMIT": 1}, "depth", "they were at DEPTH_LIMIT"),
+        (Ruled, {"DEPTH_STATS_VERBOSE": True}, "depth", "DEPTH_STATS_VERBOSE is set"),
+        (Ruled, {"STATS_CLASS": OwnStats}, "stats", "the project has its own stats collector"),
+        (Marking, {}, "rule", "a rule's own function sees each link or request"),
+        (Building, {}, "method", "the spider overrides a method of CrawlSpider"),
+    ],
+)
+@crawling
+async def test_the_report_says_why_requests_were_built(
+    site, caplog, spider, settings, reason, cause
+):
+    with caplog.at_level("INFO"):
+        result = await crawl(spider, PATCHED | settings, start_urls=[site.url("/0")])
+    assert result.stats[f"streamhtml/short_cuts/blocked/{reason}"] == 3
+    assert f"On 3 pages every link became a request, because {cause}." in caplog.text
+
+
+class Bloom:
+    """It has all that Scrapy asks of its set."""
+
+    def __init__(self):
+        self.add = (kept := set()).add
+        self.has = kept.__contains__
+
+    def __contains__(self, key):
+        return self.has(key)
+
+
+class BloomFilter(RFPDupeFilter):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        setattr(self, seen_set(self)[0], Bloom())
+
+
+@crawling
+async def test_a_filter_may_keep_its_fingerprints_in_its_own_way(site, tmp_path):
+    settings = {"DUPEFILTER_CLASS": BloomFilter}
+    stats = await assert_same_crawl(site, Changes, settings, tmp_path, change=lambda *_: None)
+    assert stats["streamhtml/short_cuts/blocked/dupefilter"]
+
+
+@crawling
+async def test_a_mistake_in_allowed_domains_is_reported_by_scrapy(site, tmp_path):
+    class Mistaken(Changes):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.allowed_domains = [["127.0.0.1"]]
+
+    stats = await assert_same_crawl(site, Mistaken, {}, tmp_path, change=lambda *_: None)
+    assert not stats[DROPPED]
+
+
+def with_fragments(request):
+    return fingerprint(request, keep_fragments=True)
+
+
+@pytest.mark.parametrize("way", ["function", "instance", "class"])
+@crawling
+async def test_a_patched_fingerprint_stays_in_effect(serve, monkeypatch, way):
+    class Extension:
+        @classmethod
+        def from_crawler(cls, crawler):
+            if way == "instance":
+                crawler.request_fingerprinter.fingerprint = with_fragments
+            if way == "class":
+                monkeypatch.setattr(
+                    RequestFingerprinter, "fingerprint", staticmethod(with_fragments)
+                )
+            return cls()
+
+    for part in parts.PARTS:
+        monkeypatch.setattr(part, "works", part.works)
+    if way == "function":
+        patched = partial(fingerprint, keep_fragments=True)
+        monkeypatch.setattr(scrapy.utils.request, "fingerprint", patched)
+    site = serve({"/0": b"<a href=/1><a href=/1><a href=/1#a><a href=/1#b>", "/1": b"<p>"})
+    settings = PATCHED | {"EXTENSIONS": {Extension: 0}}
+    await crawl(Changes, settings, start_urls=[site.url("/0")], change=lambda *_: None)
+    assert [visit.path for visit in site.visits] == ["/0", "/1", "/1", "/1"]
+
+
+@crawling
+async def test_a_formatter_may_call_its_own_methods(site, tmp_path):
+    class Formatter(LogFormatter):
+        def dropped(self, item, exception, response, spider):
+            return self.scraped(item, response, spider) | {"level": logging.WARNING}
+
+    class Pipeline:
+        def process_item(self, item):
+            raise DropItem
+
+    settings = {"LOG_FORMATTER": Formatter, "ITEM_PIPELINES": {Pipeline: 1}}
+    await assert_same_crawl(site, Changes, settings, tmp_path, change=lambda *_: [{"a": 1}])
+
+
+@crawling
+async def test_a_long_run_of_duplicates_leaves_the_event_loop_its_turns(site):
+    class Long(Changes):
+        def parse(self, response):
+            yield from response.follow_all(["/0"] * 5000)
+
+    passed_over = []
+
+    def count(self, links, *others):
+        passed_over.append(len(links))
+        initialize(self, links, *others)
+
+    initialize = Unbuilt.__init__
+    with patch.object(Unbuilt, "__init__", count):
+        await crawl(Long, PATCHED, start_urls=[site.url("/0")])
+    assert sum(passed_over) > 4900
+    assert max(passed_over) <= 500
 
 
 @crawling

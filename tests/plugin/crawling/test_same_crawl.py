@@ -27,6 +27,8 @@ from tests.support.sites import (
 )
 
 DROPPED, BLOCKED = "streamhtml/short_cuts/requests", "streamhtml/short_cuts/blocked/"
+#: Whether these are met depends on the spider and the site. test_dropping.py covers them.
+BUILT_FOR_NOTHING = {"rule", "depth", "stats", "referrer_policy"}
 
 
 class Component:
@@ -166,7 +168,7 @@ async def test_a_project_sees_the_same_crawl(serve, tmp_path, name, turn):
     stats = await assert_same_crawl(site, spider, settings, tmp_path, arguments=arguments)
     assert bool(stats[DROPPED]) == drops
     blocked = [key.removeprefix(BLOCKED) for key in stats if key.startswith(BLOCKED)]
-    assert blocked == [obstacle] * bool(obstacle)
+    assert set(blocked) - BUILT_FOR_NOTHING == {obstacle} - {None}
     assert stats["streamhtml/verify/differences"] == 0
     assert bool(stats["streamhtml/verify/drops"]) == (name == "verified")
 
