@@ -122,6 +122,11 @@ def try_command() -> None:
     command = Path(sysconfig.get_path("scripts"), "streamhtml")
     output = subprocess.check_output([command, "h1::text"], input=PRODUCT.encode())
     expect("The command", output.splitlines(), [b"Tea & cake"])
+    block = f"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n{PRODUCT}".encode()
+    header = b"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: http://shop.test/\r\n"
+    archive = gzip.compress(b"%sContent-Length: %d\r\n\r\n%s\r\n\r\n" % (header, len(block), block))
+    output = subprocess.check_output([command, "h1::text", "--jobs", "2"], input=archive)
+    expect("The command on a WARC file", output.splitlines(), [b"Tea & cake"])
 
 
 if __name__ == "__main__":

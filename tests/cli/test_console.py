@@ -17,6 +17,8 @@ from subprocess import PIPE
 
 import pytest
 
+from tests.support.warc import response, zipped
+
 COMMAND = [sys.executable, "-m", "streamhtml"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
@@ -120,3 +122,43 @@ def test_short_input_does_not_pay_for_importing_the_progress_bar(terminal):
     output = subprocess.check_output(command, input=b"<p>", stderr=terminal[1], timeout=60).split()
     assert output[0] == b"1"
     assert b"tqdm" not in output
+
+
+@pytest.mark.parametrize("pack", [bytes, zipped])
+def test_an_archive_may_be_piped_in(pack):
+    with running("title::text") as process:
+        outputs = process.communicate(pack(response("a")) + pack(response("b")), timeout=60)
+    assert outputs == (b"a\nb\n", b"")
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        (lambda process: os.killpg(process.pid, signal.SIGINT), 130),
+        (lambda process: process.kill(), -signal.SIGKILL),
+        (lambda process: process.stdout.close(), 141),
+    ],
+    ids=["ctrl-c", "killed", "closed pipe"],
+)
+def test_the_jobs_end_quietly_with_the_command(tmp_path, stop, status):
+    (path := tmp_path / "a.warc").write_bytes(response("a", b"<p>" + b"a" * 2000) * 1000)
+    with running("p::text", path, "--jobs", "2", start_new_session=True) as process:
+        assert process.stdout.read(1) == b"a"
+        stop(process)
+        # Standard error stays open for as long as any of the processes lives.
+        assert (process.communicate(timeout=60)[1], process.returncode) == (b"", status)
+
+
+def test_progress_through_a_folder_is_a_share_of_all_its_files(terminal, tmp_path):
+    screen, device = terminal
+    for name in "ab":
+        (tmp_path / f"{name}.warc").write_bytes(response(name) * 70)
+    script = (
+        "from streamhtml._cli import main, progress;"
+        "progress._SECONDS_BEFORE_PROGRESS = 0; main.main()"
+    )
+    command = [sys.executable, "-c", script, "title::text", ".", "--jobs", "2"]
+    output = subprocess.check_output(command, stderr=device, cwd=tmp_path, timeout=60)
+    assert output == b"a\n" * 70 + b"b\n" * 70
+    total = 140 * len(response("a")) / 1000
+    assert re.match(rb"\r\.: +0%%.*/%.1fk " % total, os.read(screen, 65_536))

@@ -205,11 +205,10 @@ def test_a_stray_control_character_does_not_make_a_page_binary(run):
 
 
 def test_a_file_that_cannot_be_read_does_not_stop_the_others(run):
-    status, printed, errors = run("--count li 'no\nfile' . http://127.0.0.1/ page.html")
+    status, printed, errors = run("--count li 'no\nfile' http://127.0.0.1/ page.html")
     assert (status, printed) == (1, ["2"])
     assert errors == [
         "streamhtml: no\\nfile: No such file or directory",
-        "streamhtml: .: Is a directory",
         "streamhtml: http://127.0.0.1/: No such file or directory; to read a URL, pipe it in from "
         "curl",
     ]

@@ -17,6 +17,8 @@ SLOW = (
     "content/test_limits.py::test_nested_matches_are_refused_even",
     "base/test_scan.py::test_this_machines_kernels",
     "cli/test_console.py::test_long_input_shows_progress",
+    "cli/test_workers.py::test_only_a_few_pages",
+    "cli/warc/test_records.py::test_a_large_record",
     "css/test_against_browser.py::test_random_selectors",
     "example_project/samples/test_convert.py::test_the_command_",
     "example_project/test_demo.py",

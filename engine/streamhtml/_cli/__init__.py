@@ -1,1 +1,1 @@
-"""The `streamhtml` command, for trying selectors on files."""
+"""The `streamhtml` command, which runs selectors on files, folders and saved crawls."""

@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
 from streamhtml import Limits, Query, count, every, first, rows
 from streamhtml._encoding.charsets import check_encoding
 from streamhtml._tree import TREES
+from streamhtml._xpath.contents import without_content
+from streamhtml.extraction._selectors import xpath_of
 from streamhtml.extraction.fields import Field
-
-STANDARD_INPUT = "-"
 
 #: Matches how only XPath can start: with a path, a group, an attribute, a function call, or a step
 #: followed by "/".
@@ -28,7 +28,8 @@ streamhtml [options] SELECTOR [FILE ...]
        streamhtml [options] [--rows SELECTOR] --field NAME=SELECTOR ... [FILE ...]
        streamhtml [options] --structured-data | --article [FILE ...]"""
 _DESCRIPTION = """\
-Prints what selectors find in HTML or XML files, or in standard input, as Scrapy would find it.
+Prints what selectors find in HTML or XML, as Scrapy would find it. A FILE is a page, a folder of
+pages or a WARC file. With none, standard input is read.
 A selector is CSS, unless it starts as only XPath can."""
 _EXAMPLES = """\
 examples:
@@ -36,7 +37,8 @@ examples:
   streamhtml article::markdown --url https://example.com/ page.html
   streamhtml --field name=h1::text --list images=//img/@src page.html
   streamhtml --rows li.offer --field price=.price::text list.html.gz
-  streamhtml --rows item --field url=link::text --field 'price=g|price::text' feed.xml"""
+  streamhtml --rows item --field url=link::text --field 'price=g|price::text' feed.xml
+  streamhtml --article --jobs 4 crawl.warc.gz"""
 
 
 class UsageError(Exception):
@@ -62,6 +64,20 @@ class Job:
     url: str | None
     #: A method of Node to call on each match, in place of printing the match.
     method: str | None
+    #: Whether --source was given.
+    shows_source: bool
+    has_field_named_source: bool
+    #: Whether values are printed with their line breaks, as those of ::markdown are.
+    has_paragraphs: bool
+    processes: int
+
+    @cached_property
+    def xml_query(self) -> Query | None:
+        """The query for pages that are known to be XML, or None if the job reads only HTML."""
+        with suppress(ValueError):
+            if self.method is None:
+                return Query(self.query.fields, tree="xml", limits=self.query.limits)
+        return None
 
 
 class _Parser(argparse.ArgumentParser):
@@ -90,10 +106,31 @@ def job_of(arguments: Sequence[str] | None) -> Job:
     else:
         raise UsageError("give a selector or a --field; --help has examples")
     query = Query(declared, tree=options.tree, limits=_limits(options.limit))
-    as_json = options.json or bool(options.fields or options.method)
+    as_json = options.json or options.source or bool(options.fields or options.method)
+    has_field_named_source = any(name == "source" for name, *_ in options.fields or ())
+    if options.source and has_field_named_source:
+        raise UsageError("--source adds a field named 'source'; rename yours")
     return Job(
-        query, shape, paths, options.encoding, as_json, options.explain, options.url, options.method
+        query=query,
+        shape=shape,
+        paths=paths,
+        encoding=options.encoding,
+        as_json=as_json,
+        explain=options.explain,
+        url=options.url,
+        method=options.method,
+        shows_source=options.source,
+        has_field_named_source=has_field_named_source,
+        has_paragraphs=not as_json and options.kind is not count and _reads_content(query),
+        processes=options.jobs,
     )
+
+
+def _reads_content(query: Query) -> bool:
+    """Whether its only field has ::markdown or ::inner-text."""
+    [field] = query.fields.values()
+    xpath = xpath_of(field, None, is_xml=query.tree == "xml", in_row=False)
+    return without_content(xpath) != xpath
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -134,6 +171,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     option("--url", type=_url, help="the page's address, to make links absolute")
     option("--json", action="store_true", help="print each value as JSON")
+    option("--source", action="store_true", help="print JSON with each page's path or URL")
+    option("--jobs", type=_processes, default=1, metavar="N", help="read pages in N processes")
     option("--xpath", action="store_true", help="read every selector as XPath")
     option("--explain", action="store_true", help="say whether the query streams; read nothing")
     option("--encoding", type=_encoding, help="overrule what the page declares")
@@ -162,6 +201,12 @@ def _encoding(label: str) -> str:
     except LookupError:
         raise argparse.ArgumentTypeError(f"{label!r} is no encoding that browsers read") from None
     return label
+
+
+def _processes(text: str) -> int:
+    if text.isdecimal() and int(text) > 0:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"expected a number of processes from 1, not {text!r}")
 
 
 def _url(text: str) -> str:

@@ -1,15 +1,14 @@
-"""Runs a job on each file, and turns whatever goes wrong into one line and an exit status."""
+"""Runs the job on each page, and gives the exit status."""
 
-import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 
-from streamhtml._cli.arguments import STANDARD_INPUT, Job, Shape, UsageError, job_of
+from streamhtml._cli.answering import Answerer
+from streamhtml._cli.arguments import Job, UsageError, job_of
 from streamhtml._cli.console import Console
-from streamhtml._cli.other_tree import OtherTree
-from streamhtml._cli.reading import Unreadable, opened, page_chunks, size_of
-from streamhtml._cli.whole_page import read_matches
-from streamhtml.errors import LimitExceeded
+from streamhtml._cli.formatting import Formatter
+from streamhtml._cli.sources import pages_of
 
 _FAILED = 1
 _MISUSED = 2
@@ -46,70 +45,15 @@ def _run(job: Job, console: Console) -> int:
         return 0
     if not job.paths and sys.stdin is not None and sys.stdin.isatty():
         raise UsageError("give a file after the selector, or pipe a page in")
-    status = 0
-    for path in job.paths or [STANDARD_INPUT]:
-        name = "standard input" if path == STANDARD_INPUT else path
-        logging.getLogger("streamhtml").addHandler(complaints := _Complaints(console, name))
-        try:
-            _print_page(job, path, name, console)
-        except (Unreadable, LimitExceeded, MemoryError, RecursionError, ValueError) as error:
-            console.complain(f"{name}: {_reason(error)}")
-            status = _FAILED
-        finally:
-            console.end_progress()
-            logging.getLogger("streamhtml").removeHandler(complaints)
-    return status
+    answer = Answerer(job, Formatter(job, is_utf8=console.is_utf8))
+    console.progress.paths = job.paths
+    pages = pages_of(job, console.progress)
+    if job.processes == 1:
+        lines = (line for page in pages for line in answer(page))
+    else:
+        from streamhtml._cli.workers import answer_in_workers  # multiprocessing is slow to import.
 
-
-class _Complaints(logging.Handler):
-    """Prints the engine's warnings about one file."""
-
-    def __init__(self, console: Console, file_name: str) -> None:
-        super().__init__(logging.WARNING)
-        self._console, self._file_name = console, file_name
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._console.complain(f"{self._file_name}: {record.getMessage()}")
-
-
-def _print_page(job: Job, path: str, name: str, console: Console) -> None:
-    with opened(path) as file:
-        chunks = page_chunks(file, job.encoding)
-        other_tree = OtherTree(job, console.following(chunks, name, size_of(file)))
-        for value in _values(job, other_tree):
-            console.print(value, as_json=job.as_json)
-        if hint := other_tree.hint():
-            console.complain(f"{name}: {hint}")
-
-
-def _values(job: Job, page: OtherTree) -> Iterator[object]:
-    name = next(iter(job.query.fields))
-    if job.method is not None:
-        for value in read_matches(job, job.method, page.chunks):
-            page.note({name: True})
-            yield value
-        return
-    if job.shape is Shape.ITEMS:
-        for item in job.query.iter_rows(name, page.chunks, encoding=job.encoding, url=job.url):
-            page.note({name: [item]})
-            yield item
-        return
-    session = job.query.session(encoding=job.encoding, url=job.url)
-    for chunk in page.chunks:
-        session.feed(chunk)
-        if session.done:
-            break
-    result = session.close()
-    page.note(result)
-    if job.shape is Shape.OBJECT:
-        yield result
-    elif result[name] is not None or job.as_json:
-        yield result[name]
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, LimitExceeded):
-        return f"{error._problem.format(error)}; to allow more, add --limit {error.name}=NUMBER"
-    if isinstance(error, RecursionError):
-        return "the result is nested too deeply to be written as JSON"
-    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+        lines = answer_in_workers(answer, pages, job.processes)
+    with closing(console.progress), closing(pages), closing(lines):
+        has_failed = console.print_all(lines, between_values="\n" if job.has_paragraphs else "")
+    return _FAILED if has_failed else 0

@@ -24,10 +24,10 @@ FieldPath = tuple[str, ...]
 class OtherTree:
     """Keeps one page for as long as some field has found nothing in it."""
 
-    def __init__(self, job: Job, chunks: Iterable[bytes]) -> None:
+    def __init__(self, job: Job, chunks: Iterable[bytes], *, is_wanted: bool) -> None:
         self._job = job
         self._unmatched = dict(_paths(tuple(job.query.fields.items())))
-        self._page: bytearray | None = bytearray()
+        self._page: bytearray | None = bytearray() if is_wanted else None
         #: The page's chunks, for the job to read.
         self.chunks = self._keep(chunks)
 

@@ -1,21 +1,22 @@
-"""Reads a file in chunks, and refuses one that is clearly neither HTML nor XML."""
+"""Reads a page in chunks, and refuses one that is clearly neither HTML nor XML."""
 
 import gzip
-import os
+import io
 import re
-import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
-from typing import BinaryIO, cast
+from typing import cast
 
-from streamhtml._cli.arguments import STANDARD_INPUT
+from streamhtml._cli.files import File
+from streamhtml._cli.pages import Unreadable
 from streamhtml._encoding.sniffing import choose_at_start
 from streamhtml.extraction._iterating import chunks_of
 
 #: Any bytes at all parse as HTML, so these would give an empty result with no hint of why.
 _MISTAKES = {
     b"\x1f\x8b": "compressed with gzip; pipe it through zcat, or end its name in .gz",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd; pipe it through zstdcat",
+    b"filedesc://": "an ARC file; make a WARC file of it with warcio recompress",
     b"%PDF-": "a PDF, not HTML",
     b"PK\x03\x04": "a zip archive, not HTML",
     b"\x89PNG": "an image, not HTML",
@@ -32,53 +33,32 @@ _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 1024
 
 
-class Unreadable(Exception):
-    """A file cannot be read as a page. The message says why, and is printed after its name."""
-
-
-def opened(path: str) -> AbstractContextManager[BinaryIO]:
-    if path == STANDARD_INPUT:
-        if sys.stdin is None:
-            raise Unreadable("it is closed")
-        return nullcontext(sys.stdin.buffer)
+def page_chunks(file: File, encoding: str | None, *, is_gzipped: bool) -> Iterator[bytes]:
+    buffered = io.BufferedReader(file)
+    source = gzip.GzipFile(fileobj=buffered) if is_gzipped else buffered
+    chunks = cast("Iterator[bytes]", chunks_of(source))
     try:
-        return cast("BinaryIO", (gzip.open if path.lower().endswith(".gz") else open)(path, "rb"))
-    except OSError as error:
-        hint = "; to read a URL, pipe it in from curl" if "://" in path else ""
-        raise Unreadable(f"{error.strerror}{hint}") from None
-
-
-def size_of(file: BinaryIO) -> int:
-    """How many bytes there are to read, or 0 if that is unknown."""
-    is_known = not isinstance(file, gzip.GzipFile) and file.seekable()
-    return os.fstat(file.fileno()).st_size if is_known else 0
-
-
-def page_chunks(file: BinaryIO, encoding: str | None) -> Iterator[bytes]:
-    chunks = _chunks(file)
-    start = next(chunks, b"")
-    _check_start(start[:_SAMPLE], has_encoding=choose_at_start(start, encoding)[0] is not None)
-    yield start
-    yield from chunks
-
-
-def _chunks(file: BinaryIO) -> Iterator[bytes]:
-    try:
-        yield from cast("Iterator[bytes]", chunks_of(file))
+        if not (start := next(chunks, b"")):
+            raise Unreadable("it is empty")
+        check_start(start, encoding)
+        yield start
+        yield from chunks
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise Unreadable(f"it cannot be decompressed with gzip: {error}") from None
-    except OSError as error:
-        raise Unreadable(error.strerror) from None
 
 
-def _check_start(start: bytes, *, has_encoding: bool) -> None:
-    if not start:
-        raise Unreadable("it is empty")
+def check_start(chunk: bytes, encoding: str | None) -> None:
+    start = chunk[:_SAMPLE]
     for signature, what in _MISTAKES.items():
         if start.startswith(signature):
             raise Unreadable(f"it is {what}")
-    if not has_encoding and len(_BINARY.findall(start)) > 1 + len(start) / 25:
+    if choose_at_start(start, encoding)[0] is None and is_binary(start):
         raise Unreadable(
             "it is binary, or UTF-16 without a byte order mark; if it is a page, name its "
             "encoding, as in --encoding utf-16le"
         )
+
+
+def is_binary(chunk: bytes) -> bool:
+    start = chunk[:_SAMPLE]
+    return len(_BINARY.findall(start)) > 1 + len(start) / 25

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from streamhtml import Article, Node, Parser
 from streamhtml._cli.arguments import Job
-from streamhtml._cli.reading import Unreadable
+from streamhtml._cli.pages import Unreadable
 from streamhtml._tree import check_tree
 from streamhtml.extraction._detecting import Detector
 from streamhtml.extraction.fields import Kind
