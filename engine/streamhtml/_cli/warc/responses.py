@@ -14,7 +14,7 @@ from streamhtml._cli.pages import Complaint, Page, Unreadable, reason_for
 from streamhtml._cli.warc.bodies import Body
 from streamhtml._cli.warc.members import Members
 from streamhtml._cli.warc.records import END_OF_HEADER, LONGEST_HEADER, Damage, Record, Records
-from streamhtml._encoding.charsets import look_up_encoding
+from streamhtml._encoding.charsets import is_ascii_compatible, look_up_encoding
 from streamhtml.errors import InputTooLarge
 from streamhtml.extraction._detecting import is_xml
 from streamhtml.limits import DEFAULT_LIMITS
@@ -63,7 +63,6 @@ def _page_response(record: Record, job: Job) -> tuple[StatusAndHeaders, Body] | 
     is_markup = _HTML_TYPE.fullmatch(media_type) or _XML_TYPE.fullmatch(media_type)
     if media_type and not (is_markup or _VAGUE_TYPE.fullmatch(media_type)):
         return None
-    charset = http_content_type_encoding(headers.get_header("Content-Type", ""))
     declared_length = re.fullmatch("[0-9]{1,18}", headers.get_header("Content-Length", ""))
     body = Body(
         data=record.block[body_start:],
@@ -71,7 +70,7 @@ def _page_response(record: Record, job: Job) -> tuple[StatusAndHeaders, Body] | 
         declared_length=int(declared_length[0]) if declared_length else 0,
         codings=_values(headers, "content-encoding") + _values(headers, "transfer-encoding"),
         may_be_cut=record.headers.get_header("WARC-Truncated") is not None,
-        charset=look_up_encoding(charset) if charset else None,
+        charset=_charset(headers),
         forced_encoding=job.encoding,
         limit=(job.query.limits or DEFAULT_LIMITS).max_input,
     )
@@ -149,6 +148,17 @@ def _is_sent_as_xml(headers: StatusAndHeaders) -> bool:
 
 def _media_type(headers: StatusAndHeaders) -> str:
     return re.split(r"[;,\s]", headers.get_header("Content-Type", ""), maxsplit=1)[0].lower()
+
+
+def _charset(headers: StatusAndHeaders) -> str | None:
+    """Before 2.6, w3lib misses a quoted name, and accepts any of Python's codecs, such as "hex"."""
+    label = http_content_type_encoding(headers.get_header("Content-Type", "").replace('"', ""))
+    charset = look_up_encoding(label) if label else None
+    try:
+        is_ascii_compatible(charset or "utf-8")
+    except (LookupError, ValueError):
+        return None
+    return charset
 
 
 def _values(headers: StatusAndHeaders, name: str) -> list[str]:
