@@ -17,6 +17,8 @@ Stage = Callable[[bytes], Iterator[bytes]]
 
 #: Little is decoded past a cut, and a compression bomb never goes off at once.
 _PIECE = 16_384
+#: How much is given to a decoder at a time. For each piece, zlib copies all that it has not read.
+_INPUT = 65_536
 _MOST_CODINGS = 8
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 GZIP_MAGIC = b"\x1f\x8b"
@@ -220,7 +222,8 @@ class Decoder:
 
     def decode(self, data: bytes) -> Iterable[bytes]:
         """Lazy: what is not taken from the result is never decoded."""
-        pieces: Iterable[bytes] = [data]
+        starts = range(0, len(data) or 1, _INPUT)
+        pieces: Iterable[bytes] = (data[start : start + _INPUT] for start in starts)
         for stage in self._stages:
             pieces = chain.from_iterable(map(stage, pieces))
         return pieces

@@ -25,6 +25,15 @@ def test_all_is_decoded_however_it_is_split(codings, chunk_size):
     assert b"".join(pieces(codings, chunks_of(compress(PAGE, codings), chunk_size))) == PAGE
 
 
+def test_a_long_body_reaches_a_decoder_in_short_parts(monkeypatch):
+    """zlib copies its unread input for each piece, so a whole body would take quadratic time."""
+    monkeypatch.setitem(_STAGES, b"gzip", lambda: lambda data: iter([data]))
+    body = PAGE * 5
+    parts = list(pieces("gzip", [body]))
+    assert b"".join(parts) == body
+    assert max(map(len, parts)) < 100_000
+
+
 @pytest.mark.parametrize("coding", ["gzip", "zstd"])
 def test_members_follow_one_another(coding):
     body = compress(PAGE[:32_768], coding) + compress(b"", coding) + compress(PAGE[32_768:], coding)
