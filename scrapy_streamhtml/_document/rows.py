@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._document.document import Document
-from scrapy_streamhtml._document.xml import extract_xml, warn_if_xml
+from scrapy_streamhtml._document.xml import extract_xml, reads_as_xml, warn_if_xml
 from scrapy_streamhtml._engine import (
     Arena,
     Detector,
@@ -24,7 +24,7 @@ from scrapy_streamhtml._engine import (
     query_for,
     result_of,
 )
-from scrapy_streamhtml._http.codings import real_codings
+from scrapy_streamhtml._http.codings import GZIP_MAGIC, real_codings
 from scrapy_streamhtml._http.encodings import given_encoding
 from scrapy_streamhtml._http.gzip_files import Unpacker
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
@@ -47,7 +47,7 @@ def rows_of_document(
 ) -> AsyncGenerator[Any, None]:
     """For HTML that has been downloaded."""
     source = document.source
-    if isinstance(query, Query) and query.named_tree == "xml":
+    if isinstance(query, Query) and reads_as_xml(response, query):
         return rows_of_xml(response, query, name, source.options)
     reader = RowReader(response, query, name, source.options, is_xml=False)
     if document.is_as_downloaded or _is_cut_short(response):
@@ -72,7 +72,8 @@ class _CutShort(Exception):
 class RowReader:
     """Checks its arguments at once, so that a mistake is raised before the body is touched.
 
-    `is_xml` is what the response's type says. If it is None, the start of the body decides.
+    `is_xml` is what the response's type says. If it is None, or a gzip file is labelled as HTML,
+    the start of the body decides.
     """
 
     def __init__(
@@ -117,8 +118,7 @@ class RowReader:
         has_checksum: bool = False,
     ) -> AsyncGenerator[Any, None]:
         """`on_tree` is called if the body will be kept in memory."""
-        body = self._checked_html(chunks) if self._is_html else self._unpacked(chunks)
-        async with aclosing(chunks), aclosing(body):
+        async with aclosing(chunks), aclosing(await self._open(chunks)) as body:
             query, opening = (self._chosen, []) if self._chosen else await self._detect(body)
             self._note_use(query)
             if not query.streamable:
@@ -152,18 +152,27 @@ class RowReader:
             self._options.note_query()
         self._options.count("lanes/stream" if query.streamable else "lanes/dom")
 
-    async def _checked_html(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
-        opening = await anext(chunks, b"")
+    async def _open(self, chunks: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
+        """The body, unpacked if it is a gzip file. A label of HTML is checked against its start."""
+        if not self._is_html:
+            return self._unpacked(chunks)
+        opening = b""
+        async for chunk in chunks:
+            opening += chunk
+            if len(opening) >= len(GZIP_MAGIC):
+                break
+        if opening.startswith(GZIP_MAGIC) and not self._given.named_tree:
+            self._is_html, self._chosen = False, None
+            return self._unpacked(_chain([opening], chunks))
         warn_if_xml(self._response, opening, self._given, self._options)
-        yield opening
-        async for chunk in chunks:
-            yield chunk
+        return _chain([opening], chunks)
 
-    async def _unpacked(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
+    async def _unpacked(self, chunks: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
         unpacker = Unpacker(self._response, self._options.max_size)
-        async for chunk in chunks:
-            for piece in unpacker.feed(chunk):
-                yield piece
+        async with aclosing(chunks):
+            async for chunk in chunks:
+                for piece in unpacker.feed(chunk):
+                    yield piece
         if not _is_cut_short(self._response):
             yield unpacker.close()
 

@@ -6,6 +6,7 @@ from scrapy.http import Response
 
 from scrapy_streamhtml import _engine as engine
 from scrapy_streamhtml._crawl.page_options import PageOptions
+from scrapy_streamhtml._http.content_types import is_packed_xml
 from scrapy_streamhtml._http.encodings import given_encoding
 from scrapy_streamhtml._http.gzip_files import unpacked
 from scrapy_streamhtml._http.marks import PARTIAL_FLAG
@@ -29,6 +30,11 @@ def extract_xml(response: Response, query: Query, options: PageOptions) -> dict[
         found = engine.find_in_tree(query, arena, limits)
     options.note_found(query, found)
     return engine.result_of(query, found)
+
+
+def reads_as_xml(response: Response, query: Query) -> bool:
+    """For a downloaded response that is labelled as HTML."""
+    return query.named_tree == "xml" if query.named_tree else is_packed_xml(response.body)
 
 
 def warn_if_xml(response: Response, opening: bytes, query: Query, options: PageOptions) -> None:

@@ -1,12 +1,12 @@
 """Whether a response is HTML or XML. The plugin decides that only here, and as Scrapy does."""
 
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from scrapy.http import Headers, HtmlResponse, JsonResponse, Response, TextResponse, XmlResponse
 from scrapy.responsetypes import responsetypes
 
 from scrapy_streamhtml import _engine as engine
-from scrapy_streamhtml._http.codings import real_codings
+from scrapy_streamhtml._http.codings import GZIP_MAGIC, real_codings
 from scrapy_streamhtml._http.gzip_files import opening_of
 
 
@@ -38,7 +38,7 @@ def is_xml(response: Response) -> bool:
     """Under a type that is neither HTML nor XML, such as text/plain or gzip, the body decides."""
     if isinstance(response, XmlResponse):
         return True
-    if isinstance(response, HtmlResponse | JsonResponse) or real_codings(response.headers):
+    if isinstance(response, HtmlResponse) or real_codings(response.headers):
         return False
     named = names_xml(response.headers, response.url)
     return engine.is_xml(opening_of(response.body), None) if named is None else named
@@ -47,7 +47,14 @@ def is_xml(response: Response) -> bool:
 def names_xml(headers: Headers, url: str) -> bool | None:
     """True for XML and False for HTML. None leaves it to the body."""
     cls = class_for(headers, url)
-    return cls is XmlResponse if cls in (XmlResponse, HtmlResponse) else None
+    if cls in (XmlResponse, HtmlResponse):
+        return cls is XmlResponse
+    return urlsplit(url).path.endswith(".xml.gz") or None
+
+
+def is_packed_xml(body: bytes) -> bool:
+    """Such a gzip file is XML even if it is served as text/html, which is PHP's default."""
+    return body.startswith(GZIP_MAGIC) and engine.is_xml(opening_of(body), None)
 
 
 def is_json(headers: Headers) -> bool:

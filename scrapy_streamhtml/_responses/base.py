@@ -21,7 +21,7 @@ from scrapy_streamhtml._document import attachment
 from scrapy_streamhtml._document.attachment import attach, options_of, own_document, source_of
 from scrapy_streamhtml._document.document import Document
 from scrapy_streamhtml._document.rows import chunks_of, rows_of_document
-from scrapy_streamhtml._document.xml import extract_xml, warn_if_xml
+from scrapy_streamhtml._document.xml import extract_xml, reads_as_xml, warn_if_xml
 from scrapy_streamhtml._responses.iterating import check_query
 from scrapy_streamhtml._selector import Selector, SelectorList
 from scrapy_streamhtml._selector.arguments import Arguments, find_page
@@ -103,7 +103,7 @@ class EngineResponse(TextResponse):
 
         If the page has not been parsed yet, no tree is built unless the query needs one.
         """
-        if check_query(query).named_tree == "xml":
+        if reads_as_xml(self, check_query(query)):
             return extract_xml(self, query, options_of(self))
         warn_if_xml(self, self.body, query, options_of(self))
         return document_of(self).extract(query)

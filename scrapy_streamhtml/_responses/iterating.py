@@ -32,6 +32,12 @@ class _Iterators(KeepsItsClass):
         reader = RowReader(self, query, name, options_of(self), is_xml=None)
         return reader.read(chunks_of(self.body))
 
+    def __copy__(self: Any) -> Any:
+        """Without this, a copy would be made as a pickle is, and lose these methods."""
+        copied = recast(self, type(self))
+        attach(copied, options_of(self))
+        return copied
+
     def replace(self: Any, *args: Any, **kwargs: Any) -> Any:
         replaced = super().replace(*args, **kwargs)  # type: ignore[misc]
         if type(replaced) is type(self):

@@ -1,5 +1,6 @@
 """XML in real crawls."""
 
+import copy
 import gzip
 import logging
 import pickle
@@ -50,6 +51,7 @@ def rows_of(query):
     return lambda response: each_row(response, query)
 
 
+ITEMS_IN_UTF8 = b"".join(map(item, range(3))).decode("iso-8859-15").encode()
 AS_SERVED = {
     "XML": Reply(feed(3), content_type=XML),
     "compressed": Reply(
@@ -59,6 +61,7 @@ AS_SERVED = {
         feed(3).decode("iso-8859-15").encode(), content_type="text/xml; charset=utf-8"
     ),
     "plain text": Reply(feed(3), content_type="text/plain"),
+    "called JSON": Reply(feed(3), content_type="application/json"),
     "no type": Reply(feed(3), content_type=None),
     "a gzip file": Reply(gzip.compress(feed(3)), content_type=GZIP),
     "a gzip file called XML": Reply(gzip.compress(feed(3)), content_type="text/xml"),
@@ -98,8 +101,28 @@ async def test_a_response_is_scrapys_with_more_methods(serve):
         assert type(pickle.loads(pickle.dumps(response.replace(request=None)))) is type(theirs)
         assert b"".join([chunk async for chunk in response.aiter_chunks()]) == theirs.body
         assert response.extract(FEED) == response.extract(FROM_TREE) == {"offers": offers(3)}
+        assert copy.copy(response).extract(FEED) == {"offers": offers(3)}
         if isinstance(theirs, XmlResponse):
             assert response.xpath("//*").getall() == theirs.xpath("//*").getall()
+
+
+@streamed_and_buffered
+@on_each_lane
+@pytest.mark.parametrize(
+    ("path", "content_type", "body"),
+    [
+        ("/map.php", "text/html", feed(3)),
+        ("/shop.xml.gz", GZIP, b"<shop>%s</shop>" % ITEMS_IN_UTF8),
+    ],
+    ids=["called HTML", "known only by its name"],
+)
+@crawling
+async def test_a_gzip_file_is_xml(serve, meta, query, path, content_type, body):
+    site = serve({path: Reply(gzip.compress(body), content_type=content_type)})
+    result = await stream(site.url(f"{path}?v=1"), read=rows_of(query), meta=meta)
+    assert (result.items, result.errors) == (offers(3), [])
+    if meta is not STREAM:
+        assert result.response.extract(query) == {"offers": offers(3)}
 
 
 @crawling
