@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from streamhtml import IncompleteDocument, Query, count, first, parse, rows
+from streamhtml import IncompleteDocument, Query, count, every, first, parse, rows
 from tests.support.fields import in_chunks, on_each_lane
 
 ITEM = {
@@ -61,9 +61,11 @@ SAME_AS_CLEAN = {
     "unquoted and repeated attributes": CLEAN.replace('id="2"', "id=2 id=3 new").encode(),
     "a < in an attribute": CLEAN.replace('id="2"', 'id="<2, <b>new</b>"').encode(),
     "a warning after the declaration": (DECLARATION + WARNING + BODY).encode(),
+    "Latin-9 after a comment": f"<!-- a -->{declared('iso-8859-15')}".encode("iso-8859-15"),
     "a warning between items": CLEAN.replace("<item id", f"{WARNING}<item id").encode(),
     "a cache's note last": f"{CLEAN}<!-- Served in 0.1s -- by a cache -->".encode(),
     "a host's markup last": f"{CLEAN}<script>if (a<b) c()</script><br><img src=a>".encode(),
+    "a host's markup in capitals": f"{CLEAN}<CENTER><IMG SRC=a><BR>".encode(),
     "padding last": CLEAN.encode() + b"\0" * 100,
     "two documents": CLEAN.replace(
         "<item id", f"</channel></rss>{DECLARATION}<rss><item id"
@@ -125,6 +127,30 @@ def test_a_warning_before_it_costs_nothing_once_the_tree_is_named(query_on_lane)
     assert everywhere(query, (WARNING + CLEAN).encode())["items"] == [TEA, CUP]
     with pytest.raises(IncompleteDocument, match="<rss>"):
         query.extract(WARNING + CLEAN[:-10])
+
+
+@on_each_lane
+def test_a_warning_hides_neither_the_root_nor_the_declaration(query_on_lane):
+    fields = {"titles": every(xpath="channel/item/title/text()"), "roots": count(xpath="/*")}
+    page = (WARNING * 2 + declared("koi8-r").replace("é", "Ж").replace("€", "")).encode("koi8-r")
+    found = everywhere(query_on_lane(fields, tree="xml"), page)
+    assert (found["titles"], found["roots"]) == (["ThЖ", "Cup"], 1)
+
+
+@on_each_lane
+@pytest.mark.parametrize(("rest", "root"), [("", None), ("<source><job/>", "source")])
+def test_a_warning_does_not_pass_for_a_whole_feed(query_on_lane, rest, root):
+    with pytest.raises(IncompleteDocument) as raised:
+        query_on_lane(FIELDS).extract(DECLARATION + WARNING + rest)
+    assert raised.value.root == root
+
+
+@on_each_lane
+@pytest.mark.parametrize("rest", ["", "<!--a-->", "<?a b?>"])
+def test_a_lone_break_is_a_root(query_on_lane, rest):
+    query = query_on_lane({"all": every(xpath="/node()"), "root": first(xpath=".")}, tree="xml")
+    found = everywhere(query, f"<br />\n{rest}".encode())
+    assert ("".join(found["all"]), found["root"]) == (f"<br/>{rest}", "<br/>")
 
 
 def test_a_given_encoding_overrules_the_declaration():

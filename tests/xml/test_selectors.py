@@ -140,6 +140,11 @@ def test_a_colon_in_css_gets_advice(css):
         Query({"it": first(css)}, tree="xml")
 
 
+def test_a_colon_gets_advice_where_no_tree_is_named():
+    with pytest.raises(ValueError, match=r"written prefix\|name"):
+        Query({"it": first("g:price::text")})
+
+
 def test_the_namespace_axis_is_refused():
     with pytest.raises(ValueError, match="no namespace nodes"):
         parse(PAGE, tree="xml").xpath("//namespace::*")

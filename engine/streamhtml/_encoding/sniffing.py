@@ -28,7 +28,11 @@ _LONGEST_HEAD = 64 * 1024
 #: has not ended.
 _WINDOW = 1024
 _END_OF_HEAD = re.compile(rb"</head|<body", re.IGNORECASE)
-_XML_DECLARATION = re.compile(rb"""[^<]*<\?xml\s[^<>]*?encoding\s*=\s*["']\s*([\w.:-]+)\s*["']""")
+#: Sites put text, comments and PHP's messages before it.
+_XML_DECLARATION = re.compile(
+    rb"[^<]*(?:(?:<!--[^>]*>|<br />|</?b>)[^<]*)*"
+    rb"""<\?xml\s[^<>]*?encoding\s*=\s*["']\s*([\w.:-]+)\s*["']"""
+)
 
 
 def choose_encoding(page: bytes, given: str | None, *, is_xml: bool = False) -> tuple[str, bytes]:

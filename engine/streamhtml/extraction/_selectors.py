@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -38,6 +39,8 @@ from streamhtml._xpath.syntax import (
 )
 from streamhtml.extraction.fields import Field, Kind
 
+_UNKNOWN_PSEUDO_CLASS = re.compile(r"pseudo-class :[\w-]+ is unknown")
+
 
 class Part(NamedTuple):
     """A set of nodes that the stream matcher selects."""
@@ -70,7 +73,10 @@ def check_on_html5_tree(field: Field, name: str) -> None:
 
 
 def _invalid(field: Field, name: str, error: BaseException) -> ValueError:
-    return ValueError(f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}")
+    message = f"field {name!r} has the invalid selector {field.selector!r:.300}: {error}"
+    if _UNKNOWN_PSEUDO_CLASS.search(str(error)):
+        message += ". In XML, a name with a prefix is written prefix|name"
+    return ValueError(message)
 
 
 def xpath_of(field: Field, arena: Arena | None, *, is_xml: bool, in_row: bool) -> str:
