@@ -13,9 +13,12 @@ from typing import NamedTuple
 _BLANK = re.compile(r"[hd.-]*").fullmatch
 _ONE_CELL = re.compile(r"[HD]-*").fullmatch
 _ONE_TEXT = re.compile(r"[HD](?:-*|[hd][hd-]*)").fullmatch
+_INDENTED_TEXT = re.compile(r"d[d-]*D[d-]*").fullmatch
 #: Only <th>, apart from a blank corner before them.
 _HEADER = re.compile(r"[d.-]*[Hh][Hh.-]*").fullmatch
 _PROPERTIES = re.compile(r"(?:[Hh]-*[Dd]-*)+").fullmatch
+#: The shapes of all the rows, with spaces between them.
+_ONE_COLUMN_WITH_TITLE = re.compile(r"(?:D-*|H-+) H(?: D)+").fullmatch
 #: More such rows than this are data with blank cells.
 _MOST_TITLES = 3
 
@@ -42,21 +45,33 @@ def to_records(texts: list[list[str]], shapes: list[tuple[str, bool]]) -> list[d
     widths = [len(row.shape) for row in rows if not _ONE_CELL(row.shape)]
     width = max(widths or [len(row.shape) for row in rows])
     names = column_names([row.texts for row in rows[header.start : header.stop]], width)
-    body = rows[: header.start] + rows[header.stop :]
+    # A long table may repeat its header, between its pages or at its foot.
+    repeats = {(*row.texts,) for row in rows[header.start : header.stop]}
+    body = [
+        row
+        for row in rows[: header.start] + rows[header.stop :]
+        if not (_HEADER(row.shape) and (*row.texts,) in repeats)
+    ]
     return [dict(zip(names, row.texts, strict=False)) for row in body]
 
 
 def _count_titles(rows: list[_Row]) -> int:
     """Titles are leading rows with one text each, above a row of several."""
-    candidates = list(takewhile(lambda row: _ONE_TEXT(row.shape), rows))
+    candidates = list(
+        takewhile(lambda row: _ONE_TEXT(row.shape) or _INDENTED_TEXT(row.shape), rows)
+    )
     rest = rows[len(candidates) :]
-    if not rest or len(candidates) > _MOST_TITLES:
+    if not rest:
+        return int(_ONE_COLUMN_WITH_TITLE(" ".join(row.shape for row in rows)) is not None)
+    if len(candidates) > _MOST_TITLES:
         return 0
     return len(list(takewhile(lambda row: _is_title(row, rest), candidates)))
 
 
 def _is_title(row: _Row, rest: list[_Row]) -> bool:
     below = rest[0]
+    if _INDENTED_TEXT(row.shape):  # Above <td>, it may be the only name in a header.
+        return not row.is_in_head and bool(_HEADER(below.shape) or below.is_in_head)
     is_no_header = (row.shape[0] == "D" and not row.is_in_head) or bool(
         _HEADER(below.shape) or below.is_in_head
     )
