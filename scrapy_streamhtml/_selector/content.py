@@ -123,7 +123,7 @@ def _schema_objects(types: tuple[str, ...]) -> Reading:
 
 
 def _script_data(name: str) -> Reading:
-    return Reading("script_data", partial(engine.script_data_of, name=name))
+    return Reading("script_data", partial(engine.script_data_of, name=name), looks_outside=True)
 
 
 def _article_reading(links: bool, images: bool) -> Reading:

@@ -40,6 +40,10 @@ def test_an_id_comes_before_an_assignment(tree):
         '// x = 0\n/* x = 0 */ a = \'x = 0;\' + "\\" x = 0;"; x = [1]',
         "a = `x = 0; ${ {b: `x = 0;`} } x = 0;`; x = [1]",
         "a = /x = 0;[/']/; b = c / 2; x = [1]; d = (c) / 2",
+        "function f(x = {}, y = g(x = 0)) {} g = (a, x = 0) => 0; x = [1]",
+        "(function (x = 0) { x = [1] })()",
+        "f(x = [1], function () { x = 0 }); x = 0",
+        "f(x = [1], ",
         "a++ / 2; x = [1]; b-- / 2",
     ],
 )
@@ -65,6 +69,7 @@ def test_what_is_no_literal_is_an_error(expression):
 
 
 def test_minified_values_are_no_strings():
+    assert json.dumps(read("x=[!!1,!![],!!0,![]]")) == "[true, true, false, false]"
     found = read("x={a:!0,b:!1,c:void 0,d:undefined,e:'!0',undefined:1}")
     assert (
         json.dumps(found)

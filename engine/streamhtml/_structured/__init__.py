@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from streamhtml._content.page import DOCUMENT, stands_for_page
 from streamhtml._content.urls import base_for_addresses
 from streamhtml._dom.arena import Arena
 from streamhtml._structured.json_ld import read_json_ld
@@ -29,10 +30,14 @@ def log_problems(url: str | None, problems: list[str]) -> None:
     logging.getLogger("streamhtml").warning("structured_data()%s %s", place, describe(problems))
 
 
+def _markup_of(arena: Arena, node: int, budget: float) -> Markup:
+    return Markup(arena, DOCUMENT if stands_for_page(arena, node) else node, budget)
+
+
 def structured_data_of(
     arena: Arena, node: int, budget: float, report: Reporter = log_problems
 ) -> StructuredData:
-    markup = Markup(arena, node, budget)
+    markup = _markup_of(arena, node, budget)
     problems: list[str] = []
     data = {"json-ld": read_json_ld(markup, problems), "microdata": read_microdata(markup)}
     data["opengraph"], data["twitter"] = read_meta_tags(markup)
@@ -45,11 +50,11 @@ def schema_objects_of(
     arena: Arena, node: int, budget: float, report: Reporter = log_problems, *, types: Iterable[str]
 ) -> list[dict[str, Any]]:
     problems: list[str] = []
-    objects = find_objects(Markup(arena, node, budget), types, problems)
+    objects = find_objects(_markup_of(arena, node, budget), types, problems)
     if problems:
         report(arena.url, problems)
     return objects
 
 
 def script_data_of(arena: Arena, node: int, budget: float, *, name: str) -> Any:
-    return read_script_data(Markup(arena, node, budget), name)
+    return read_script_data(_markup_of(arena, node, budget), name)

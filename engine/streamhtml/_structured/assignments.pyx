@@ -198,6 +198,41 @@ cdef class Target:
         return 0
 
 
+@cython.final
+@cython.internal
+cdef class Parameters:
+    """Holds back what is assigned straight inside parentheses, until they have closed.
+
+    Only what follows them shows whether it was a parameter's default, as in `(name = {}) => {`.
+    """
+
+    cdef bytearray brackets  # the open ones, as whether each is a parenthesis
+    cdef list held  # (the number of open brackets, or 0 if the innermost is no parenthesis; value)
+    cdef bint follows_parenthesis
+
+    def __cinit__(self):
+        self.brackets = bytearray()
+        self.held = []
+
+    cdef int follow(self, Tokens tokens) except -1:
+        if self.follows_parenthesis and (tokens.mark == "{" or tokens.source() == "=>"):
+            while self.held and self.held[-1][0] > len(self.brackets):
+                self.held.pop()
+        self.follows_parenthesis = tokens.mark == ")" and len(self.held) > 0
+        if tokens.mark in "([{":
+            self.brackets.append(tokens.mark == "(")
+        elif tokens.mark in ")]}" and self.brackets:
+            self.brackets.pop()
+        return 0
+
+    cdef inline Py_ssize_t level(self) except -1:
+        return len(self.brackets) if self.brackets and self.brackets[-1] else 0
+
+    cdef inline bint may_release(self) except -1:
+        cdef Py_ssize_t level = self.held[0][0]
+        return not level or (level > len(self.brackets) and not self.follows_parenthesis)
+
+
 def assigned_to(Markup markup not None, str script not None, str name not None):
     """Yields (source, depth, values) for each expression that is assigned to the name.
 
@@ -205,7 +240,8 @@ def assigned_to(Markup markup not None, str script not None, str name not None):
     """
     cdef Tokens tokens = Tokens(script)
     cdef Target target = Target(name)
-    cdef Py_ssize_t start = NO_EXPRESSION, depth = 0, deepest = 0, values = 0
+    cdef Parameters parameters = Parameters()
+    cdef Py_ssize_t start = NO_EXPRESSION, level = 0, depth = 0, deepest = 0, values = 0
     cdef bint is_after_value = False, is_chain = False, is_assigned
     while True:
         tokens.advance()
@@ -213,12 +249,13 @@ def assigned_to(Markup markup not None, str script not None, str name not None):
         is_assigned = tokens.mark == "=" and target.is_met()
         if start != NO_EXPRESSION:
             if not depth and ends_expression(tokens, is_after_value):
-                yield script[start:tokens.previous_end], deepest, values
+                source = script[start:tokens.previous_end]
+                parameters.held.append((level, (source, deepest, values)))
                 start = NO_EXPRESSION
             elif tokens.mark == "=" and is_chain:  # as in a = b = 1
                 is_assigned = True
             elif tokens.kind not in (WORD, STRING, PUNCTUATOR) or tokens.mark in "=;":
-                yield "", 0, 0
+                parameters.held.append((level, ("", 0, 0)))
                 start = NO_EXPRESSION
             else:
                 depth += (tokens.mark in "([{") - (tokens.mark in ")]}")
@@ -226,10 +263,14 @@ def assigned_to(Markup markup not None, str script not None, str name not None):
                 values += tokens.mark in ",[{"
                 is_chain &= tokens.kind != PUNCTUATOR or tokens.mark in ".[]"
                 is_after_value = tokens.kind != PUNCTUATOR or tokens.mark in ")]}"
+        parameters.follow(tokens)
+        if parameters.held and (tokens.kind == END or parameters.may_release()):
+            yield from [value for _, value in parameters.held]
+            parameters.held.clear()
         if tokens.kind == END:
             return
         if is_assigned:
-            start, depth, deepest, values = tokens.end, 0, 0, 0
+            start, level, depth, deepest, values = tokens.end, parameters.level(), 0, 0, 0
             is_after_value, is_chain = False, True
         target.follow(tokens)
 

@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     rf"""
     (?P<string>{_STRING}) | (?P<comment>(?://|<!--)[^\n]*|/\*.*?\*/) | (?P<unended>["'`]|/\*)
     | {_JSON_PARSE}
-    | (?P<true>!\s*0\b) | (?P<false>!\s*1\b)
+    | (?P<true>!\s*0\b | !!1\b | !!\[\]) | (?P<false>!\s*1\b | !!0\b | !\[\])
     | (?P<null>void\s+0\b | void\s*\(\s*0\s*\) | undefined\b(?!\s*:) | (?<=[\[,])\s*(?=,))
     | (?P<number>\.?\d(?:[eE][+-]|[\w.])*)(?P<colon>(?:\s|/\*[^*]*\*/|//[^\n]*\n)*:)? | [\w$]+
     """,

@@ -45,7 +45,7 @@ def read(root: object, reading: Reading) -> Any:
         raise TypeError(f"{reading.name}() reads an element or a text, not {root!r:.100}")
     copier = _Copier(root)
     top = [root, *root.iterancestors()][-1]
-    if reading.reads_page:
+    if reading.reads_page or (reading.looks_outside and root is top):
         for each in [*reversed(list(top.itersiblings(preceding=True))), top, *top.itersiblings()]:
             copier.node_for(each)
     elif reading.looks_outside and isinstance(root.tag, str) and _READS_OUTSIDE(root):

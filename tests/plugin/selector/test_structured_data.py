@@ -145,3 +145,17 @@ async def test_a_crawl_counts_and_logs_the_blocks_that_it_skips(serve, caplog, v
     assert not result.stats.get("streamhtml/lxml_handovers")
     assert not result.stats.get("streamhtml/verify/differences")
     assert caplog.text.count(f"structured_data() in {url} left out") == 1
+
+
+@in_each_state
+def test_data_after_a_premature_end_of_the_page_is_read(handed_over):
+    body = b"""<html><body><p>a</p></body></html><meta property=og:title content=Tea>
+    <meta name=twitter:card content=player><script>stock = [1]</script>
+    <script type=application/ld+json>{"@type": "Product"}</script>"""
+    response = response_of(body, handed_over=handed_over)
+    for page in response, response.selector:
+        assert page.structured_data()["opengraph"][0]["properties"] == [("og:title", "Tea")]
+        assert page.structured_data()["twitter"] == [("twitter:card", "player")]
+        assert page.schema_objects() == [{"@type": "Product"}]
+        assert page.script_data("stock") == [1]
+    assert response.css("body")[0].script_data("stock") is None
