@@ -165,6 +165,7 @@ def test_languages_without_spaces(language, headline, sentence):
         "",
         '<div id="root"></div>',
         '<div id="app">Loading…</div>',
+        "<div id=app><p>Please wait while we load the page.</p></div>",
         "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>",
         "<noscript><strong>We're sorry but this app doesn't work properly without JavaScript "
         "enabled. Please enable it to continue.</strong></noscript><div id=app></div>",
@@ -191,11 +192,30 @@ def test_content_for_readers_without_scripts_is_found():
     assert article_of(markup).text == TEXT
 
 
-def test_hidden_content_is_taken_only_if_there_is_no_other():
+def test_a_short_hidden_text_is_taken_only_if_there_is_no_other():
     hidden = f"<div hidden><h1>Ferry</h1>{paragraphs()}</div><script src=app.js></script>"
     assert article_of(f"<nav><a href=/>Home</a></nav><p>Loading</p>{hidden}").text == TEXT
     shown = PARAGRAPHS[0].replace("ferry", "bus")
     assert article_of(f"<h1>Bus</h1><p>{shown}</p>{hidden}").text == shown
+
+
+def test_an_article_that_is_sent_hidden_after_its_start_is_whole():
+    rest = [f"On day {day}, {text}" for day in range(6) for text in PARAGRAPHS]
+    body = f"{paragraphs(PARAGRAPHS[:2])}<div hidden>{paragraphs(rest)}</div>"
+    assert article_of(page(body)).text == "\n\n".join(PARAGRAPHS[:2] + rest)
+
+
+@pytest.mark.parametrize("written", ["2. März 2026", "2 Mar. 2026", "02.03.26, 10:00 Uhr"])
+def test_a_dateline_does_not_open_a_short_article(written):
+    markup = f"<article><h1>Ferry</h1><p class=date>{written}</p>{paragraphs(PARAGRAPHS[:2])}"
+    assert article_of(markup).text == "\n\n".join(PARAGRAPHS[:2])
+
+
+def test_readings_above_words_are_left_out():
+    text = "夜行フェリーが五月から九年ぶりに運航を再開する。{}は長年にわたり再開を求めてきた。"
+    ruby = "<ruby>島民<rp>(</rp><rt>とうみん</rt><rp>)</rp></ruby>"
+    article = article_of(f"<h1>夜行フェリー</h1><p>{text.format(ruby)}</p>")
+    assert article.text == article.markdown == text.format("島民")
 
 
 def test_a_node_gives_its_own_content_and_the_pages_metadata():

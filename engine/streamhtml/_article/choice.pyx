@@ -34,6 +34,7 @@ cdef enum:
     LONGEST_LABEL = 32  # in bytes
 
 cdef Hints HEADING = vocabulary.hints("heading")
+cdef Hints BYLINE = vocabulary.hints("author date published updated")
 cdef Hints POPUP = vocabulary.hints("popup")
 cdef Hints CLUTTER = vocabulary.hints(vocabulary.CLUTTER)
 
@@ -56,6 +57,7 @@ cdef class Choice:
         find_structures(self)
         cdef double threshold = keep_likely_blocks(self)
         keep_structures_whole(self, threshold)
+        drop_opening_bylines(self)
         count_kept(self)
         keep_headings_with_their_text(self)
         count_kept(self)
@@ -107,6 +109,24 @@ cdef double keep_likely_blocks(Choice c) noexcept:
     for block in range(c.m.outline.block_count):
         c.is_kept[block] &= c.probabilities[block] > threshold
     return threshold
+
+
+cdef void drop_opening_bylines(Choice c) noexcept:
+    """The model keeps some of these on a short page, though their markup says what they are."""
+    cdef int32_t index
+    cdef const Block* block
+    for index in range(c.m.outline.block_count):
+        if c.is_kept[index]:
+            block = &c.m.outline.blocks[index]
+            if c.m.wordings[index].prose or c.roles[block.box].is_whole:
+                return
+            if not c.m.settings[block.owner].hints & BYLINE or not has_prose_after(c, index):
+                return
+            c.is_kept[index] = False
+
+
+cdef inline bint has_prose_after(Choice c, int32_t block) noexcept:
+    return c.m.running[block + 1].prose < c.m.total().prose
 
 
 cdef void count_kept(Choice c) noexcept:

@@ -24,6 +24,7 @@ from streamhtml._tokenizer.tags cimport (
     TAG_MATH,
     TAG_PICTURE,
     TAG_PRE,
+    TAG_RT,
     TAG_SCRIPT,
     TAG_SELECT,
     TAG_SVG,
@@ -165,7 +166,7 @@ cdef class Excerpt:
         self.outline.meter.spend(copy.count)
         for node in reversed(range(root + 1, end)):
             name = copy.nodes.name[node]
-            if name in (TAG_SELECT, TAG_SVG):
+            if name in (TAG_RT, TAG_SELECT, TAG_SVG):  # which the outline leaves out too
                 copy.nodes.flags[node] |= DROPPED
             elif self.is_wanted[node] or name == TAG_BASE:
                 self.is_wanted[node] = self.is_wanted[copy.nodes.parent[node]] = True

@@ -43,7 +43,7 @@ cdef class Outline:
     cdef Arena arena
     cdef Meter meter
     cdef bint includes_hidden
-    cdef readonly bint has_hidden  # whether an element with content was left out as hidden
+    cdef readonly Py_ssize_t hidden_prose  # about how many bytes of it were left out as hidden
     cdef Buffer text_buffer, part_buffer, block_buffer
     cdef Part* parts
     cdef Block* blocks

@@ -30,8 +30,11 @@ from streamhtml._tokenizer.tags cimport (
     TAG_IMG,
     TAG_INPUT,
     TAG_RT,
+    TAG_SCRIPT,
     TAG_SELECT,
+    TAG_STYLE,
     TAG_SVG,
+    TAG_TEMPLATE,
     TAG_TEXTAREA,
     TAG_VIDEO,
     TEXT,
@@ -40,6 +43,7 @@ from streamhtml._tokenizer.text cimport to_str
 
 cdef enum:
     LINE_END = 0x0C  # a form feed, since the page's own newlines are only spaces
+    SHORTEST_PROSE = 50  # in bytes. Few items of a menu are as long.
 
 # What enter() notes for leave().
 cdef enum:
@@ -114,9 +118,25 @@ cdef int read_purposes(Outline outline, Lexicon lexicon) except -1:
     return 0
 
 
-cdef inline bint may_hide_content(Arena arena, Node element) noexcept:
-    """A script or a style has one text, and an article has more nodes than that."""
-    return arena.nodes.end[element] - element > 2 and arena.nodes.name[element] != TAG_SVG
+cdef Py_ssize_t prose_in(Arena arena, Node element) noexcept:
+    """About how many bytes of long texts there are in an element, apart from its code."""
+    cdef Node node = element
+    cdef Py_ssize_t total = 0
+    cdef Span text
+    cdef NameId name
+    while node < arena.nodes.end[element]:
+        name = arena.nodes.name[node]
+        if name in (TAG_SCRIPT, TAG_STYLE, TAG_SVG, TAG_TEMPLATE):
+            node = arena.nodes.end[node]
+            continue
+        if name == TEXT or name == JOINED_TEXT:
+            text = arena.span_of(node)
+            while text.start < text.end and is_space(text.start[0]):
+                text.start += 1
+            if text.end - text.start >= SHORTEST_PROSE:
+                total += text.end - text.start
+        node += 1
+    return total
 
 
 cdef int survey(Surveyor surveyor, Arena arena, Node root) except -1:
@@ -146,7 +166,7 @@ cdef int survey(Surveyor surveyor, Arena arena, Node root) except -1:
             element = Element(name, arena.span_of(node), 0)
             surveyor.objects.controls += name == TAG_SELECT
             if name in (TAG_RT, TAG_SELECT, TAG_SVG) or not surveyor.open(&element):
-                surveyor.outline.has_hidden |= may_hide_content(arena, node)
+                surveyor.outline.hidden_prose += prose_in(arena, node)
                 node = arena.nodes.end[node]
                 continue
             current = node

@@ -15,14 +15,16 @@ from streamhtml._article.model import Model, shipped_model
 from streamhtml._article.outline import Outline
 from streamhtml._article.scoring import score_blocks
 from streamhtml._article.words import Lexicon
+from streamhtml._content.page import stands_for_page
 from streamhtml._dom.arena import Arena
-from streamhtml._dom.inspection import element_name
 from streamhtml._dom.navigation import parent_of
 from streamhtml._structured.markup import Markup
 
 _LIKELY, _CERTAIN = 0.6, 0.9
 #: Letters. Less hidden content than this is never taken.
 _LEAST_HIDDEN = 500
+#: The same, where the visible text is like an article too.
+_LEAST_HIDDEN_BESIDE_CONTENT = 3000
 
 
 class Page:
@@ -41,20 +43,22 @@ class Page:
     def choose(self, node: int, model: Model) -> tuple[Choice | None, Shown]:
         """The choice among the blocks at and below a node, or None if it has no text.
 
-        Some frameworks send the whole article hidden, and have a script move it into place. So if
-        the visible text is unlike an article, and the hidden text is like one, that is taken.
+        Some frameworks send the article hidden, or all but its start, and have a script move it
+        into place. So hidden text is taken if most of what is like an article is in it.
         """
         outline = Outline(self.markup, node, model.lexicon)
         choice, shown = self._choose(outline, model)
-        is_found = choice and choice.best >= (_LIKELY if shown.headline else _CERTAIN)
-        if is_found or not outline.has_hidden:
+        size = choice.expected_size if choice else 0
+        if choice and choice.best >= (_LIKELY if shown.headline else _CERTAIN):
+            least_size, least_best = max(_LEAST_HIDDEN_BESIDE_CONTENT, 2 * size), _CERTAIN
+        else:
+            least_size, least_best = max(_LEAST_HIDDEN, 3 * size), _LIKELY
+        if outline.hidden_prose < least_size / 2:
             return choice, shown
         outline = Outline(self.markup, node, model.lexicon, include_hidden=True)
         other, other_shown = self._choose(outline, model)
-        least = max(_LEAST_HIDDEN, 3 * choice.expected_size if choice else 0)
-        if other and other_shown.headline and other.best >= _LIKELY and other.expected_size > least:
-            return other, other_shown
-        return choice, shown
+        is_enough = other and other.best >= least_best and other.expected_size > least_size
+        return (other, other_shown) if is_enough and other_shown.headline else (choice, shown)
 
     def _choose(self, outline: Outline, model: Model) -> tuple[Choice | None, Shown]:
         if not outline.block_count:
@@ -73,8 +77,7 @@ def read_fields(
     root = _root_of(arena, node)
     page = Page(arena, root, budget)
     choice, shown = page.choose(root, model)
-    # lxml puts what follows a premature </html> in a second <html>, so the first is not enough.
-    if node != root and element_name(arena, node) != "html":
+    if node != root and not stands_for_page(arena, node):
         choice, _ = page.choose(node, model)
     text, markdown = write_excerpt(choice, links, images) if choice else ("", "")
     declared = page.declared

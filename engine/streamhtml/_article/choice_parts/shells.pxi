@@ -7,6 +7,7 @@ cdef enum:
     FEWEST_WORDS_IN_SENTENCE = 4
 
 cdef object ASKS_TO_ENABLE = re.compile("enable|disable|turn|need|requir|a[ck]tiv|habilit")
+cdef object ASKS_TO_WAIT = re.compile("please wait|is loading|bitte warten|veuillez patienter")
 
 cdef Hints NOSCRIPT = vocabulary.hints("noscript")
 cdef Hints FURNITURE = vocabulary.hints("nav footer popup")
@@ -34,6 +35,8 @@ cdef int is_notice(Choice c, int32_t block) except -1:
     if hints & NOSCRIPT or hints & FURNITURE and c.probabilities[block] < LIKELY:
         return True
     cdef str text = to_str(c.m.outline.text_of(block)).lower()
+    if not c.m.wordings[block].prose and ASKS_TO_WAIT.search(text):
+        return True
     return "javascript" in text and ASKS_TO_ENABLE.search(text) is not None
 
 

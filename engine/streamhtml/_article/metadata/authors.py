@@ -54,6 +54,7 @@ def _candidates(declared: Declared, shown: Shown) -> Iterator[tuple[list[str], b
         if passage.distance >= AT_THE_END:
             yield _names_with(passage, marked), False
     yield _names_in(declared.texts(declared.pages[:1], "author")), False
+    yield _names_in(declared.texts(declared.stories[:1], "creator")), False
 
 
 def _names_with(passage: Passage, marked: list[Passage]) -> list[str]:

@@ -22,6 +22,8 @@ _WEB_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\ufeff]")
+#: Sites paste a headline's or a byline's markup into JSON-LD. A lone tag may be the subject.
+_INLINE_TAGS = re.compile(r"<(a|b|em|i|p|span|strong)(?: [^<>]*)?>([^<>]+)</\1>")
 
 Item = dict[str, Any]
 
@@ -36,6 +38,11 @@ def tidy(text: str) -> str:
 
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
+
+
+def _full_name(person: Item) -> str:
+    parts = person.get("givenName"), person.get("familyName")
+    return " ".join(part for part in parts if isinstance(part, str))
 
 
 class Declared:
@@ -81,9 +88,9 @@ class Declared:
         """The values that are strings, and the `inner_key` of those that are objects."""
         for value in self.values(items, key):
             if isinstance(value, dict):
-                value = value.get(inner_key) or value.get("@value")
+                value = value.get(inner_key) or value.get("@value") or _full_name(value)
             for text in as_list(value)[:MOST_VALUES]:
-                if isinstance(text, str) and (text := tidy(text)):
+                if isinstance(text, str) and (text := _INLINE_TAGS.sub(r"\2", tidy(text))):
                     yield text
 
     def _site_names(self) -> list[str]:

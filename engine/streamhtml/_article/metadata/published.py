@@ -23,7 +23,8 @@ _SAYS_UPDATED = re.compile(
     r"|bijgewerkt|uppdater|обновл|更新|수정",
     re.IGNORECASE,
 )
-_SAYS_PUBLISHED = re.compile(r"publi|post|written|veröffentl|erstellt|опублик", re.IGNORECASE)
+_SAYS_PUBLISHED = re.compile(r"publi|post|written|started by|veröffentl|erstellt|опублик", re.I)
+_NUMBER = re.compile(r"\d+")
 #: A date that follows more words of a sentence is that of an event.
 _MOST_WORDS_BEFORE = 3
 #: Characters. In a longer line, a date is that of an event unless it opens the line.
@@ -76,10 +77,36 @@ def _other_days(declared: Declared, shown: Shown) -> Iterator[str | None]:
 
 
 def _datelines(shown: Shown) -> list[Passage]:
-    lines = [line for line in shown.lines() if not _is_caption(line)]
+    lines = {line.block: line for line in shown.lines()}
+    marked = [
+        passage
+        for passage in shown.marked(_DATED)
+        if not _dates_something_else(passage, lines.get(passage.block))
+    ]
     return sorted(
-        [*shown.marked(_DATED), *lines],
+        [*marked, *(line for line in lines.values() if not _is_caption(line))],
         key=lambda passage: passage.distance + _UNMARKED * (passage.node is None),
+    )
+
+
+def _dates_something_else(element: Passage, line: Passage | None) -> bool:
+    """Whether the words before an element say that it dates an update, or an event in the story."""
+    if line is None or element.hints & _PUBLISHED:
+        return False
+    before, found, _ = line.marked_text.partition(element.marked_text)
+    if not found:
+        return False
+    label = _NUMBER.split(before)[-1]
+    if _SAYS_PUBLISHED.search(label):
+        return False
+    return bool(_SAYS_UPDATED.search(label)) or _is_in_sentence(line.text, len(before))
+
+
+def _is_in_sentence(line: str, position: int) -> bool:
+    return (
+        line.endswith(".")
+        and not _SAYS_PUBLISHED.search(line)
+        and len(line[:position].split()) > _MOST_WORDS_BEFORE
     )
 
 
@@ -109,12 +136,11 @@ def _day_in_text(passage: Passage, language: str) -> str | None:
     if not has_number(text):
         return None
     is_long = passage.node is None and len(text) > _LONGEST_DATELINE
-    is_sentence = passage.node is None and text.endswith(".") and not _SAYS_PUBLISHED.search(text)
     start = 0
     for found in find_dates(text[:_LONGEST_OPENING] if is_long else text, language):
         if is_long and not _ENDS_OPENING.match(text, found.end):
             break
-        if is_sentence and not is_long and len(text[: found.start].split()) > _MOST_WORDS_BEFORE:
+        if passage.node is None and not is_long and _is_in_sentence(text, found.start):
             break
         if not (_is_marked_as_update(passage) or _SAYS_UPDATED.search(text, start, found.start)):
             return found.day

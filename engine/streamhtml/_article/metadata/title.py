@@ -36,7 +36,10 @@ def choose_title(headline: str, titles: list[str], site: Site) -> str | None:
         for piece in map(tidy, headline.split(PIECE_MARK)):
             if 2 * len(piece) > len(whole) and _is_declared_alone(piece, whole, titles):
                 return piece
-    return _without_site(whole, site, is_title_tag=False) if "|" in whole else whole
+    # A headline may itself end with something like the site's name, as a review's does.
+    *_, last_piece = _SEPARATOR.split(whole)
+    has_site = "|" in whole or site.is_named(last_piece)
+    return _without_site(whole, site, is_title_tag=False) if has_site else whole
 
 
 def _is_declared_alone(piece: str, headline: str, titles: list[str]) -> bool:
@@ -48,6 +51,9 @@ def _is_declared_alone(piece: str, headline: str, titles: list[str]) -> bool:
 
 
 def _without_site(title: str, site: Site, *, is_title_tag: bool) -> str:
+    start, wide_colon, name_at_end = title.rpartition("：")
+    if wide_colon and site.is_named(name_at_end):
+        return start
     name, colon, rest = title.partition(": ")
     pieces = _SEPARATOR.split(rest if colon and site.is_named(name) else title)
     count = len(pieces)
