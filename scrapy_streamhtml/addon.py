@@ -10,6 +10,7 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 
 from scrapy_streamhtml._compat import compression, parts
 from scrapy_streamhtml._compat.crawling import referer
+from scrapy_streamhtml._compat.crawling.stats import MemoryStatsCollector
 from scrapy_streamhtml._compat.self_check import check_replacements
 from scrapy_streamhtml._components.handler import DownloadHandler
 from scrapy_streamhtml._components.substitution import substitute
@@ -40,6 +41,7 @@ class Addon:
         enable("DOWNLOADER_MIDDLEWARES", StreamHtmlMiddleware, MIDDLEWARE_PRIORITY)
         enable("EXTENSIONS", _Substitution, 0)
         StopAwareFingerprinter.wrap_setting(settings)
+        MemoryStatsCollector.substitute(settings)
         DownloadHandler.substitute(settings)
         if options.streaming:
             enable("DOWNLOADER_MIDDLEWARES", DepartureMiddleware, 0)

@@ -157,8 +157,8 @@ async def observe(site, spider, settings, folder, **arguments):
         "LOG_LEVEL": log.level,
     }
     # A download must not race with a callback, or even stock Scrapy's order would vary. In a replay
-    # there is no race, except that Scrapy 2.14 starts its callbacks after a delay.
-    if "HTTPCACHE_IGNORE_MISSING" not in settings or scrapy.version_info < (2, 15):
+    # there is no race, except that Scrapy before 2.18 starts its callbacks after a delay.
+    if "HTTPCACHE_IGNORE_MISSING" not in settings or scrapy.version_info < (2, 18):
         serial["SCRAPER_SLOT_MAX_ACTIVE_SIZE"] = 1
     if "JOBDIR" in settings:
         settings = settings | {"JOBDIR": str(folder)}

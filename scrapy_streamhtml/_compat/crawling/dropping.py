@@ -10,7 +10,7 @@ from typing import Any
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from scrapy_streamhtml._compat.crawling.stock import has_stock_stats
+from scrapy_streamhtml._compat.crawling.stats import has_stock_stats
 from scrapy_streamhtml._compat.crawling.verdicts import Court, Judge, Obstacle
 
 _DROPPED, BLOCKED = "streamhtml/short_cuts/requests", "streamhtml/short_cuts/blocked/"

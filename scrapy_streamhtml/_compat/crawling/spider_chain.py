@@ -16,7 +16,8 @@ from scrapy.spidermiddlewares.httperror import HttpErrorMiddleware
 from scrapy.spidermiddlewares.urllength import UrlLengthMiddleware
 
 from scrapy_streamhtml._compat.crawling.referer import RefererMiddleware
-from scrapy_streamhtml._compat.crawling.stock import has_stock_methods, has_stock_stats
+from scrapy_streamhtml._compat.crawling.stats import has_stock_stats
+from scrapy_streamhtml._compat.crawling.stock import has_stock_methods
 from scrapy_streamhtml._compat.crawling.verdicts import Obstacle
 
 _LOOP = ("process_spider_output", "process_spider_output_async", "_get_processed")

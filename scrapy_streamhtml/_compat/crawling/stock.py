@@ -1,7 +1,5 @@
 """Tells whether an object still does a job with Scrapy's own code."""
 
-from scrapy.statscollectors import DummyStatsCollector, MemoryStatsCollector, StatsCollector
-
 
 def has_stock_methods(instance: object, cls: type, *names: str) -> bool:
     """False if a subclass or the instance itself has its own version of one that `cls` has."""
@@ -14,8 +12,3 @@ def has_stock_methods(instance: object, cls: type, *names: str) -> bool:
         for name in names
         if hasattr(cls, name)
     )
-
-
-def has_stock_stats(stats: object) -> bool:
-    """Another collector may send each call somewhere."""
-    return type(stats) in (StatsCollector, MemoryStatsCollector, DummyStatsCollector)

@@ -77,5 +77,7 @@ def test_referers(policy):
             response = Response(chance.choice(BASES), headers=headers)
         if number % 17 == 0:
             request.headers["Referer"] = chance.choice(["mine", None])
-        expected = outcome(lambda: stock.get_processed_request(request.copy(), response).headers)  # noqa: B023
+        if (copy := outcome(request.copy)) is ValueError or copy.url != request.url:
+            continue  # Older releases of w3lib change or refuse some URLs that they have escaped.
+        expected = outcome(lambda: stock.get_processed_request(copy, response).headers)  # noqa: B023
         assert outcome(lambda: ours.get_processed_request(request, response).headers) == expected  # noqa: B023
