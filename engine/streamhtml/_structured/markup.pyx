@@ -87,6 +87,16 @@ cdef class Markup:
     def scripts(self):
         return elements_named(self, TAG_SCRIPT, self.root)
 
+    def scripts_of_type(self, str media_type not None):
+        """`media_type` is in lower case. A script's may have parameters."""
+        cdef list found = []
+        for script in elements_named(self, TAG_SCRIPT, self.root):
+            written = self.attribute(script, b"type")
+            if written is not None and len(written) >= len(media_type):
+                if written.partition(";")[0].strip().lower() == media_type:
+                    found.append(script)
+        return found
+
     def meta_tags(self):
         """Lists of (key, content): by `property`, by a `name` with a prefix, and Twitter's."""
         cdef list properties = [], names = [], cards = []

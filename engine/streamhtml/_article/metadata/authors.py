@@ -37,7 +37,8 @@ def _candidates(declared: Declared, shown: Shown) -> Iterator[tuple[list[str], b
     metas = declared.tags.metas
     for story in declared.stories[:3]:
         yield _names_in(declared.texts([story], "author")), True
-    yield _names_in(map(_given_name_first, metas.get("citation_author", ()))), True
+    if "citation_author" in metas:
+        yield _names_in(map(_given_name_first, metas["citation_author"])), True
     for name in _METAS:
         if name in metas:
             yield _names_in(metas[name]), True

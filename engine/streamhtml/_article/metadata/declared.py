@@ -90,8 +90,8 @@ class Declared:
             if isinstance(value, dict):
                 value = value.get(inner_key) or value.get("@value") or _full_name(value)
             for text in as_list(value)[:MOST_VALUES]:
-                if isinstance(text, str) and (text := _INLINE_TAGS.sub(r"\2", tidy(text))):
-                    yield text
+                if isinstance(text, str) and (text := tidy(text)):
+                    yield _INLINE_TAGS.sub(r"\2", text) if "</" in text else text
 
     def _site_names(self) -> list[str]:
         names = (

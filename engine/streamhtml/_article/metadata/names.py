@@ -90,6 +90,8 @@ def names_in_byline(passage: str) -> list[str]:
 
 
 def _reporters_in(passage: str) -> list[str]:
+    if passage.isascii():
+        return []
     if chinese := _CHINESE_REPORTERS.search(passage, 0, _LATEST_LABEL):
         return _WORDS.findall(chinese[1])
     return _KOREAN_REPORTER.findall(passage) if _KOREAN_REPORTER.match(passage) else []

@@ -1,6 +1,7 @@
 """Recognizes the name of a page's site."""
 
 import re
+from functools import lru_cache
 
 from streamhtml._article.metadata.declared import Declared
 
@@ -31,5 +32,6 @@ class Site:
         )
 
 
+@lru_cache(maxsize=32)  # A page's few titles and names are each asked about several times.
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text.casefold())

@@ -37,8 +37,7 @@ def choose_title(headline: str, titles: list[str], site: Site) -> str | None:
             if 2 * len(piece) > len(whole) and _is_declared_alone(piece, whole, titles):
                 return piece
     # A headline may itself end with something like the site's name, as a review's does.
-    *_, last_piece = _SEPARATOR.split(whole)
-    has_site = "|" in whole or site.is_named(last_piece)
+    has_site = "|" in whole or (whole not in titles and site.is_named(_SEPARATOR.split(whole)[-1]))
     return _without_site(whole, site, is_title_tag=False) if has_site else whole
 
 
