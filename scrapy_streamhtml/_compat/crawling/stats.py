@@ -19,8 +19,8 @@ class MemoryStatsCollector(_STOCK):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        for name in vars(statscollectors.StatsCollector):
-            if name.endswith(("_value", "_stats", "_spider")):
+        for name, value in vars(statscollectors.StatsCollector).items():
+            if callable(value) and not name.startswith("_"):
                 setattr(self, name, _STOCK.__getattribute__(self, name))
 
     @classmethod
