@@ -18,6 +18,7 @@ BENCHMARKS = [
     "css",
     "content",
     "article",
+    "saved_crawl",
     "traces",
     "fragment",
     "links",
