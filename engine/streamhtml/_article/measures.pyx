@@ -1,9 +1,12 @@
 """Measures an outline's blocks and parts, so that any feature of a block takes constant time."""
 
+import os
+
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from streamhtml._article.numbering cimport Numbering, Slot, bits_for, number_of
 from streamhtml._article.outline cimport NONE, Block, Part
 from streamhtml._article.scales cimport share
 from streamhtml._article.words cimport (
@@ -23,8 +26,7 @@ from streamhtml._article.words cimport (
     next_word,
     start_scan,
 )
-from streamhtml._base.interner cimport Interner
-from streamhtml._base.spans cimport Span, length_of, span_at, span_of
+from streamhtml._base.spans cimport Span, length_of, span_of
 from streamhtml._content.characters cimport character_at, previous_character
 from streamhtml._content.reader cimport steps_for
 from streamhtml._tokenizer.tags cimport TAG_H1, TAG_H2, TAG_H6, TAG_TBODY
@@ -41,6 +43,8 @@ cdef Hints HEADING = vocabulary.hints("heading")
 cdef Hints COMMENT = vocabulary.hints("comment")
 cdef Hints TITLE = vocabulary.hints("title")
 cdef Hints ASIDE = vocabulary.hints("nav footer aside")
+
+cdef uint64_t MULTIPLIER = int.from_bytes(os.urandom(8), "little") | 1
 
 # The words that the page's <head> uses for it.
 cdef struct Subject:
@@ -149,15 +153,14 @@ cdef uint32_t read_wording(
     return digest
 
 
-cdef inline int32_t number_of(Interner numbers, uint32_t first, uint32_t second) except -1:
-    """Numbers the distinct pairs from 0."""
-    cdef uint32_t[2] pair = [first, second]
-    return numbers.add(span_at(pair, sizeof(pair)))
+cdef Numbering numbering_for(Measures m, int32_t pairs) except *:
+    cdef int bits = bits_for(pairs)
+    return Numbering(<Slot*>m.allocate(<Py_ssize_t>1 << bits, sizeof(Slot)), bits, MULTIPLIER, 0)
 
 
 cdef int measure_blocks(Measures m, Lexicon lexicon, const Subject* subject) except -1:
     cdef Outline outline = m.outline
-    cdef Interner texts = Interner()
+    cdef Numbering texts = numbering_for(m, outline.block_count)
     cdef int32_t index
     cdef uint32_t digest
     cdef Wording* wording
@@ -169,7 +172,7 @@ cdef int measure_blocks(Measures m, Lexicon lexicon, const Subject* subject) exc
         wording, text = &m.wordings[index], outline.text_of(index)
         outline.meter.spend(4 * steps_for(text))
         digest = read_wording(wording, text, lexicon, subject)
-        wording.text = number_of(texts, digest, wording.size)
+        wording.text = number_of(&texts, digest, wording.size)
         wording.linked = <int32_t>(
             <double>wording.size * outline.blocks[index].linked_bytes / length_of(text)
         )
@@ -197,7 +200,8 @@ cdef inline bint has_same_blocks(const Part* part, const Part* other) noexcept:
 
 cdef int place_parts(Measures m) except -1:
     cdef Outline outline = m.outline
-    cdef Interner styles = Interner(), shapes = Interner()
+    cdef Numbering styles = numbering_for(m, outline.part_count)
+    cdef Numbering shapes = numbering_for(m, outline.part_count)
     cdef int32_t index
     cdef const Part* part
     cdef const Setting* outer
@@ -205,8 +209,8 @@ cdef int place_parts(Measures m) except -1:
     m.settings = <Setting*>m.allocate(outline.part_count, sizeof(Setting))
     m.style_counts = <int32_t*>m.allocate(outline.part_count, sizeof(int32_t))
     m.enclosures = <uint8_t*>m.allocate(outline.part_count, MOST_HINTS)
-    number_of(styles, NONE, 0)
-    number_of(shapes, NONE, 0)
+    number_of(&styles, NONE, 0)
+    number_of(&shapes, NONE, 0)
     for index in range(1, outline.part_count):
         outline.meter.spend(4)
         part, setting = &outline.parts[index], &m.settings[index]
@@ -217,8 +221,8 @@ cdef int place_parts(Measures m) except -1:
             setting.wider = part.parent
             setting.depth += 1
         if part.name != TAG_TBODY:  # which only one of the two HTML trees may have
-            setting.style = number_of(styles, outer.style, part.purpose.style)
-            setting.shape = number_of(shapes, outer.shape, part.name)
+            setting.style = number_of(&styles, outer.style, part.purpose.style)
+            setting.shape = number_of(&shapes, outer.shape, part.name)
             m.style_counts[setting.style] += 1
         inherit_purpose(m, index)
     m.path_count = max(styles.count, shapes.count)

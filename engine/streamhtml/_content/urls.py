@@ -12,7 +12,9 @@ def check_url(url: object) -> str | None:
     if not isinstance(url, str):
         raise TypeError(f"url must be a str or None, not {url!r:.300}")
     try:
-        urlsplit(url)
+        # It refuses only brackets and non-ASCII hosts, and takes as long as parsing 30 kB.
+        if not url.isascii() or "[" in url or "]" in url:
+            urlsplit(url)
     except ValueError as error:
         raise ValueError(f"url must be the page's address, not {url!r:.300}: {error}") from None
     return str.__str__(url)

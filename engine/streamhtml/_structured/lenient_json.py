@@ -1,6 +1,7 @@
 """The JSON in a <script>, as sites write it."""
 
 import html
+import json
 import re
 from typing import Any
 
@@ -28,6 +29,7 @@ _REFERENCE = re.compile(r"&#?\w{1,32};")
 _ESCAPED_SYNTAX = re.compile(
     r"&(?:amp;)?(?:quot|#0*(?:34|91|123)|#x0*(?:22|5b|7b));", re.IGNORECASE
 )
+_DECODER = json.JSONDecoder(strict=False)
 
 
 class TooDeeplyNested(ValueError):
@@ -53,8 +55,6 @@ def check_depth(depth: int) -> None:
 
 
 def _parse(markup: Markup, text: str) -> list[Any]:
-    import json
-
     markup.check_budget()
     may_be_lenient = len(text) <= MAX_LENIENT_LENGTH
     if may_be_lenient:
@@ -65,7 +65,7 @@ def _parse(markup: Markup, text: str) -> list[Any]:
     check_depth(depth)
     markup.charge(0, values)
     try:
-        return [json.loads(text, strict=False)]
+        return [_DECODER.decode(text)]
     except json.JSONDecodeError:
         # jsonc takes quadratic time to refuse a string or a comment that does not end.
         if not (may_be_lenient and is_whole):
@@ -81,13 +81,10 @@ def _parse(markup: Markup, text: str) -> list[Any]:
 
 def _parse_series(text: str) -> list[Any]:
     """Objects and lists that follow one another, as when a template writes them in a loop."""
-    import json
-
-    decoder = json.JSONDecoder(strict=False)
     values: list[Any] = []
     position = 0
     while position < len(text):
-        value, end = decoder.raw_decode(text, position)
+        value, end = _DECODER.raw_decode(text, position)
         if not isinstance(value, list | dict):
             raise json.JSONDecodeError("Expecting an object or a list", text, position)
         values.append(value)
