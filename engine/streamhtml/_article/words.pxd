@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from streamhtml._base.spans cimport Span
 
@@ -30,12 +30,12 @@ cdef struct WordSet:
 
 @cython.final
 cdef class Lexicon:
-    cdef uint32_t entries[1 << LEXICON_BITS]
+    cdef uint16_t entries[1 << LEXICON_BITS]  # the rest of an entry is its index
 
     cdef inline int weight_of(self, uint32_t key) noexcept nogil:
         """From -127 to 127, and 0 for an unknown word."""
-        cdef uint32_t entry = self.entries[key >> (32 - LEXICON_BITS)]
-        return <int8_t>entry if entry >> 8 == key >> 8 else 0
+        cdef uint16_t entry = self.entries[key >> (32 - LEXICON_BITS)]
+        return <int8_t>entry if entry >> 8 == <uint8_t>(key >> 8) else 0
 
 
 cdef int kind_of(uint32_t character) noexcept nogil

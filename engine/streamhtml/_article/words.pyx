@@ -110,7 +110,7 @@ cdef class Lexicon:
     def __cinit__(self, entries):
         cdef uint32_t entry
         for entry in entries:
-            self.entries[entry >> (32 - LEXICON_BITS)] = entry
+            self.entries[entry >> (32 - LEXICON_BITS)] = <uint16_t>entry
 
 
 def keys_of_text(str text not None):

@@ -1,5 +1,7 @@
 """Scrapy's stats collector, without the cost that it adds to each look-up of an attribute."""
 
+from typing import Any
+
 from scrapy import statscollectors
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
@@ -15,7 +17,7 @@ class MemoryStatsCollector(_STOCK):
     one fetches those methods once.
     """
 
-    __getattribute__ = object.__getattribute__
+    __getattribute__: Any = object.__getattribute__
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
