@@ -4,16 +4,19 @@ Make responses with `make_response()`, or run tests that make their own with
 `pytest -p scrapy_streamhtml.testing`.
 """
 
+import gzip
+import json
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
 from scrapy.exceptions import NotConfigured
-from scrapy.http import Headers, HtmlResponse, JsonResponse, Response, XmlResponse
+from scrapy.http import Headers, HtmlResponse, JsonResponse, Response, TextResponse, XmlResponse
 from scrapy.responsetypes import responsetypes
 from scrapy.settings import BaseSettings
 from scrapy.statscollectors import MemoryStatsCollector
@@ -21,6 +24,8 @@ from scrapy.utils.project import get_project_settings
 from scrapy.utils.request import RequestFingerprinter
 
 from scrapy_streamhtml._components.suite import Suite
+from scrapy_streamhtml._engine import is_xml
+from scrapy_streamhtml._http.codings import GZIP_MAGIC
 from scrapy_streamhtml._http.encodings import header_encoding
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 from scrapy_streamhtml.response import StreamHtmlResponse
@@ -39,8 +44,8 @@ def make_response(
     """The response that a callback would get under `settings`, which are by default the project's.
 
     `body` is the page as bytes or a str, or the `Path` of a saved one. `headers` are the
-    response's, and `meta` is its request's. Without a Content-Type, a body is HTML unless it is XML
-    or JSON.
+    response's, and `meta` is its request's. Without a Content-Type, a body is HTML unless its
+    content, file name or URL shows it to be XML or JSON.
     """
     crawler = Crawler(Spider, get_project_settings() if settings is None else dict(settings))
     crawler.stats = MemoryStatsCollector(crawler)
@@ -56,22 +61,54 @@ def make_response(
 
 
 def _as_downloaded(body: object, request: Request, headers: Headers, crawler: Crawler) -> Response:
-    options: dict[str, Any] = {}
+    encoding, file_name = None, ""
     if isinstance(body, str):
-        options["encoding"] = header_encoding(headers) or "utf-8"
-        data = body.encode(options["encoding"])
-    elif isinstance(body, bytes | PathLike):
-        data = body if isinstance(body, bytes) else Path(body).read_bytes()
+        # Headers that were recorded with the page may name a coding that has been undone.
+        headers.pop("Content-Encoding", None)
+        encoding = header_encoding(headers) or "utf-8"
+        data = body.encode(encoding)
+    elif isinstance(body, bytes):
+        data = body
+    elif isinstance(body, PathLike):
+        data, file_name = Path(body).read_bytes(), Path(body).name.lower()
+        if file_name.endswith(".gz") and not _is_sent_gzipped(request.url, headers):
+            data = gzip.decompress(data)
     else:
         raise TypeError(f"body must be bytes, a str or a Path, not {type(body).__name__}")
     response: Any = Response(request.url, headers=headers, body=data, request=request)
     if "Content-Encoding" in headers:
         response = HttpCompressionMiddleware(crawler=crawler).process_response(request, response)
-    cls = responsetypes.from_args(response.headers, request.url, body=response.body)
-    if "Content-Type" not in headers and cls not in (XmlResponse, JsonResponse):
-        cls = HtmlResponse
-    fields = {"headers": response.headers, "body": response.body, "request": request}
-    return cls(request.url, **fields, **({} if cls is Response else options))
+    cls = _class_for(response, file_name.removesuffix(".gz"))
+    options: dict[str, Any] = {"encoding": encoding} if issubclass(cls, TextResponse) else {}
+    return cls(
+        response.url, headers=response.headers, body=response.body, request=request, **options
+    )
+
+
+def _is_sent_gzipped(url: str, headers: Headers) -> bool:
+    """Otherwise a .gz file was compressed only to be stored."""
+    is_named = urlsplit(url).path.endswith(".gz") or b"gzip" in (headers.get("Content-Type") or b"")
+    return is_named or "Content-Encoding" in headers
+
+
+def _class_for(response: Response, file_name: str) -> type[Response]:
+    """Without a Content-Type, it is the class for the type that a server would have sent."""
+    body = response.body
+    if "Content-Type" in response.headers:
+        return responsetypes.from_args(response.headers, response.url, body=body)
+    if body.startswith(GZIP_MAGIC):
+        return Response
+    named = {responsetypes.from_filename(name) for name in (file_name, urlsplit(response.url).path)}
+    if XmlResponse in named or is_xml(body, None):
+        return XmlResponse
+    return JsonResponse if JsonResponse in named or _is_json(body) else HtmlResponse
+
+
+def _is_json(body: bytes) -> bool:
+    try:
+        return isinstance(json.loads(body), dict | list)
+    except ValueError:
+        return False
 
 
 # The hooks of the pytest plugin

@@ -69,7 +69,7 @@ def _class_with(methods: type, cls: Any) -> Any:
 
 def with_iterators(response: Response, options: PageOptions) -> Response:
     """The same response, with aiter_chunks() and aiter_rows(), and for XML with extract()."""
-    if hasattr(response, "aiter_chunks"):
+    if hasattr(type(response), "aiter_chunks"):
         return response
     cls: type = type(response)
     methods: type = _Iterators

@@ -65,10 +65,26 @@ def test_a_str_keeps_its_text_and_a_path_is_read(tmp_path):
         ("", URL, StreamHtmlResponse),
         ("<?xml version='1.0'?><a/>", URL, XmlResponse),
         ("[]", f"{URL}.json", JsonResponse),
+        ('{"a": 1}', URL, JsonResponse),
+        (b" [1]", URL, JsonResponse),
+        ("[b]bold[/b]", URL, StreamHtmlResponse),
+        ("<rss version='2.0'><link>a</link></rss>", URL, XmlResponse),
+        ("<?xml version='1.0'?><html><p>a</html>", URL, StreamHtmlResponse),
     ],
 )
 def test_without_a_type_it_is_html_unless_it_is_xml_or_json(body, url, cls):
     assert isinstance(make_response(body, url=url), cls)
+
+
+def test_a_saved_file_is_read_as_its_name_says(tmp_path):
+    (packed := tmp_path / "offers.XML.gz").write_bytes(gzip.compress(b"<a><B>1</B></a>"))
+    assert make_response(packed, url=URL).xpath("//B/text()").get() == "1"
+    assert make_response(packed, url=f"{URL}.xml.gz").body == packed.read_bytes()
+    assert make_response(packed, url=URL, headers={"Content-Encoding": "gzip"}).xpath("//B")
+
+
+def test_a_str_is_not_decompressed_again():
+    assert make_response("<p>a", url=URL, headers={"Content-Encoding": "br"}).text == "<p>a"
 
 
 def test_xml_can_be_queried_and_the_limits_hold():
@@ -86,7 +102,8 @@ async def test_a_callback_for_streams_can_be_tested():
 
 SUITE = """
 import pytest
-from scrapy.http import HtmlResponse
+from scrapy import Request
+from scrapy.http import HtmlResponse, JsonResponse, TextResponse, XmlResponse
 from scrapy_streamhtml.testing import make_response
 from streamhtml import Query, first
 from conftest import EARLY
@@ -104,6 +121,16 @@ def test_a_response_of_the_tests_own():
     assert response.structured_data()["opengraph"]
     with pytest.raises(AttributeError, match="not tied to any request"):
         response.meta
+
+def test_each_kind_of_response_has_what_it_would_in_a_crawl():
+    url, query = "https://shop.example/", Query({"a": first("i::text")})
+    page = TextResponse(url, body=PAGE)
+    assert (page.tree, page.extract(query)) == ("html5", {"a": "b"})
+    xml = b"<rss><I>a</I><i>b</i></rss>"
+    for feed in (XmlResponse(url, body=xml), make_response(xml, url=url)):
+        assert feed.extract(query) == {"a": "b"} and not hasattr(feed, "article")
+    left_alone = HtmlResponse(url, body=PAGE, request=Request(url, meta={"streamhtml": False}))
+    assert not hasattr(left_alone, "extract") and not hasattr(JsonResponse(url), "extract")
 
 def test_the_projects_settings_are_the_default():
     assert make_response(PAGE, url="https://shop.example/").tree == "html5"
@@ -123,7 +150,7 @@ def test_an_existing_suite_runs_on_the_engine_under_the_projects_settings(tmp_pa
         capture_output=True,
         text=True,
     )
-    assert "3 passed" in done.stdout, done.stdout + done.stderr
+    assert "4 passed" in done.stdout, done.stdout + done.stderr
 
 
 def test_importing_it_changes_nothing():
