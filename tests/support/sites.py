@@ -51,6 +51,8 @@ def random_routes(chance, origin):
             )
         count = chance.choice([3, 3, 30, 30, 30, 120, 250] if number else [30, 120, 450])
         links = "".join(f'<a href="{link()}">{index}</a>' for index in range(count))
+        if not number:  # This address makes a callback raise, which would end the crawl here.
+            links = links.replace("http://[x/", "/1")
         policy = chance.choice(_POLICIES)
         page = Reply(
             f"<title>{number}</title>{links}".encode(),
