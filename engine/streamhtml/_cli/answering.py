@@ -8,7 +8,7 @@ from itertools import chain
 from streamhtml._cli.arguments import Job, Shape
 from streamhtml._cli.formatting import Formatter
 from streamhtml._cli.other_tree import OtherTree
-from streamhtml._cli.pages import Complaint, Page, Unreadable, reason_for
+from streamhtml._cli.pages import Complaint, Page, Unreadable, reason_for, starts_with_html_tag
 from streamhtml._cli.whole_page import read_matches
 from streamhtml.errors import LimitExceeded
 from streamhtml.extraction._detecting import is_xml
@@ -57,6 +57,8 @@ class Answerer:
             elif job.query.tree == "xml":
                 yield _passed_over(page, "HTML", "XML")
                 return
+            else:
+                job = replace(job, query=self.job.html_query)
         other_tree = OtherTree(job, chunks, is_wanted=(page.number or 0) <= _PAGES_WITH_HINTS)
         for value in _values(job, other_tree):
             yield self.formatter.format(value, page)
@@ -82,8 +84,10 @@ class _Warnings(logging.Handler):
 
 def _is_xml(page: Page, start: bytes, encoding: str | None) -> bool:
     """An XML content type counts as an XML declaration does, so XHTML is still read as HTML."""
+    if page.sent_as == "HTML" and starts_with_html_tag(start):
+        return False
     return is_xml(start, encoding) or (
-        page.is_sent_as_xml and is_xml(_XML_DECLARATION + start, None)
+        page.sent_as == "XML" and is_xml(_XML_DECLARATION + start, None)
     )
 
 

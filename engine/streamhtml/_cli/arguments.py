@@ -72,6 +72,11 @@ class Job:
     processes: int
 
     @cached_property
+    def html_query(self) -> Query:
+        """For a job that names no tree, the query for pages that are known to be HTML."""
+        return Query(self.query.fields, tree="lxml", limits=self.query.limits)
+
+    @cached_property
     def xml_query(self) -> Query | None:
         """The query for pages that are known to be XML, or None if the job reads only HTML."""
         with suppress(ValueError):

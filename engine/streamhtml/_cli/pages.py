@@ -1,10 +1,18 @@
 """What passes between the parts of the command: pages go in, and lines and complaints come out."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from streamhtml.errors import LimitExceeded
+
+#: The tags by which the MIME Sniffing standard knows HTML, and two more that pages start with.
+_HTML_TAG = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?"
+    rb"<(?:html|head|body|script|iframe|h1|div|font|table|a|style|title|b|br|p|meta|link)[\s/>]",
+    re.IGNORECASE,
+)
 
 
 class Unreadable(Exception):
@@ -39,7 +47,12 @@ class Page:
     url: str | None = None
     #: What its Content-Type says.
     encoding: str | None = None
-    is_sent_as_xml: bool = False
+    sent_as: Literal["HTML", "XML"] | None = None
+
+
+def starts_with_html_tag(page: bytes) -> bool:
+    """An XML declaration may come first, as when PHP prints a warning after that of XHTML."""
+    return _HTML_TAG.match(page) is not None
 
 
 def reason_for(error: Exception) -> str:

@@ -56,6 +56,13 @@ def test_damaged_gzip_data_is_named_and_the_rest_are_read(command, member, later
     assert error.startswith(f"a.warc.gz: {url_of('b')}: its gzip data is ")
 
 
+def test_a_member_that_was_overwritten_with_zeros_is_reported(command):
+    data = zipped(noisy("a")) + bytes(700) + zipped(noisy("c")) + bytes(8) + zipped(noisy("d"))
+    status, lines, [error] = command("title::text a.warc.gz", {"a.warc.gz": data})
+    assert (status, lines) == (1, ["a", "c", "d"])
+    assert error.startswith("a.warc.gz: record 2: 700 bytes are zeros")
+
+
 @pytest.mark.parametrize(
     "between", [b"stray bytes\r\n", noisy("b")[:40], b"WARC/1.9" + noisy("b")[8:]], ids=len
 )

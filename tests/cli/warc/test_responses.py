@@ -49,6 +49,8 @@ READABLE = {
     "chunked gzip": coded(chunked(zipped(PAGE)), "gzip", "Transfer-Encoding: Chunked"),
     "trailer": coded(chunked(PAGE)[:-2] + b"A: b\r\n\r\n", "none", "Transfer-Encoding: chunked"),
     "no type": response("a", b"<!doctype html>" + PAGE, []),
+    "no type and no doctype": response("a", PAGE, []),
+    "a warning after an XML declaration": response("a", b'<?xml version="1.0"?>\n<br/><TITLE>tea'),
     "type in capitals": response("a", PAGE, ["CONTENT-TYPE: Text/HTML;Charset=UTF-8"]),
     "xhtml": response("a", b"<html>" + PAGE, ["Content-Type: application/xhtml+xml"]),
     "xml": response("a", XML, ["Content-Type: text/xml"]),

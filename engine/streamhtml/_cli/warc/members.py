@@ -19,6 +19,8 @@ WARC_START = b"WARC/"
 #: Enough of a member for a record's header.
 PROBE_LENGTH = 1024
 _PROBE_STEP = 8
+#: Fewer zeros than this cannot be what is left of a record.
+_SHORTEST_MEMBER = 100
 #: A member that was cut short is decompressed on into the next ones, until that fails. So the
 #: search for the next starts this far back.
 _LOOK_BACK = 256 * 1024
@@ -61,7 +63,12 @@ class Members:
         self._given = 0
 
     def __iter__(self) -> Iterator[bytes | Break]:
-        while self._skip_padding():
+        while True:
+            zeros = self._skip_zeros()
+            if not self._data:
+                return
+            if zeros >= _SHORTEST_MEMBER:
+                yield Break(f"{zeros:,} bytes are zeros; reading goes on at byte {self._offset:,}")
             if problem := (yield from self._member()):
                 self._drop(1)
                 if self._find_record():
@@ -99,11 +106,13 @@ class Members:
         self._given += len(piece)
         yield piece
 
-    def _skip_padding(self) -> bool:
-        """Returns whether there is more."""
+    def _skip_zeros(self) -> int:
+        """Returns how many there were. At the end of a file they are padding."""
+        start = self._offset
         while self._fill(1) and self._data[0] == 0:
             self._drop(len(self._data) - len(self._data.lstrip(b"\0")))
-        return self._fill(PROBE_LENGTH) or bool(self._data)
+        self._fill(PROBE_LENGTH)
+        return self._offset - start
 
     def _find_record(self) -> bool:
         while self._fill(len(GZIP_START)):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
+from typing import Literal
 
 from w3lib.encoding import http_content_type_encoding
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from streamhtml._cli.arguments import Job
-from streamhtml._cli.pages import Complaint, Page, Unreadable, reason_for
+from streamhtml._cli.pages import Complaint, Page, Unreadable, reason_for, starts_with_html_tag
 from streamhtml._cli.warc.bodies import Body
 from streamhtml._cli.warc.members import Members
 from streamhtml._cli.warc.records import END_OF_HEADER, LONGEST_HEADER, Damage, Record, Records
@@ -23,7 +24,7 @@ _HTML_TYPE = re.compile(r"text/html|application/(?:vnd\.wap\.)?xhtml(?:\+xml)?")
 _XML_TYPE = re.compile(r"(?:text|application)/(?:[\w.-]+\+)?xml")
 #: Feeds and sitemaps are also sent as these.
 _VAGUE_TYPE = re.compile(r"text/plain|(?:application|binary)/(?:octet-stream|(?:x-)?gzip)")
-_HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[!?]|html|head|body)", re.IGNORECASE)
+_PROLOG_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?]")
 _STATUS_LINE = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})", re.IGNORECASE)
 _NO_CONTENT = (204, 205)
 _RANGE_FROM_START = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
@@ -82,7 +83,7 @@ def _starts_as_page(body: Body, media_type: str) -> bool:
         opening = body.opening()
     except Unreadable:
         return not media_type  # It may well have been a page, so its damage is to be reported.
-    if not media_type and _HTML_START.match(opening):
+    if not media_type and (_PROLOG_START.match(opening) or starts_with_html_tag(opening)):
         return True
     return is_xml(opening, body.charset)
 
@@ -108,7 +109,7 @@ def _page_of(
         chunks=body,
         size=body.length,
         encoding=body.charset,
-        is_sent_as_xml=_is_sent_as_xml(headers),
+        sent_as=_sent_as(headers),
     )
 
 
@@ -141,9 +142,11 @@ def _is_only_a_part(record: Record, headers: StatusAndHeaders) -> bool:
     return record.headers.get_header("WARC-Segment-Number") is not None
 
 
-def _is_sent_as_xml(headers: StatusAndHeaders) -> bool:
+def _sent_as(headers: StatusAndHeaders) -> Literal["HTML", "XML"] | None:
     media_type = _media_type(headers)
-    return bool(_XML_TYPE.fullmatch(media_type)) and not _HTML_TYPE.fullmatch(media_type)
+    if _HTML_TYPE.fullmatch(media_type):
+        return "HTML"
+    return "XML" if _XML_TYPE.fullmatch(media_type) else None
 
 
 def _media_type(headers: StatusAndHeaders) -> str:
