@@ -47,7 +47,10 @@ class LxmlCosts:
             cost.sample_bytes += len(seconds_or_page)
 
     def report(self, *, is_patched: bool) -> Iterator[str]:
-        for site, cost in sorted(self._costs.items(), key=lambda pair: -pair[1].parses)[:_SHOWN]:
+        costs = sorted(self._costs.items(), key=lambda pair: -pair[1].total)
+        for site, cost in costs[:_SHOWN]:
             time = f"{'about ' * bool(cost.untimed_bytes)}{cost.total:.3f} s of CPU"
             remedy = site.remedy_under_patch() if is_patched else site.remedy
             yield f"{cost.parses} lxml parses at {site.place}: {remedy} They cost {time}."
+        if rest := [cost.total for _, cost in costs[_SHOWN:]]:
+            yield f"Other lines that made lxml parse: {len(rest)}, for {sum(rest):.3f} s of CPU."

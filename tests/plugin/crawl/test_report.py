@@ -13,6 +13,8 @@ from scrapy.spiders import CrawlSpider, Rule
 import scrapy_streamhtml
 from corpus.server import Reply
 from scrapy_streamhtml._compat import parts
+from scrapy_streamhtml._crawl.call_sites import CallSite
+from scrapy_streamhtml._crawl.lxml_costs import LxmlCosts
 from streamhtml import Query, first
 from tests.support.crawl import crawl, crawling, fetch
 
@@ -97,14 +99,16 @@ async def test_a_rule_is_traced_to_the_crawl_spider(serve, logged):
     assert re.search(r"3 lxml parses at .*crawl\.py:\d+: .*each Rule", logged(logging.INFO)[0])
 
 
-@crawling
-async def test_only_the_busiest_lines_are_listed(serve, logged):
-    lines = [f"[Selector(page) for _ in range({times})]" for times in range(1, 8)]
-    code = compile("\n".join(lines), "spider.py", "exec")
-    names = {"Selector": scrapy.Selector}
-    await use_on_two_pages(serve, lambda page: not exec(code, {**names, "page": page}))
-    sites = re.findall(r"(\d+) lxml parses at spider.py:(\d)", logged(logging.INFO)[0])
-    assert sites == [("14", "7"), ("12", "6"), ("10", "5"), ("8", "4"), ("6", "3")]
+def test_the_lines_that_cost_the_most_are_listed_and_the_rest_summed():
+    costs = LxmlCosts()
+    for line in range(1, 8):
+        for _ in range(8 - line):
+            costs.add(CallSite(f"spider.py:{line}", "Stop."), 10.0**line)
+    *sites, rest = costs.report(is_patched=False)
+    assert [site.split(": ")[0] for site in sites] == [
+        f"{8 - line} lxml parses at spider.py:{line}" for line in (7, 6, 5, 4, 3)
+    ]
+    assert rest == "Other lines that made lxml parse: 2, for 670.000 s of CPU."
 
 
 @crawling
