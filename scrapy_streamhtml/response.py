@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 from operator import methodcaller
-from typing import Any
+from typing import Any, TypeVar, overload
 
-from scrapy.http import HtmlResponse
+from scrapy.http import HtmlResponse, Response
 
 from scrapy_streamhtml._compat import responses
 from scrapy_streamhtml._crawl.page_options import DEFAULT_OPTIONS, PageOptions
@@ -12,6 +12,9 @@ from scrapy_streamhtml._document.attachment import attach
 from scrapy_streamhtml._engine import DEFAULT_LIMITS
 from scrapy_streamhtml._responses.base import OPTION_NAMES, EngineResponse, inherit_options
 from streamhtml import Limits
+
+_Same = TypeVar("_Same", bound="StreamHtmlResponse")
+_Other = TypeVar("_Other", bound=Response)
 
 
 class StreamHtmlResponse(EngineResponse, HtmlResponse):
@@ -37,6 +40,10 @@ class StreamHtmlResponse(EngineResponse, HtmlResponse):
         attach(self, options)
         super().__init__(*args, **kwargs)
 
+    @overload
+    def replace(self, *args: Any, cls: type[_Other], **kwargs: Any) -> _Other: ...
+    @overload
+    def replace(self: _Same, *args: Any, cls: None = None, **kwargs: Any) -> _Same: ...
     def replace(self, *args: Any, cls: Any = None, **kwargs: Any) -> Any:
         """A new response with other attributes, such as `body`, `tree` or `limits`."""
         if not issubclass(cls or type(self), StreamHtmlResponse):
