@@ -33,6 +33,7 @@ from streamhtml._encoding.sniffing import declared_in, declared_in_xml, safe_for
 from streamhtml._encoding.transcoding import Transcoder, to_utf8
 from streamhtml._stored_names import publish
 from streamhtml._stream.head import HeadFinder
+from streamhtml._stream.prolog import starts_as_html
 from streamhtml._structured import (
     log_problems,
     schema_objects_of,
@@ -62,7 +63,7 @@ from streamhtml._xpath.regex import Matched
 from streamhtml.extraction._detecting import Detector, is_xml
 from streamhtml.extraction._settled import find_settled
 from streamhtml.extraction._stopping import StopFinder, obstacle_to_stopping
-from streamhtml.extraction._strings import normalized
+from streamhtml.extraction._strings import is_miss, normalized
 from streamhtml.extraction.fields import Found, Kind
 from streamhtml.extraction.query import (
     aiter_watched,

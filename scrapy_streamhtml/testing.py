@@ -6,6 +6,7 @@ Make responses with `make_response()`, or run tests that make their own with
 
 import gzip
 import json
+import re
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -24,13 +25,15 @@ from scrapy.utils.project import get_project_settings
 from scrapy.utils.request import RequestFingerprinter
 
 from scrapy_streamhtml._components.suite import Suite
-from scrapy_streamhtml._engine import is_xml
+from scrapy_streamhtml._engine import is_xml, starts_as_html
 from scrapy_streamhtml._http.codings import GZIP_MAGIC
 from scrapy_streamhtml._http.encodings import header_encoding
 from scrapy_streamhtml.middleware import StreamHtmlMiddleware
 from scrapy_streamhtml.response import StreamHtmlResponse
 
 __all__ = ["make_response"]
+
+_TEXT_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:<|[{[]\s*["{])')
 
 
 def make_response(
@@ -44,8 +47,8 @@ def make_response(
     """The response that a callback would get under `settings`, which are by default the project's.
 
     `body` is the page as bytes or a str, or the `Path` of a saved one. `headers` are the
-    response's, and `meta` is its request's. Without a Content-Type, a body is HTML unless its
-    content, file name or URL shows it to be XML or JSON.
+    response's, and `meta` is its request's. Without a Content-Type, a body is HTML unless it
+    shows itself to be XML or JSON, by its content, its file's name or else its URL.
     """
     crawler = Crawler(Spider, get_project_settings() if settings is None else dict(settings))
     crawler.stats = MemoryStatsCollector(crawler)
@@ -63,8 +66,6 @@ def make_response(
 def _as_downloaded(body: object, request: Request, headers: Headers, crawler: Crawler) -> Response:
     encoding, file_name = None, ""
     if isinstance(body, str):
-        # Headers that were recorded with the page may name a coding that has been undone.
-        headers.pop("Content-Encoding", None)
         encoding = header_encoding(headers) or "utf-8"
         data = body.encode(encoding)
     elif isinstance(body, bytes):
@@ -75,6 +76,9 @@ def _as_downloaded(body: object, request: Request, headers: Headers, crawler: Cr
             data = gzip.decompress(data)
     else:
         raise TypeError(f"body must be bytes, a str or a Path, not {type(body).__name__}")
+    if isinstance(body, str) or _TEXT_START.match(data):
+        # Headers that were recorded with the page may name a coding that has been undone.
+        headers.pop("Content-Encoding", None)
     response: Any = Response(request.url, headers=headers, body=data, request=request)
     if "Content-Encoding" in headers:
         response = HttpCompressionMiddleware(crawler=crawler).process_response(request, response)
@@ -98,10 +102,15 @@ def _class_for(response: Response, file_name: str) -> type[Response]:
         return responsetypes.from_args(response.headers, response.url, body=body)
     if body.startswith(GZIP_MAGIC):
         return Response
-    named = {responsetypes.from_filename(name) for name in (file_name, urlsplit(response.url).path)}
-    if XmlResponse in named or is_xml(body, None):
+    if starts_as_html(body):
+        return HtmlResponse
+    if is_xml(body, None):
         return XmlResponse
-    return JsonResponse if JsonResponse in named or _is_json(body) else HtmlResponse
+    if _is_json(body):
+        return JsonResponse
+    named = map(responsetypes.from_filename, (file_name, urlsplit(response.url).path))
+    kinds = (HtmlResponse, XmlResponse, JsonResponse)
+    return next((cls for cls in named if cls in kinds), HtmlResponse)
 
 
 def _is_json(body: bytes) -> bool:

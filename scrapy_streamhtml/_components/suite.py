@@ -9,7 +9,7 @@ from scrapy.utils.project import get_project_settings
 from scrapy_streamhtml._compat.responses import recast
 from scrapy_streamhtml._components import patch
 from scrapy_streamhtml._crawl import running
-from scrapy_streamhtml._crawl.meta import is_left_alone, meta_of
+from scrapy_streamhtml._crawl.meta import has_meta, is_left_alone, meta_of
 from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._crawl.settings import Options
 from scrapy_streamhtml._document.attachment import attach
@@ -52,8 +52,8 @@ class Suite:
         return Options.from_settings(get_project_settings())
 
     def _options_for(self, response: TextResponse) -> PageOptions:
-        options = self._options
-        tree = meta_of(response.request, options).tree if response.request else options.tree
+        options, request = self._options, response.request
+        tree = meta_of(request, options).tree if has_meta(request) else options.tree
         return PageOptions(tree, options.limits, scripting=options.scripting)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeGuard
 
 from scrapy import Request
 from scrapy.settings import BaseSettings
@@ -43,9 +43,14 @@ def meta_of(request: Request, options: Options) -> Meta:
         return _parse.__wrapped__(options, *values)
 
 
-def is_left_alone(request: Request | None) -> bool:
+def has_meta(request: object) -> TypeGuard[Request]:
+    """Outside a crawl, a response may have no request, or a test's mock of one."""
+    return isinstance(getattr(request, "meta", None), dict)
+
+
+def is_left_alone(request: object) -> bool:
     """For code that may run outside a crawl."""
-    value = request and request.meta.get("streamhtml")
+    value = request.meta.get("streamhtml") if has_meta(request) else None
     return value is not None and _is_off(BaseSettings({"streamhtml": value}))
 
 

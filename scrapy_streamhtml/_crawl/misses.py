@@ -9,7 +9,7 @@ from scrapy.statscollectors import StatsCollector
 
 from scrapy_streamhtml._crawl.call_sites import find_place
 from scrapy_streamhtml._crawl.ledger import Ledger
-from scrapy_streamhtml._engine import Found
+from scrapy_streamhtml._engine import Found, is_miss
 from streamhtml import Field
 
 #: Takes a selector and whether it is CSS. Names the other tree, if only that one has a match.
@@ -64,7 +64,7 @@ class Misses(Ledger):
         for index, (name, field) in enumerate(fields.items()):
             selector: str = field.selector
             if not self.has_matched(selector):
-                if any(row[index] for row in rows):
+                if not all(is_miss(selector, row[index]) for row in rows):
                     self.note_match(selector)
                 elif selector not in missed_here:
                     missed_here.add(selector)

@@ -14,7 +14,7 @@ from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._document.backend import Backend, NameTest, Reading, Reference, Selection
 from scrapy_streamhtml._document.document import LOOSE_ELEMENTS, Document
 from scrapy_streamhtml._document.state import ROOT
-from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, Namespaces, lxml_css_to_xpath
+from scrapy_streamhtml._engine import DEFAULT_NAMESPACES, Namespaces, is_miss, lxml_css_to_xpath
 from scrapy_streamhtml._selector import fast
 from scrapy_streamhtml._selector.content import ContentMethods
 
@@ -132,7 +132,8 @@ class BaseSelector(ContentMethods, selectors.SelectorHooks):
         selection = Selection(query, prefixes, variables, css, selectors.wants_smart_strings(self))
         shared = tuple(own.items()) if isinstance(own, dict) else own
         results = self.selectorlist_cls()
-        for item in document.select(self._value, selection):
+        items = document.select(self._value, selection)
+        for item in items:
             home = document.home_of(item)
             if fast.is_plain(self):
                 result = fast.new_selector(type(self), home, item, shared, query)
@@ -140,7 +141,7 @@ class BaseSelector(ContentMethods, selectors.SelectorHooks):
                 root = Place(home, item) if home else item
                 result = selectors.new_result(type(self), root, query, dict(own))
             results.append(result)
-        document.note_query(css or query, css is not None, bool(results))
+        document.note_query(css or query, css is not None, not is_miss(query, items))
         return results
 
     def _get(self) -> Any:

@@ -20,7 +20,13 @@ from streamhtml._base.meter cimport Meter, size_of_text
 from types import MemberDescriptorType
 
 from scrapy_streamhtml._compat import selectors
-from scrapy_streamhtml._engine import CACHED_PLANS, DEFAULT_NAMESPACES, compile_css, compile_xpath
+from scrapy_streamhtml._engine import (
+    CACHED_PLANS,
+    DEFAULT_NAMESPACES,
+    compile_css,
+    compile_xpath,
+    is_miss,
+)
 
 cdef extern from "structmember.h":
     ctypedef struct PyMemberDef:
@@ -199,6 +205,9 @@ cdef bint select(
     cls, document = type(selector), read(selector, DOCUMENT)
     cdef Py_ssize_t index, start = len(results)
     plan.append_results(results, arena, node_of(selector, arena), page.budget, texts)
+    cdef bint has_matched = len(results) > start
+    if has_matched and not is_css and type(results[start]) is str and not results[start]:
+        has_matched = not is_miss(query, results[start:])
     for index in range(start, len(results)):
         value = results[index]
         if type(value) is int:
@@ -209,7 +218,7 @@ cdef bint select(
             size[0] += size_of_item(value)
         replace_item(results, index, result)
     check_size(page, size[0], len(results))
-    (<DocumentState>document).note_query(query, is_css, len(results) > start)
+    (<DocumentState>document).note_query(query, is_css, has_matched)
     return True
 
 

@@ -14,6 +14,7 @@ TREES = pytest.mark.parametrize("tree", ["lxml", "html5"])
     [
         (first("q", required=True), "it"),
         (every(xpath="//q", required=True), "it"),
+        (first(xpath="normalize-space(//q)", required=True), "it"),
         (rows("q", {}, required=True), "it"),
         (rows("li", {"bold": first("b", required=True)}), "it.bold"),
     ],
@@ -37,12 +38,14 @@ def test_iterating_raises_at_the_miss(tree):
     fields = {
         "found": every("b", text=True, required=True),
         "missing": every("q", required=True),
+        "string": every(xpath="string(//q)", required=True),
         "rows": rows("li", {"b": first("b", text=True, required=True)}),
     }
     query = Query(fields, tree=tree)
     assert list(query.iter_rows("found", PAGE)) == ["1", ""]
-    with pytest.raises(MissingField, match="missing"):
-        next(query.iter_rows("missing", PAGE))
+    for name in ("missing", "string"):
+        with pytest.raises(MissingField, match=name):
+            next(query.iter_rows(name, PAGE))
     items = query.iter_rows("rows", PAGE)
     assert [next(items), next(items)] == [{"b": "1"}, {"b": ""}]
     with pytest.raises(MissingField, match=r"rows\.b"):

@@ -83,8 +83,18 @@ def test_a_saved_file_is_read_as_its_name_says(tmp_path):
     assert make_response(packed, url=URL, headers={"Content-Encoding": "gzip"}).xpath("//B")
 
 
-def test_a_str_is_not_decompressed_again():
-    assert make_response("<p>a", url=URL, headers={"Content-Encoding": "br"}).text == "<p>a"
+@pytest.mark.parametrize("url", [f"{URL}/package.json", f"{URL}/pom.xml"])
+def test_a_pages_content_and_name_count_for_more_than_its_url(tmp_path, url):
+    (saved := tmp_path / "page.html").write_text("<p>a")
+    for body in (saved, "<!DOCTYPE html><p>a"):
+        assert make_response(body, url=url).css("p::inner-text").get() == "a"
+
+
+@pytest.mark.parametrize("coding", ["br", "gzip"])
+def test_a_page_that_was_saved_decompressed_is_not_decompressed_again(tmp_path, coding):
+    (saved := tmp_path / "page.html").write_text("\n<p>a", encoding="utf-8-sig")
+    for body in (saved, b"\n<p>a", "\n<p>a"):
+        assert make_response(body, url=URL, headers={"Content-Encoding": coding}).text == "\n<p>a"
 
 
 def test_xml_can_be_queried_and_the_limits_hold():
@@ -101,6 +111,7 @@ async def test_a_callback_for_streams_can_be_tested():
 
 
 SUITE = """
+from unittest.mock import MagicMock, Mock
 import pytest
 from scrapy import Request
 from scrapy.http import HtmlResponse, JsonResponse, TextResponse, XmlResponse
@@ -132,6 +143,11 @@ def test_each_kind_of_response_has_what_it_would_in_a_crawl():
     left_alone = HtmlResponse(url, body=PAGE, request=Request(url, meta={"streamhtml": False}))
     assert not hasattr(left_alone, "extract") and not hasattr(JsonResponse(url), "extract")
 
+def test_a_request_may_be_a_mock():
+    for request in (Mock(), MagicMock(spec=Request), object()):
+        response = HtmlResponse("https://shop.example/", body=PAGE, request=request)
+        assert (response.css("i::inner-text").get(), response.tree) == ("b", "html5")
+
 def test_the_projects_settings_are_the_default():
     assert make_response(PAGE, url="https://shop.example/").tree == "html5"
 """
@@ -150,7 +166,7 @@ def test_an_existing_suite_runs_on_the_engine_under_the_projects_settings(tmp_pa
         capture_output=True,
         text=True,
     )
-    assert "4 passed" in done.stdout, done.stdout + done.stderr
+    assert "5 passed" in done.stdout, done.stdout + done.stderr
 
 
 def test_importing_it_changes_nothing():

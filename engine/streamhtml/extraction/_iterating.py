@@ -10,6 +10,7 @@ from streamhtml._encoding.transcoding import Chunk, frozen
 from streamhtml.errors import IncompleteDocument, LimitExceeded, MissingField
 from streamhtml.extraction._results import build_item
 from streamhtml.extraction._session import Session
+from streamhtml.extraction._strings import is_miss
 
 if TYPE_CHECKING:
     from streamhtml.extraction.query import Query
@@ -61,9 +62,9 @@ class ItemReader(Session):
         except IncompleteDocument:
             yield from self._ready() if self._lane else self._build(self._find_settled())
             raise
-        if not (values or self._has_items):
+        [(name, field)] = self._query._fields
+        if not self._has_items and is_miss(field.selector, values):
             self._watch([])
-            [(name, field)] = self._query._fields
             if field.required:
                 raise MissingField(name, field.selector)
         yield from self._build(values)

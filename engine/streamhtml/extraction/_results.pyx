@@ -1,6 +1,7 @@
 """Turns the values that were found into a query's result."""
 
 from streamhtml.errors import ConversionError, MissingField
+from streamhtml.extraction._strings import is_miss
 from streamhtml.extraction.fields import Kind
 
 cdef object FIRST = Kind.FIRST, EVERY = Kind.EVERY, COUNT = Kind.COUNT, ROWS = Kind.ROWS
@@ -19,9 +20,9 @@ cpdef dict build_result(tuple fields, list found, str prefix=""):
 
 cdef object build_field(field, values, str prefix, name):
     kind = field.kind
+    if field.required and is_miss(field.selector, values):
+        raise MissingField(prefix + name, field.selector)
     if not values:
-        if field.required:
-            raise MissingField(prefix + name, field.selector)
         default = field.default
         if default is not None or kind is FIRST:
             return default

@@ -7,11 +7,17 @@ from typing import Any
 from streamhtml._xpath.regex import Matched
 
 _SPACES = re.compile("[ \t\r\n]+")
+_STRING_CALL = re.compile(r"\s*(?:string|normalize-space)\s*\(")
 
 
 def normalized(text: str) -> str:
     """As XPath's normalize-space(), which leaves a no-break space alone."""
     return _SPACES.sub(" ", text).strip(" ")
+
+
+def is_miss(selector: str, results: Any) -> bool:
+    """string() and normalize-space() give "" where another XPath would give no result."""
+    return not results or (results == [""] and _STRING_CALL.match(selector) is not None)
 
 
 def as_string(value: Any, *, text: bool) -> str:

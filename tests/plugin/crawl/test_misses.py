@@ -127,6 +127,25 @@ async def test_every_way_to_query_is_covered(report, way):
     )
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda response, xpath: response.xpath(xpath),
+        lambda response, xpath: response.xpath(xpath, unused=1),
+        lambda response, xpath: response.extract(Query({"a": first(xpath=xpath)})),
+    ],
+    ids=["plain", "variables", "field"],
+)
+@crawling
+async def test_a_string_function_that_only_gives_nothing_has_missed(report, query):
+    def read(response):
+        for xpath in ("normalize-space(//h2)", "string(//*[@id='c3'])"):
+            query(response, xpath)
+
+    _, [line] = await report(read)
+    assert line.startswith("'normalize-space(//h2)'")
+
+
 @crawling
 async def test_the_fields_of_xml_are_covered(report):
     routes = {"/": Reply(b"<a><b/></a>", content_type="text/xml")}
