@@ -11,7 +11,7 @@ from scrapy_streamhtml._compat.opening import base_url_in
 from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._document.html5_base import base_url_of_tree
 from scrapy_streamhtml._engine import Arena, build_lxml_tree, build_tree
-from scrapy_streamhtml._http.encodings import names_utf8, utf8_of
+from scrapy_streamhtml._http.encodings import is_utf8, names_utf8, utf8_of
 
 BLANK_URL = "about:blank"
 _BASE_TAG = re.compile(rb"<base", re.IGNORECASE)
@@ -61,7 +61,7 @@ class Source:
         if options.tree == "html5":
             return cls(body.removeprefix(codecs.BOM_UTF8), options)
         body = body.replace(b"\0", b"").strip()
-        return cls(body, options, strip=body.decode("utf-8", "replace").encode() != body)
+        return cls(body, options, strip=not is_utf8(body))
 
     @property
     def arena(self) -> Arena:

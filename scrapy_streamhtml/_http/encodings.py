@@ -39,6 +39,13 @@ def rewritable_body(response: TextResponse) -> tuple[bytes, str]:
     return response.text.encode(), "utf-8"
 
 
+def is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
 def names_utf8(label: str) -> bool:
     return codecs.lookup(label).name == "utf-8"
 

@@ -12,6 +12,7 @@ from scrapy_streamhtml._document.lxml import html5, pairing
 from scrapy_streamhtml._document.source import Source
 from scrapy_streamhtml._document.state import ROOT
 from scrapy_streamhtml._engine import Function, Matched, attributes_of, long_tags
+from scrapy_streamhtml._http.encodings import is_utf8
 from scrapy_streamhtml.errors import SlowHandover
 
 #: The EXSLT modules that lxml has beyond the two that parsel enables.
@@ -20,6 +21,8 @@ _LXML_EXSLT = {f"http://exslt.org/{name}" for name in ("dates-and-times", "math"
 _SQUARED_ATTRIBUTES = 250_000_000
 #: The bytes of a tag whose attributes are worth counting.
 _LONG_TAG = 2048
+#: Below this many bytes, parsel's checks of bytes take longer than decoding and encoding them.
+_SHORT_PAGE = 4096
 #: A temporary element's name. No parsed element has a name in upper case.
 _HOLDER = "DROPPED"
 
@@ -54,10 +57,21 @@ def _check_attributes(source: Source) -> None:
 
 
 def parse(source: Source, base_url: str | None) -> etree._Element:
-    given = {"text": source.text()} if source.strip or not source.utf8 else {"body": source.utf8}
+    given = {"body": source.utf8} if _is_ready_for_lxml(source) else {"text": source.text()}
     selector = selectors.stock(parsel.Selector, **given, type="html", base_url=base_url)
     root: etree._Element = selector.root
     return root
+
+
+def _is_ready_for_lxml(source: Source) -> bool:
+    """Whether lxml may have the bytes as they are, which saves about a tenth of a handover."""
+    if not source.strip:
+        return bool(source.utf8)
+    if source.start or len(source.utf8) < _SHORT_PAGE:
+        return False
+    # parsel strips more kinds of whitespace from a str than from bytes.
+    ends = source.utf8[:64].lstrip()[:1] + source.utf8[-64:].rstrip()[-1:]
+    return ends == b"<>" and is_utf8(source.utf8)
 
 
 def _replay_drops(elements: Iterable[etree._Element]) -> None:
