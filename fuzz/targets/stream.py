@@ -38,10 +38,12 @@ def compiled(selector: str, form: int) -> tuple[Query, Query] | None:
     """The streamed query and its twin on the DOM, or None if it is invalid or does not stream."""
     try:
         field = FORMS[form](**{"xpath" if is_xpath(selector) else "css": selector})
-        query = Query({"it": field})
+        query = Query({"it": field}, tree="lxml")
     except ValueError:
         return None
-    return (query, Query({"it": field, "dom": NEEDS_DOM})) if query.streamable else None
+    if not query.streamable:
+        return None
+    return query, Query({"it": field, "dom": NEEDS_DOM}, tree="lxml")
 
 
 def is_xpath(selector: str) -> bool:
