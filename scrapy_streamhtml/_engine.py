@@ -29,7 +29,7 @@ from streamhtml._dom.inspection import (
 )
 from streamhtml._dom.navigation import children_of, parent_of
 from streamhtml._encoding.charsets import is_ascii_compatible, look_up_encoding
-from streamhtml._encoding.sniffing import declared_in, declared_in_xml, safe_for_w3lib
+from streamhtml._encoding.sniffing import declared_in, declared_in_xml, is_utf8, safe_for_w3lib
 from streamhtml._encoding.transcoding import Transcoder, to_utf8
 from streamhtml._stored_names import publish
 from streamhtml._stream.head import HeadFinder

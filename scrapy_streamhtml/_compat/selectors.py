@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import parsel
 import scrapy
 
+from scrapy_streamhtml._engine import is_utf8
+
 S = TypeVar("S", bound=parsel.Selector)
 
 #: The slots of a result that compiled code fills in place of parsel's constructor. They hold the
@@ -77,7 +79,7 @@ def is_plain_body(keywords: Mapping[str, Any], *, like_lxml: bool) -> bool:
         return bool(body) and isinstance(body, bytes | bytearray)
     if not isinstance(body, bytes) or keywords.get("encoding", "utf-8") != "utf-8":
         return False
-    return bool(body.strip(b"\0 \t\n\r\v\f")) and body.decode("utf-8", "ignore").encode() == body
+    return bool(body.strip(b"\0 \t\n\r\v\f")) and is_utf8(body)
 
 
 def type_of_result(value: object) -> str:

@@ -10,8 +10,8 @@ from scrapy.http import TextResponse
 from scrapy_streamhtml._compat.opening import base_url_in
 from scrapy_streamhtml._crawl.page_options import PageOptions
 from scrapy_streamhtml._document.html5_base import base_url_of_tree
-from scrapy_streamhtml._engine import Arena, build_lxml_tree, build_tree
-from scrapy_streamhtml._http.encodings import is_utf8, names_utf8, utf8_of
+from scrapy_streamhtml._engine import Arena, build_lxml_tree, build_tree, is_utf8
+from scrapy_streamhtml._http.encodings import names_utf8, utf8_of
 
 BLANK_URL = "about:blank"
 _BASE_TAG = re.compile(rb"<base", re.IGNORECASE)

@@ -10,6 +10,7 @@ from scrapy_streamhtml._engine import (
     declared_in,
     declared_in_xml,
     is_ascii_compatible,
+    is_utf8,
     look_up_encoding,
     safe_for_w3lib,
 )
@@ -37,13 +38,6 @@ def rewritable_body(response: TextResponse) -> tuple[bytes, str]:
     if decoding and is_ascii_compatible(decoding.encoding):
         return response.body, decoding.encoding
     return response.text.encode(), "utf-8"
-
-
-def is_utf8(data: bytes) -> bool:
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
-        return False
 
 
 def names_utf8(label: str) -> bool:
@@ -146,8 +140,7 @@ def _declared_in(page: bytes, is_xml: bool) -> str | None:
 
 def _told_by(body: bytes, is_xml: bool) -> str | None:
     # UTF-16 can be valid UTF-8, and ISO-2022-JP is ASCII but for its escapes.
-    is_utf8 = body.decode("utf-8", "ignore").encode() == body
-    is_plain = is_utf8 and b"\x1b$" not in body and not _is_misread(body, "utf-8")
+    is_plain = is_utf8(body) and b"\x1b$" not in body and not _is_misread(body, "utf-8")
     return _declared_in(body, is_xml) or ("utf-8" if is_plain else None)
 
 

@@ -51,6 +51,13 @@ def choose_at_start(start: bytes, given: str | None) -> tuple[str | None, bytes]
     return marked or given, mark or b""
 
 
+def is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
 def is_unmarked_utf8(page: bytes, label: str | None) -> bool:
     """A quick answer, for a caller's label. If it is False, choose_encoding() may still say so."""
     if not isinstance(label, str) or page.startswith(_STARTS_OF_MARKS):
@@ -103,7 +110,7 @@ def _guess(page: bytes) -> str:
     """Guesses the encoding with the library that Scrapy 2.19 uses when w3lib makes no guess."""
     from charset_normalizer import from_bytes  # Slow to import, and w3lib 2.6 needs none.
 
-    if page.decode("utf-8", "ignore").encode() == page:
+    if is_utf8(page):
         return "utf-8"
     encodings = filter(None, (look_up_encoding(match.encoding) for match in from_bytes(page)))
     return next(filter(is_ascii_compatible, encodings), "utf-8")

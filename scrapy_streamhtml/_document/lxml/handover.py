@@ -11,8 +11,7 @@ from scrapy_streamhtml._compat import selectors
 from scrapy_streamhtml._document.lxml import html5, pairing
 from scrapy_streamhtml._document.source import Source
 from scrapy_streamhtml._document.state import ROOT
-from scrapy_streamhtml._engine import Function, Matched, attributes_of, long_tags
-from scrapy_streamhtml._http.encodings import is_utf8
+from scrapy_streamhtml._engine import Function, Matched, attributes_of, is_utf8, long_tags
 from scrapy_streamhtml.errors import SlowHandover
 
 #: The EXSLT modules that lxml has beyond the two that parsel enables.
